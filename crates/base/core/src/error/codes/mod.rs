@@ -1,0 +1,28 @@
+//! The table of all error codes, a file per section. `docs/errors.md` is generated from it.
+//!
+//! A row is a struct: `Err(codes::UnknownField { component, field }.into())`. Codes and detail fields are kept
+//! for good. Detail fields are single words, so that Rust and JSON spell them alike.
+
+mod assets;
+mod data;
+mod host;
+mod render;
+mod scene;
+mod tools;
+mod web;
+mod world;
+
+pub use self::{assets::*, data::*, host::*, render::*, scene::*, tools::*, web::*, world::*};
+use super::table::{CodeInfo, section};
+
+/// Every section's title and rows.
+pub const TABLE: &[(&str, &[CodeInfo])] = &[
+    ("Files and values", data::ROWS),
+    ("World and plugins", world::ROWS),
+    ("Scenes", scene::ROWS),
+    ("Assets and cooking", assets::ROWS),
+    ("Rendering", render::ROWS),
+    ("Running a game", host::ROWS),
+    ("The browser", web::ROWS),
+    ("Commands", tools::ROWS),
+];

@@ -1,0 +1,16 @@
+//! What every other crate speaks: errors, GUIDs, schemas and math.
+//!
+//! Internal to Oriel: games use the `oriel` crate. Knows nothing of the GPU, files or the browser.
+
+mod color;
+mod error;
+mod guid;
+mod handle;
+pub mod math;
+pub mod schema;
+
+pub use color::Color;
+pub use error::{Code, CodeInfo, DetailInfo, Error, Place, Result, codes, nearest};
+pub use guid::Guid;
+pub use handle::{Asset, Handle};
+pub use serde_json::{Map, Value, json};
