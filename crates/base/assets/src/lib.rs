@@ -1,0 +1,18 @@
+//! Cooked assets: their kinds, the catalog that lists them, and how they are loaded.
+//!
+//! Internal to Oriel: games use the `oriel` crate. Holds no importer, and knows nothing of the GPU, files or the
+//! browser: bytes come from a [`Source`] that the host gives.
+
+mod builtin;
+mod catalog;
+mod cooked;
+mod kinds;
+mod loader;
+mod registry;
+
+pub use builtin::BuiltinMesh;
+pub use catalog::{Catalog, Digest, Location, Row};
+pub use cooked::Cooked;
+pub use kinds::*;
+pub use loader::{AssetRef, Loader, Payload, Reading, Source};
+pub use registry::Registry;

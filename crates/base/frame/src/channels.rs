@@ -1,0 +1,152 @@
+//! The channels that describe a 3D scene. A renderer applies them in the order given here.
+
+use bytemuck::{Pod, Zeroable};
+use oriel_assets::AssetRef;
+use oriel_core::{
+    Color, Guid,
+    math::{Quat, Vec3},
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{Channel, Rows};
+
+/// Assets that the renderer should hold, have a new version, or are no longer needed. Dependencies come first.
+pub const ASSETS: Channel<Vec<AssetChange>> = Channel::new("assets");
+/// Models by id. None frees an id, which no instance uses once this frame is applied.
+pub const MODELS: Channel<Vec<(u32, Option<Model>)>> = Channel::new("models");
+/// Instances that came, went, or changed model. A slot appears once at most.
+pub const INSTANCES: Rows<InstanceRow> = Rows::new("instances");
+/// Instances that moved; one that came is always here. A slot appears once at most.
+pub const TRANSFORMS: Rows<TransformRow> = Rows::new("transforms");
+/// Point lights that came, went or changed. A slot appears once at most.
+pub const POINT_LIGHTS: Rows<PointLightRow> = Rows::new("point-lights");
+/// All directional lights.
+pub const SUNS: Channel<Vec<Sun>> = Channel::new("suns");
+/// The light from afar, if any.
+pub const ENVIRONMENT: Channel<Option<Environment>> = Channel::new("environment");
+/// All views, in drawing order.
+pub const VIEWS: Channel<Vec<View>> = Channel::new("views");
+
+/// A change to the assets that the renderer holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum AssetChange {
+    /// Fetch this. An older version stays in use until it has arrived whole.
+    Put(AssetRef),
+    /// Release this.
+    Drop(Guid),
+}
+
+/// What many instances share: a mesh and its materials.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Model {
+    /// The mesh.
+    pub mesh: Guid,
+    /// The material for every part, or none for the mesh's own.
+    pub material: Guid,
+}
+
+/// What is in an instance slot. Slots are dense and stable; a freed one is used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct InstanceRow {
+    /// The slot.
+    pub slot: u32,
+    /// Its model's id, or [`InstanceRow::EMPTY`].
+    pub model: u32,
+}
+
+impl InstanceRow {
+    /// The model of a slot that draws nothing.
+    pub const EMPTY: u32 = u32::MAX;
+}
+
+/// Where an instance is.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct TransformRow {
+    /// Its slot.
+    pub slot: u32,
+    /// World from model, as columns: the X, Y and Z axes, then the position. It may mirror and shear.
+    pub columns: [Vec3; 4],
+}
+
+/// A point light. Lights have slots of their own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct PointLightRow {
+    /// Its slot.
+    pub slot: u32,
+    /// Where it is.
+    pub position: Vec3,
+    /// Where its light ends, in metres. 0 empties the slot.
+    pub range: f32,
+    /// Candela in each of red, green and blue.
+    pub intensity: [f32; 3],
+}
+
+/// A directional light.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sun {
+    /// The unit direction in which its light travels.
+    pub direction: Vec3,
+    /// Lux in each of red, green and blue.
+    pub illuminance: [f32; 3],
+}
+
+/// Light from every direction.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Environment {
+    /// An equirect asset, or none for `gradient`.
+    pub map: Guid,
+    /// The colours straight up, at the horizon and straight down.
+    pub gradient: [Color; 3],
+    /// The luminance of a value of 1, in candela per square metre.
+    pub luminance: f32,
+    /// Turns it about +Y, in radians.
+    pub rotation: f32,
+    /// Whether it is also drawn as the background.
+    pub sky: bool,
+}
+
+/// One camera's picture.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    /// The same for as long as its history holds.
+    pub id: u64,
+    /// Where the eye is.
+    pub position: Vec3,
+    /// How it is turned. It looks along its own -Z.
+    pub rotation: Quat,
+    /// Its lens. The aspect is the picture's.
+    pub lens: Lens,
+    /// The distance to the near plane.
+    pub near: f32,
+    /// The distance to the far plane.
+    pub far: f32,
+    /// Multiplies luminance before tone mapping.
+    pub exposure: f32,
+    /// The curve from there to the display.
+    pub tonemap: Tonemap,
+    /// What shows where there is no object and no sky. It is not tone mapped.
+    pub background: Color,
+}
+
+/// A projection.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Lens {
+    /// With this full vertical angle, in radians.
+    Perspective(f32),
+    /// With this full height, in metres.
+    Orthographic(f32),
+}
+
+/// A curve from exposed luminance to the display.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tonemap {
+    /// Khronos PBR Neutral.
+    Neutral,
+    /// Stephen Hill's fit of ACES, after dividing by 0.6, and encoded with a power of 1/2.2.
+    Aces,
+    /// Clamps.
+    Linear,
+}

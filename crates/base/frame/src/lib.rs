@@ -1,0 +1,10 @@
+//! The stream from simulation to renderer: one baseline, then only what changed, as plain bytes.
+//!
+//! Internal to Oriel: games use the `oriel` crate. Both ends are one build, so this is no stored format.
+
+pub mod channels;
+mod receipt;
+mod stream;
+
+pub use receipt::{FrameReceipt, FrameStats, PassTime, Stage};
+pub use stream::{Channel, Frame, FrameWriter, Header, Rows};

@@ -1,0 +1,60 @@
+//! What the renderer says back.
+
+use oriel_core::{Error, Guid};
+use serde::{Deserialize, Serialize};
+
+/// News of one frame. Every frame gets a `Submitted` receipt and then a `Completed` one, drawn or not.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FrameReceipt {
+    /// The frame's number.
+    pub frame: u64,
+    /// How far it has come.
+    pub stage: Stage,
+    /// The assets that reached the GPU since the last receipt.
+    pub resident: Vec<Guid>,
+    /// How many assets are still on their way. What needs them is not drawn yet.
+    pub pending: u32,
+    /// Whether the renderer has lost track, and ignores frames until a baseline comes.
+    pub needs_baseline: bool,
+    /// What went wrong since the last receipt.
+    pub errors: Vec<Error>,
+    /// The work done for this frame.
+    pub stats: FrameStats,
+    /// On a `Completed` receipt, the GPU's time for each pass, if timing is on and the adapter can tell.
+    pub passes: Vec<PassTime>,
+}
+
+/// How far a frame has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Stage {
+    /// The GPU has its commands.
+    #[default]
+    Submitted,
+    /// The GPU is done with it. This returns its credit.
+    Completed,
+}
+
+/// Counts of the work in one frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FrameStats {
+    /// Instances in the GPU scene.
+    pub instances: u32,
+    /// Bytes of instance data uploaded.
+    pub instance_bytes: u64,
+    /// Bytes uploaded in all.
+    pub uploaded_bytes: u64,
+    /// Draw calls.
+    pub draws: u32,
+}
+
+/// The GPU's time for one pass.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PassTime {
+    /// The pass's name in the graph.
+    pub name: String,
+    /// Its time.
+    pub seconds: f64,
+}
