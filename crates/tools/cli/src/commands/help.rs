@@ -1,0 +1,66 @@
+//! `oriel help` and `oriel version`.
+
+use oriel_core::{Result, json};
+use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments, page};
+
+use crate::{Context, registry};
+
+const SHARED: &str = "Every command takes `--project DIR`, and `--json` for a reply of one line of JSON.";
+
+arguments!(Help {
+    /// The command to explain.
+    command: Vec<String> = Parameter::positional("COMMAND", Kind::Words),
+});
+
+arguments!(Version {});
+
+pub fn operation() -> Operation<Context> {
+    Operation::new("help", "Lists the commands, or explains one.", help)
+        .with_description(
+            "The reply is a list, or one command's `usage`, `example` and the JSON `schema` of its arguments.",
+        )
+        .with_example("oriel help asset inspect")
+}
+
+pub fn version() -> Operation<Context> {
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    let reply =
+        |_: &Context, _: Version| Ok(Reply { value: json!({ "version": VERSION }), text: format!("oriel {VERSION}") });
+    Operation::new("version", "Prints the version.", reply)
+        .with_description("`--version` does the same. The reply has `version`.")
+        .with_example("oriel --version")
+}
+
+fn help(_: &Context, help: Help) -> Result<Reply> {
+    let (registry, name) = (registry(), help.command.join(" "));
+    let in_group = |operation: &&Operation<_>| {
+        name.is_empty() || operation.name.split_once(' ').is_some_and(|(group, _)| group == name)
+    };
+    let group: Vec<_> = registry.operations().iter().filter(in_group).collect();
+    if group.is_empty() { registry.find(&name).map(explain) } else { Ok(list(&group)) }
+}
+
+fn list(operations: &[&Operation<Context>]) -> Reply {
+    let rows = columns(operations.iter().map(|operation| (operation.name.into(), operation.summary)).collect());
+    let items = operations.iter().map(|operation| json!({ "name": operation.name, "summary": operation.summary }));
+    let text = format!("Usage: oriel COMMAND [ARGUMENTS]\n\n{rows}{SHARED}\n`oriel help COMMAND` explains one.");
+    Reply { value: page(items, 0), text }
+}
+
+fn explain(operation: &Operation<Context>) -> Reply {
+    let Operation { name, summary, description, example, parameters, .. } = operation;
+    let (usage, schema) = (operation.usage(), operation.schema());
+    let rows = columns(parameters.iter().map(|parameter| (parameter.usage(), parameter.doc)).collect());
+    Reply {
+        text: format!("Usage: {usage}\n\n{summary} {description}\n\n{rows}{SHARED}\nExample: {example}"),
+        value: json!({
+            "name": name, "summary": summary, "description": description,
+            "usage": usage, "example": example, "schema": schema,
+        }),
+    }
+}
+
+fn columns(rows: Vec<(String, &str)>) -> String {
+    let Some(width) = rows.iter().map(|(left, _)| left.len()).max() else { return String::new() };
+    rows.iter().map(|(left, right)| format!("  {left:width$}  {right}\n")).collect::<String>() + "\n"
+}

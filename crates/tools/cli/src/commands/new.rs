@@ -1,0 +1,85 @@
+//! `oriel new`.
+//!
+//! Invariant: nothing is written unless every file of the template is absent.
+
+use std::path::{Path, PathBuf};
+
+use oriel_core::{Error, Result, codes, json};
+use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
+
+use crate::{Context, files};
+
+/// A file's path in the project, and its text.
+macro_rules! template {
+    ($($path:literal),*) => { [$(($path, include_str!(concat!("../../../../../templates/empty/", $path)))),*] };
+}
+
+const EMPTY: [(&str, &str); 6] = template!(
+    "oriel.toml",
+    "assets/main.scene.json",
+    "src/main.rs",
+    "tests/start.input.json",
+    ".gitignore",
+    "clippy.toml"
+);
+
+arguments!(New {
+    /// The folder to make it in.
+    dir: PathBuf = Parameter::positional("DIR", Kind::Text).required(),
+    /// What to start from. Only `empty`, the default, is available.
+    template: Option<String> = Parameter::option("NAME", Kind::Choice(&["empty", "third-person", "platformer", "arena"])),
+    /// The game's language. Only `rust`, the default, is available.
+    lang: Option<String> = Parameter::option("ts|rust", Kind::Choice(&["ts", "rust"])),
+});
+
+pub fn operation() -> Operation<Context> {
+    Operation::new("new", "Makes a project.", new)
+        .with_description(
+            "It never overwrites a file. The game depends on the checkout that `oriel` was built from. \
+             The reply has `path` and `files`.",
+        )
+        .with_example("oriel new my-game --template empty --lang rust")
+}
+
+fn new(_: &Context, new: New) -> Result<Reply> {
+    for (flag, asked, available) in [("template", &new.template, "empty"), ("lang", &new.lang, "rust")] {
+        if let Some(asked) = asked.as_ref().filter(|asked| *asked != available) {
+            let (feature, instead) = (format!("`--{flag} {asked}`"), format!("use `--{flag} {available}`"));
+            return Err(codes::NotAvailable { feature, instead }.into());
+        }
+    }
+    let root = files::absolute(&new.dir)?;
+    let name = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
+    let title = format!("name = {}", toml::Value::from(&*name));
+    let mut contents = EMPTY.map(|(path, text)| (path, text.replace("name = \"Empty\"", &title))).to_vec();
+    contents.push(("Cargo.toml", manifest(&name, files::engine())?));
+    // The engine's versions are known to work, and are those in the build cache.
+    contents.push(("Cargo.lock", files::read_text(&files::engine().join("Cargo.lock"))?));
+
+    let paths: Vec<&str> = contents.iter().map(|(path, _)| *path).collect();
+    if let Some(entry) = paths.iter().find(|path| root.join(path).symlink_metadata().is_ok()) {
+        return Err(codes::ProjectExists { folder: new.dir.display().to_string(), entry: (*entry).into() }.into());
+    }
+    contents.iter().try_for_each(|(path, text)| files::write(&root.join(path), text))?;
+    let text = format!("Made {}. In that folder, `oriel run` plays it.", root.display());
+    Ok(Reply { value: json!({ "path": root.to_string_lossy(), "files": paths }), text })
+}
+
+/// A manifest with the engine's own profiles, so that libraries built for one serve the other.
+fn manifest(name: &str, engine: &Path) -> Result<String> {
+    let file = engine.join("Cargo.toml");
+    let mut workspace: toml::Table = files::read_text(&file)?.parse().map_err(|error: toml::de::Error| {
+        Error::from(codes::FileMalformed { format: "TOML".into(), reason: error.message().into() })
+            .in_file(file.display())
+    })?;
+    workspace.retain(|key, _| key == "profile");
+    // The prefix keeps any folder's name clear of keywords, leading digits and the engine's own libraries.
+    let words = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let package = words.take(8).fold("game".to_owned(), |package, word| format!("{package}-{word:.16}")).to_lowercase();
+    let path = toml::Value::from(&*engine.join("crates").join("oriel").to_string_lossy());
+    let rust = env!("CARGO_PKG_RUST_VERSION");
+    Ok(format!(
+        "[package]\nname = \"{package}\"\nedition = \"2024\"\nrust-version = \"{rust}\"\npublish = false\n\n\
+         [dependencies]\noriel = {{ path = {path} }}\n\n[workspace]\nresolver = \"3\"\n\n{workspace}"
+    ))
+}

@@ -1,0 +1,125 @@
+//! A project's folder, and its `oriel.toml`.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use oriel_core::{
+    Error, Map, Place, Result, Value, codes, json,
+    schema::{Field, FieldType, Schema},
+};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::files;
+
+const FILE: &str = "oriel.toml";
+const FORMAT: u64 = 1;
+
+/// The longest side of a picture: the size of texture that WebGPU promises.
+pub const LARGEST_SIDE: u32 = 8192;
+
+/// A folder with an `oriel.toml`.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// Its folder, as an absolute path.
+    pub root: PathBuf,
+    /// What its `oriel.toml` says.
+    pub settings: Settings,
+}
+
+/// What an `oriel.toml` says, with defaults filled in.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Settings {
+    /// The title of its window or page.
+    pub name: String,
+    /// Seconds per tick.
+    pub fixed_step: f64,
+    /// Width and height in pixels.
+    pub viewport: [u32; 2],
+    /// The first scene's path under `assets/`; empty for none.
+    pub scene: String,
+    /// The seed of its random streams.
+    pub seed: u64,
+}
+
+impl Project {
+    /// The project in this folder.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let file = folder.join(FILE);
+        if !file.exists() {
+            return Err(codes::ProjectNotFound { folder: folder.display().to_string() }.into());
+        }
+        let root = files::canonical(&files::absolute(&folder.join("."))?)?;
+        let settings = Settings::parse(&files::read_text(&file)?, &file, &schema(&root))?;
+        Ok(Self { root, settings })
+    }
+
+    /// The nearest project at or above the current folder.
+    pub fn enclosing() -> Result<Self> {
+        let here = files::absolute(Path::new("."))?;
+        Self::open(here.ancestors().find(|folder| folder.join(FILE).exists()).unwrap_or(&here))
+    }
+
+    /// Its ignored folder, for caches and sessions.
+    pub fn cache(&self) -> PathBuf {
+        self.root.join(".oriel")
+    }
+
+    /// The folder of its catalog and packs.
+    pub fn cooked(&self) -> PathBuf {
+        self.cache().join("cooked")
+    }
+}
+
+/// The keys of the `oriel.toml` in `root`, with their ranges and defaults.
+fn schema(root: &Path) -> Schema {
+    let name = root.file_name().unwrap_or_default().to_string_lossy();
+    let scene = Some("main.scene.json").filter(|scene| root.join("assets").join(scene).exists());
+    let viewport = Field::new("viewport", FieldType::Array(Box::new(FieldType::U32), 2));
+    Schema::new(FILE)
+        .with_field(Field::new("format", FieldType::U64).with_range(Some(1.0), None))
+        .with_field(Field::new("name", FieldType::String).with_default(name))
+        .with_field(
+            Field::new("fixedStep", FieldType::F64).with_range(Some(0.0001), Some(1.0)).with_default(1.0 / 60.0),
+        )
+        .with_field(viewport.with_range(Some(1.0), Some(LARGEST_SIDE.into())).with_default(json!([1280, 720])))
+        .with_field(Field::new("scene", FieldType::String).with_default(scene.unwrap_or_default()))
+        .with_field(Field::new("seed", FieldType::U64))
+}
+
+impl Settings {
+    fn parse(text: &str, file: &Path, schema: &Schema) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}');
+        let place = |offset: usize| {
+            let before = &text[..text.floor_char_boundary(offset)];
+            let (line, column) = (before.split('\n').count(), before.chars().rev().take_while(|&c| c != '\n').count());
+            Place { file: file.display().to_string(), line: line as u32, column: column as u32 + 1 }
+        };
+        let given: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
+            let malformed = codes::FileMalformed { format: "TOML".into(), reason: error.message().into() };
+            Error::from(malformed).at(&place(error.span().map_or(0, |span| span.start)))
+        })?;
+        // A later format may have keys that this one lacks, so it is refused before they are.
+        let format = given.iter().find(|(key, _)| key.get_ref() == "format");
+        if let Some((key, found)) = format.and_then(|(key, value)| Some((key, value.as_u64().filter(|&n| n > FORMAT)?)))
+        {
+            let too_new = codes::FormatTooNew { format: FILE.into(), found, newest: FORMAT };
+            return Err(Error::from(too_new).at(&place(key.span().start)));
+        }
+        let mut fields: Map<_, _> =
+            schema.fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect();
+        for (key, value) in &given {
+            let value =
+                schema.check(key.get_ref(), value, &mut ()).map_err(|error| error.at(&place(key.span().start)))?;
+            fields.insert(key.get_ref().clone(), value);
+        }
+        if format.is_none() {
+            let missing = codes::FileMalformed { format: FILE.into(), reason: "it has no `format`".into() };
+            return Err(Error::from(missing).with_hint(format!("begin it with `format = {FORMAT}`")).at(&place(0)));
+        }
+        Ok(serde_json::from_value(fields.into()).expect("the schema gives each field its type"))
+    }
+}
