@@ -1,0 +1,34 @@
+/** Coded errors. Their words come from the engine's one table. */
+import site from './site.js';
+
+export interface Failure {
+  code: string;
+  expected: string;
+  hint: string;
+  detail: Record<string, unknown>;
+  cause?: Failure;
+}
+
+export function failure(code: keyof typeof site.codes, reason: unknown): Failure {
+  return { code, ...site.codes[code], detail: { reason: String(reason) } };
+}
+
+export function describe({ code, expected, hint, detail, cause }: Failure): string {
+  const fields = Object.entries(detail).map(
+    ([key, value]) => `  ${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+  );
+  const causes = cause ? [`caused by ${describe(cause)}`] : [];
+  return [`${code}: expected ${expected}`, ...fields, `  hint: ${hint}`, ...causes].join('\n');
+}
+
+/** Hands over whatever this page or worker throws and nothing catches. */
+export function onUncaught(handle: (error: Failure) => void): void {
+  addEventListener('error', (event) => {
+    event.preventDefault();
+    handle(failure('page-failed', event.error?.stack ?? event.message));
+  });
+  addEventListener('unhandledrejection', (event) => {
+    event.preventDefault();
+    handle(failure('page-failed', event.reason?.stack ?? event.reason));
+  });
+}

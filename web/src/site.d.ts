@@ -1,0 +1,16 @@
+/** What the server knows of this run. It writes this module. */
+declare const site: {
+  /** The launch as JSON. Only Rust parses it: a seed does not fit a JavaScript number. */
+  launch: string;
+  title: string;
+  /** Whether the window's size and the user's input reach the game. */
+  live: boolean;
+  /** Whether the last picture is wanted. */
+  shot: boolean;
+  draw: boolean;
+  /** Lets this page, and no other, send results. */
+  token: string;
+  /** The rows of the table of errors that the page raises itself. */
+  codes: Record<'page-failed' | 'webgpu-missing', { expected: string; hint: string }>;
+};
+export default site;
