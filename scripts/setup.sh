@@ -1,0 +1,91 @@
+# Finds what a clone lacks, says so, and then installs it. Sourced by ./x. A second run installs nothing.
+
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/oriel
+WASM=wasm32-unknown-unknown
+# For a Rust that cannot add the wasm target. The `oriel` command looks here too.
+WASM_TOOLCHAIN=$CACHE/wasm-toolchain
+WASM_PACKAGES=(rust=1.96.0 "rust-std-$WASM=1.96.0" rust-src=1.96.0 binaryen)
+
+# Mesa warns at every start without it.
+export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
+
+say() { printf '\n== %s\n' "$*" >&2; }
+fail() { printf 'error: %s\n' "$*" >&2; exit 1; }
+has() { command -v "$1" >/dev/null; }
+
+rust_has_wasm() { [[ -d $(rustc --print target-libdir --target "$WASM" 2>/dev/null) ]]; }
+has_wasm() { rust_has_wasm || [[ -d $WASM_TOOLCHAIN/lib/rustlib/$WASM ]]; }
+has_chromium() { [[ -n ${ORIEL_CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome; }
+has_npm_packages() { cmp -s package-lock.json node_modules/.installed-lock.json; }
+
+# Runs a command with a Rust that can build for the browser first on the PATH.
+with_wasm() {
+  if rust_has_wasm; then
+    "$@"
+  else
+    # Cargo would otherwise prefer the subcommands in its home folder, which belong to the other Rust.
+    PATH=$WASM_TOOLCHAIN/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin "$@"
+  fi
+}
+
+# Prints the Debian packages that are wanted and absent. A program from another source counts as present.
+missing_packages() {
+  local package wanted=(
+    libvulkan1 mesa-vulkan-drivers                  # a Vulkan driver that needs no GPU
+    libc6-dev pkg-config                            # headers
+    xvfb xauth xdotool                              # a display for tests, and keys to press on it
+    libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 # what a window loads
+  )
+  has cc || wanted+=(gcc)
+  has python3 || wanted+=(python3)
+  has node || wanted+=(nodejs)
+  has npm || wanted+=(npm)
+  has_chromium || wanted+=(chromium)
+  for package in "${wanted[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] || echo "$package"
+  done
+}
+
+install_packages() {
+  local root=()
+  if ((EUID != 0)); then
+    has sudo || fail "as root, run: apt-get install $*"
+    root=(sudo)
+  fi
+  "${root[@]}" apt-get update -qq
+  "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+install_wasm() {
+  if has rustup && rustup target add "$WASM"; then return; fi
+  local conda
+  conda=$(command -v micromamba mamba conda | head -n 1) || true
+  [[ -n $conda ]] || fail "no Rust here builds for the browser: install rustup or micromamba, and run this again"
+  say "rustup cannot add the target, so conda-forge's Rust goes into $WASM_TOOLCHAIN"
+  "$conda" create -y -q -p "$WASM_TOOLCHAIN" --override-channels -c conda-forge "${WASM_PACKAGES[@]}"
+}
+
+install_npm_packages() {
+  npm ci --no-audit --no-fund
+  cp package-lock.json node_modules/.installed-lock.json
+}
+
+set_up() {
+  has cargo || fail "install Rust first, from https://rustup.rs"
+  local packages=() plan=()
+  if has apt-get; then
+    packages=($(missing_packages))
+  elif ! { has npm && has_chromium; }; then
+    fail "install Node.js with npm, Chromium, and on Linux a Vulkan driver, Xvfb, xdotool and libxkbcommon-x11"
+  fi
+  ((${#packages[@]} == 0)) || plan+=("Debian packages, with apt-get: ${packages[*]}")
+  has_wasm || plan+=("Rust's $WASM target, with rustup, or else from conda-forge into $WASM_TOOLCHAIN")
+  has_npm_packages || plan+=("the npm packages of package-lock.json, into node_modules/")
+  ((${#plan[@]} > 0)) || return 0
+
+  say "This will now install:"
+  printf '   - %s\n' "${plan[@]}" >&2
+  ((${#packages[@]} == 0)) || install_packages "${packages[@]}"
+  has_wasm || install_wasm
+  has_npm_packages || install_npm_packages
+}

@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# Sets up, builds, tests and measures Oriel from a clone.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+source scripts/setup.sh
+
+usage() {
+  cat <<'EOT'
+./x demo                  build and play the sample game; with no display, play it headless and save a picture
+./x test [--full]         lints, then every test; --full adds the optimised build and the benchmarks' own checks
+./x build                 the optimised command, at target/release/oriel
+./x bench SUITE [--json]  measure beside the peers; the suites are ecs and render
+./x docs                  write the generated pages under docs/
+EOT
+}
+
+# Where cargo leaves finished programs.
+target_dir() {
+  cargo metadata --no-deps --format-version 1 | sed -E 's/.*"target_directory":"([^"]*)".*/\1/'
+}
+
+demo() {
+  set_up
+  cargo build --locked -p oriel-cli
+  local play=("$(target_dir)/debug/oriel" run --project examples/collect)
+  if [[ $OSTYPE != linux* || -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
+    "${play[@]}"
+  else
+    say "There is no display, so the game plays a recorded input, headless"
+    "${play[@]}" --headless --ticks 600 --input examples/collect/tests/win.input.json --shot target/demo.png
+  fi
+}
+
+lint() {
+  say "Formatting"
+  cargo fmt --all --check
+  cargo fmt --all --check --manifest-path bench/peers/Cargo.toml
+  say "Biome and tsc"
+  npm run --silent lint
+  say "Clippy"
+  cargo clippy --locked --workspace --all-targets -- -D warnings
+  if with_wasm cargo clippy --version &>/dev/null; then
+    with_wasm cargo clippy --locked -p oriel -p oriel-web --target "$WASM" -- -D warnings
+  else
+    say "The wasm toolchain has no Clippy, so the browser's Rust is not linted"
+  fi
+}
+
+tests() {
+  set_up
+  lint
+  say "Rust tests"
+  cargo test --locked --workspace --no-fail-fast
+  say "Browser tests"
+  ORIEL="$(target_dir)/debug/oriel" npm test --silent
+}
+
+full_tests() {
+  say "The optimised command, from another folder"
+  build
+  (cd / && "$OLDPWD/target/release/oriel" run --project "$OLDPWD/examples/collect" --release --no-gpu --ticks 600)
+  say "The render benchmark, tiny"
+  bench render --tiny
+}
+
+build() {
+  set_up
+  cargo build --locked --release -p oriel-cli
+  local built
+  built=$(target_dir)/release/oriel
+  mkdir -p target/release
+  [[ $built -ef target/release/oriel ]] || install "$built" target/release/oriel
+  say "Built $PWD/target/release/oriel"
+}
+
+bench() {
+  local peers=${ORIEL_PEERS_TARGET:-$CACHE/peers-target}
+  case ${1:-} in
+    ecs) (cd bench/peers && CARGO_TARGET_DIR=$peers cargo run --locked --release -p ecs -- "${@:2}") ;;
+    render) ORIEL_PEERS_TARGET=$peers python3 bench/render/run.py "${@:2}" ;;
+    *) usage >&2 && exit 2 ;;
+  esac
+}
+
+case "$*" in
+  demo) demo ;;
+  test) tests; say "All passed" ;;
+  "test --full") tests; full_tests; say "All passed" ;;
+  build) build ;;
+  bench\ *) bench "${@:2}" ;;
+  docs) ORIEL_WRITE_DOCS=1 cargo test -p oriel-cli --test all docs:: ;;
+  "" | help | -h | --help) usage ;;
+  *) usage >&2 && exit 2 ;;
+esac
