@@ -1,0 +1,147 @@
+//! Entity handles, and where each entity's row is.
+//!
+//! Invariant: a handle is issued once. Freeing a slot raises its generation, and a slot whose generations have run
+//! out is never used again.
+
+use std::fmt;
+
+use bytemuck::{Pod, Zeroable};
+use oriel_core::{Error, Result, codes};
+
+use crate::random::mix;
+
+/// Names one entity, and no other after that one is despawned. The default is [`Entity::NONE`].
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct Entity {
+    index: u32,
+    generation: u32,
+}
+
+impl Entity {
+    /// Names no entity.
+    pub const NONE: Self = Self { index: 0, generation: 0 };
+
+    /// A small number that no other living entity has.
+    pub const fn index(self) -> u32 {
+        self.index
+    }
+
+    /// The handle as one number, which is below 2^53 so that JSON and JavaScript hold it exactly.
+    pub const fn to_bits(self) -> u64 {
+        (self.generation as u64) << 32 | self.index as u64
+    }
+
+    /// The handle with these bits.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self { index: bits as u32, generation: (bits >> 32) as u32 }
+    }
+
+    #[cold]
+    pub(crate) fn stale(self) -> Error {
+        codes::StaleEntity { entity: self.to_string() }.into()
+    }
+}
+
+impl fmt::Display for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}v{}", self.index, self.generation)
+    }
+}
+
+impl fmt::Debug for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+const LAST_GENERATION: u32 = (1 << 21) - 1;
+/// The table of a slot that holds no entity.
+const FREE: u32 = u32::MAX;
+/// The table of a slot whose handle is issued, but whose row is yet to be made.
+const CLAIMED: u32 = u32::MAX - 1;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Location {
+    pub table: usize,
+    pub row: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    generation: u32,
+    table: u32,
+    row: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Entities {
+    slots: Vec<Slot>,
+    free: Vec<u32>,
+    /// The sum of a hash of each living entity.
+    digest: u64,
+}
+
+impl Entities {
+    #[inline]
+    pub fn find(&self, entity: Entity) -> Option<Location> {
+        let slot = self.slots.get(entity.index as usize)?;
+        let alive = slot.generation == entity.generation && slot.table < CLAIMED;
+        alive.then_some(Location { table: slot.table as usize, row: slot.row as usize })
+    }
+
+    #[inline]
+    pub fn locate(&self, entity: Entity) -> Result<Location> {
+        self.find(entity).ok_or_else(|| entity.stale())
+    }
+
+    /// The living entity with this index.
+    pub fn at_index(&self, index: usize) -> Option<Entity> {
+        let slot = self.slots.get(index).filter(|slot| slot.table < CLAIMED)?;
+        Some(Entity { index: index as u32, generation: slot.generation })
+    }
+
+    pub fn is_claimed(&self, entity: Entity) -> bool {
+        let slot = self.slots.get(entity.index as usize);
+        slot.is_some_and(|slot| slot.generation == entity.generation && slot.table == CLAIMED)
+    }
+
+    /// What `claim` will return after `skip` other claims, if nothing is freed first.
+    pub fn upcoming(&self, skip: usize) -> Entity {
+        match self.free.iter().rev().nth(skip) {
+            Some(&index) => Entity { index, generation: self.slots[index as usize].generation },
+            None => Entity { index: (self.slots.len() + skip - self.free.len()) as u32, generation: 1 },
+        }
+    }
+
+    #[inline]
+    pub fn claim(&mut self) -> Entity {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot { generation: 1, table: FREE, row: 0 });
+            u32::try_from(self.slots.len() - 1).expect("fewer than 2^32 entities")
+        });
+        let slot = &mut self.slots[index as usize];
+        slot.table = CLAIMED;
+        let entity = Entity { index, generation: slot.generation };
+        self.digest = self.digest.wrapping_add(mix(entity.to_bits()));
+        entity
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.digest
+    }
+
+    #[inline]
+    pub fn place(&mut self, entity: Entity, table: usize, row: usize) {
+        self.slots[entity.index as usize] =
+            Slot { generation: entity.generation, table: table as u32, row: row as u32 };
+    }
+
+    pub fn release(&mut self, entity: Entity) {
+        self.slots[entity.index as usize] = Slot { generation: entity.generation + 1, table: FREE, row: 0 };
+        self.digest = self.digest.wrapping_sub(mix(entity.to_bits()));
+        if entity.generation < LAST_GENERATION {
+            self.free.push(entity.index);
+        }
+    }
+}

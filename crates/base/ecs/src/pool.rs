@@ -1,0 +1,147 @@
+//! Threads that share out numbered tasks.
+//!
+//! Invariant: `run` returns only when no lane holds its job any more, so a job may borrow from the caller's stack.
+//! The caller always works too, so a job ends even if no lane could be started. A run allocates nothing.
+#![allow(unsafe_code)]
+
+use std::{
+    any::Any,
+    panic::{self, AssertUnwindSafe},
+    sync::{
+        Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError,
+        atomic::{
+            AtomicUsize,
+            Ordering::{Acquire, Relaxed, Release},
+        },
+    },
+    thread::{self, JoinHandle},
+};
+
+/// Rows of work below which waking a lane costs more than it saves.
+pub(crate) const WORTH_A_LANE: usize = 4096;
+const MOST_THREADS: usize = 256;
+
+#[derive(Default)]
+pub(crate) struct Pool {
+    /// Unset until it is needed, then the number of cores.
+    threads: OnceLock<usize>,
+    lanes: OnceLock<Vec<JoinHandle<()>>>,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    board: Mutex<Board>,
+    posted: Condvar,
+}
+
+#[derive(Default)]
+struct Board {
+    /// More than one when a task runs a job of its own.
+    jobs: Vec<&'static Job<'static>>,
+    closed: bool,
+}
+
+struct Job<'a> {
+    task: &'a (dyn Fn(usize) + Sync),
+    count: usize,
+    next: AtomicUsize,
+    /// The lanes that hold this job.
+    holders: AtomicUsize,
+    panic: Mutex<Option<(usize, Box<dyn Any + Send>)>>,
+}
+
+/// Locks, whether or not a holder has panicked.
+pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Job<'_> {
+    fn work(&self) {
+        while let index = self.next.fetch_add(1, Relaxed)
+            && index < self.count
+        {
+            if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| (self.task)(index))) {
+                // The earliest task's panic is the one that a single thread would have met.
+                let mut first = lock(&self.panic);
+                if first.as_ref().is_none_or(|first| index < first.0) {
+                    *first = Some((index, payload));
+                }
+            }
+        }
+    }
+}
+
+impl Pool {
+    pub fn new(threads: usize) -> Self {
+        Self { threads: threads.clamp(1, MOST_THREADS).into(), lanes: OnceLock::new(), shared: Arc::default() }
+    }
+
+    pub fn threads(&self) -> usize {
+        if cfg!(target_arch = "wasm32") {
+            return 1;
+        }
+        *self.threads.get_or_init(|| thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS))
+    }
+
+    pub fn lanes_started(&self) -> usize {
+        self.lanes.get().map_or(0, Vec::len)
+    }
+
+    /// Calls `task` with each number below `count`, in any order and on any thread.
+    pub fn run(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
+        if cfg!(target_arch = "wasm32") || count < 2 || self.lanes.get_or_init(|| self.start()).is_empty() {
+            return (0..count).for_each(task);
+        }
+        let job = Job { task, count, next: 0.into(), holders: 0.into(), panic: Mutex::default() };
+        // SAFETY: a lane takes the job only from the board, and counts itself under the board's lock. Below, the job
+        // leaves the board and the count falls to zero before `job` is dropped. `work` does not unwind.
+        let posted = unsafe { std::mem::transmute::<&Job, &'static Job<'static>>(&job) };
+        lock(&self.shared.board).jobs.push(posted);
+        self.shared.posted.notify_all();
+        job.work();
+        lock(&self.shared.board).jobs.retain(|&other| !std::ptr::eq(other, posted));
+        while job.holders.load(Acquire) > 0 {
+            thread::yield_now();
+        }
+        if let Some((_, payload)) = lock(&job.panic).take() {
+            panic::resume_unwind(payload);
+        }
+    }
+
+    fn start(&self) -> Vec<JoinHandle<()>> {
+        lock(&self.shared.board).jobs.reserve(self.threads() + 1);
+        let start = |lane| {
+            let shared = self.shared.clone();
+            thread::Builder::new().name(format!("oriel lane {lane}")).spawn(move || shared.serve()).ok()
+        };
+        (1..self.threads()).map_while(start).collect()
+    }
+}
+
+impl Shared {
+    fn serve(&self) {
+        let mut board = lock(&self.board);
+        while !board.closed {
+            match board.jobs.iter().rfind(|job| job.next.load(Relaxed) < job.count) {
+                Some(&job) => {
+                    job.holders.fetch_add(1, Relaxed);
+                    drop(board);
+                    job.work();
+                    job.holders.fetch_sub(1, Release);
+                    board = lock(&self.board);
+                }
+                None => board = self.posted.wait(board).unwrap_or_else(PoisonError::into_inner),
+            }
+        }
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+impl Drop for Pool {
+    fn drop(&mut self) {
+        lock(&self.shared.board).closed = true;
+        self.shared.posted.notify_all();
+        self.lanes.take().into_iter().flatten().for_each(|lane| _ = lane.join());
+    }
+}

@@ -1,0 +1,218 @@
+//! The rows of all entities that have the same components. A resource is a table of one row.
+//!
+//! Invariant: in every column, rows `0..len` hold values and have stamps. Only `push` and `move_to` break that, and
+//! their caller mends it at once. Columns are sorted by id.
+#![allow(unsafe_code)]
+
+use std::sync::Arc;
+
+use super::{Column, Tick, grown};
+use crate::{
+    ComponentId, Declaration, Entity,
+    data::{Record, RecordMut},
+};
+
+#[doc(hidden)]
+pub struct Table {
+    entities: Vec<Entity>,
+    columns: Box<[Column]>,
+    capacity: usize,
+    /// The position of each component's column, by id.
+    positions: Vec<Option<u16>>,
+}
+
+impl Table {
+    pub(crate) fn new(components: impl IntoIterator<Item = (ComponentId, Arc<Declaration>)>) -> Self {
+        let columns: Box<[_]> = components.into_iter().map(|(id, declaration)| Column::new(id, declaration)).collect();
+        assert!(columns.is_sorted_by(|a, b| a.id < b.id) && columns.len() <= usize::from(u16::MAX));
+        let mut positions = Vec::new();
+        for (position, column) in columns.iter().enumerate() {
+            *grown(&mut positions, column.id.index()) = Some(position as u16);
+        }
+        Self { entities: Vec::new(), columns, capacity: 0, positions }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.entities.len()
+    }
+
+    #[inline]
+    pub(crate) fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+
+    #[inline]
+    pub(crate) fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, id: ComponentId) -> Option<usize> {
+        self.positions.get(id.index())?.map(usize::from)
+    }
+
+    #[inline]
+    pub(crate) fn column(&self, id: ComponentId) -> Option<&Column> {
+        self.columns.get(self.position(id)?)
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, id: ComponentId) -> bool {
+        self.position(id).is_some()
+    }
+
+    #[inline]
+    pub(crate) fn record(&self, column: usize, row: usize) -> Record<'_> {
+        assert!(row < self.len());
+        let column = &self.columns[column];
+        // SAFETY: the row holds a value. Code that writes through `&Table` has declared it, which bars this read.
+        unsafe { Record::new(&column.declaration, column.at(row)) }
+    }
+
+    /// Marks the value as changed.
+    #[inline]
+    pub(crate) fn record_mut(&mut self, column: usize, row: usize, now: Tick) -> RecordMut<'_> {
+        let column = &self.columns[column];
+        column.stamps.rows()[row].set(now);
+        column.stamps.touch_row(row, now);
+        // SAFETY: the row has a stamp, so it holds a value, and the table is borrowed exclusively.
+        unsafe { RecordMut::new(&column.declaration, column.at(row)) }
+    }
+
+    #[cold]
+    pub(crate) fn reserve(&mut self, more: usize) {
+        if self.len() + more > self.capacity {
+            self.capacity = (self.len() + more).max(self.capacity * 2);
+            self.entities.reserve_exact(self.capacity - self.len());
+            self.columns.iter_mut().for_each(|column| column.grow(self.capacity));
+        }
+    }
+
+    /// Starts a row.
+    ///
+    /// # Safety
+    /// The caller must `fill` every column next.
+    #[inline]
+    pub(crate) unsafe fn push(&mut self, entity: Entity) -> usize {
+        if self.len() == self.capacity {
+            self.reserve(1);
+        }
+        self.entities.push(entity);
+        self.len() - 1
+    }
+
+    /// Gives the last row a new value, moved from `from` or else the default.
+    ///
+    /// # Safety
+    /// The column must lack that row, and `from` must hold a value of its type, which is not used again.
+    #[inline]
+    pub(crate) unsafe fn fill(&mut self, column: usize, from: Option<*const u8>, now: Tick) {
+        let (row, column) = (self.len() - 1, &mut self.columns[column]);
+        // SAFETY: `push` made room for the row.
+        unsafe {
+            match from {
+                Some(from) => column.write(row, from),
+                None => column.declaration.initialise(column.at(row)),
+            }
+        }
+        column.stamps.push((now, now), now);
+    }
+
+    pub(crate) fn push_default(&mut self, entity: Entity, now: Tick) {
+        // SAFETY: every column is filled.
+        unsafe {
+            self.push(entity);
+            (0..self.columns.len()).for_each(|column| self.fill(column, None, now));
+        }
+    }
+
+    /// Replaces a value, or adds a row, in a table of one column.
+    pub(crate) fn put<T: 'static>(&mut self, row: usize, value: T, now: Tick) {
+        assert!(
+            self.columns.len() == 1 && self.columns[0].declaration.rust_type() == Some(std::any::TypeId::of::<T>())
+        );
+        if row < self.len() {
+            return *self.record_mut(0, row, now).downcast() = value;
+        }
+        let value = std::mem::ManuallyDrop::new(value);
+        // SAFETY: the one column is filled with a value of its type, which is given up.
+        unsafe {
+            self.push(Entity::NONE);
+            self.fill(0, Some((&raw const value).cast()), now);
+        }
+    }
+
+    /// Moves the value out of a table of one column and at most one row.
+    pub(crate) fn take_only<T: 'static>(&mut self) -> Option<T> {
+        let value: *const T = (self.len() == 1).then(|| self.record(0, 0).downcast::<T>())?;
+        self.forget_rows();
+        // SAFETY: it pointed at a value, which the table no longer owns and has not touched.
+        Some(unsafe { value.read() })
+    }
+
+    /// # Safety
+    /// `from` must hold a value of the column's type, which is not used again.
+    #[inline]
+    pub(crate) unsafe fn replace(&mut self, column: usize, row: usize, from: *const u8, now: Tick) {
+        self.record_mut(column, row, now);
+        // SAFETY: the row holds a value, as `record_mut` checked, and holds one again afterwards.
+        unsafe {
+            self.columns[column].drop_rows(row..row + 1);
+            self.columns[column].write(row, from);
+        }
+    }
+
+    /// Takes a row out, moving its values to `target` where that has their columns and dropping the rest. The last
+    /// row takes its place, and that row's entity is returned.
+    ///
+    /// # Safety
+    /// The caller must next `fill` the target's other columns. Both tables must be of one World.
+    #[inline]
+    pub(crate) unsafe fn move_to(&mut self, row: usize, mut target: Option<&mut Self>, now: Tick) -> Option<Entity> {
+        let entity = self.entities.swap_remove(row);
+        let last = self.len();
+        // SAFETY: `row` and `last` hold values, `push` made room in the target, and one id means one type.
+        unsafe {
+            let new_row = target.as_mut().map_or(0, |target| target.push(entity));
+            for column in &mut self.columns {
+                let stamps = column.stamps.swap_remove(row, now);
+                match target.as_mut().and_then(|target| target.position(column.id).map(|at| &mut target.columns[at])) {
+                    Some(other) => {
+                        other.write(new_row, column.at(row));
+                        other.stamps.push(stamps, now);
+                    }
+                    None => column.drop_rows(row..row + 1),
+                }
+                if row != last {
+                    column.write(row, column.at(last));
+                }
+            }
+        }
+        self.entities.get(row).copied()
+    }
+
+    /// Drops a row. The last row takes its place, and that row's entity is returned.
+    pub(crate) fn swap_remove(&mut self, row: usize, now: Tick) -> Option<Entity> {
+        // SAFETY: there is no target to fill.
+        unsafe { self.move_to(row, None, now) }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        // SAFETY: the rows hold values, and are forgotten next.
+        self.columns.iter().for_each(|column| unsafe { column.drop_rows(0..self.len()) });
+        self.forget_rows();
+    }
+
+    /// Empties the table without dropping its values.
+    pub(crate) fn forget_rows(&mut self) {
+        self.entities.clear();
+        self.columns.iter_mut().for_each(|column| column.stamps.clear());
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}

@@ -1,0 +1,113 @@
+//! Calls when a component arrives or leaves, and the commands that they queue.
+//!
+//! Invariant: a hook only reads. Its commands are a batch of their own, applied once the operation or batch that
+//! called it has ended, so no hook can spoil what was already checked.
+
+use std::mem;
+
+use oriel_core::{Error, Result, codes};
+
+use super::World;
+use crate::{Commands, Component, ComponentId, Entity, commands::Batch};
+
+/// How many times in a row the commands of hooks may call more hooks.
+const MOST_ROUNDS: u64 = 64;
+
+/// Names a hook, so that it can be removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HookId(ComponentId, u64);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum When {
+    Add,
+    Remove,
+}
+
+type Call = Box<dyn Fn(&World, Entity, &mut Commands) + Send + Sync>;
+
+pub(super) struct Hook {
+    id: HookId,
+    when: When,
+    call: Call,
+}
+
+impl World {
+    /// Calls `hook` just after an entity gains a `T`. Replacing a `T` does not call it, nor does a restore.
+    pub fn on_add<T: Component>(
+        &mut self,
+        hook: impl Fn(&World, Entity, &mut Commands) + Send + Sync + 'static,
+    ) -> Result<HookId> {
+        self.register::<T>().map(|id| self.add_hook(id, When::Add, Box::new(hook)))
+    }
+
+    /// Calls `hook` just before an entity loses its `T` or is despawned with it, while the value can still be read.
+    pub fn on_remove<T: Component>(
+        &mut self,
+        hook: impl Fn(&World, Entity, &mut Commands) + Send + Sync + 'static,
+    ) -> Result<HookId> {
+        self.register::<T>().map(|id| self.add_hook(id, When::Remove, Box::new(hook)))
+    }
+
+    /// Stops calling a hook.
+    pub fn remove_hook(&mut self, hook: HookId) {
+        self.extras_mut(hook.0).hooks.retain(|other| other.id != hook);
+    }
+
+    fn add_hook(&mut self, component: ComponentId, when: When, call: Call) -> HookId {
+        self.hooks_added += 1;
+        let id = HookId(component, self.hooks_added);
+        self.extras_mut(component).hooks.push(Hook { id, when, call });
+        self.graph.complicate(component);
+        id
+    }
+
+    pub(super) fn call_hooks(&mut self, when: When, entity: Entity, id: ComponentId) {
+        let Some(extras) = self.extras.get(id.index()).filter(|extras| !extras.hooks.is_empty()) else { return };
+        let mut batch = self.spare_batches.pop().unwrap_or_default();
+        for hook in extras.hooks.iter().filter(|hook| hook.when == when) {
+            (hook.call)(self, entity, &mut Commands::new(&mut batch, self));
+        }
+        if batch.is_empty() {
+            return self.spare_batches.push(batch);
+        }
+        batch.claim(self);
+        self.deferred.push_back(batch);
+    }
+
+    /// Applies the commands of a system, or reports why none of them was.
+    pub(crate) fn apply(&mut self, batch: &mut Batch, owner: &str) {
+        if !batch.is_empty() {
+            let outer = mem::replace(&mut self.applying, true);
+            batch.apply(self, owner).unwrap_or_else(|error| self.report(error));
+            self.applying = outer;
+            self.settle();
+        }
+    }
+
+    /// Applies the commands of hooks.
+    #[inline]
+    pub(super) fn settle(&mut self) {
+        if !self.deferred.is_empty() && !self.applying {
+            self.apply_deferred();
+        }
+    }
+
+    fn apply_deferred(&mut self) {
+        self.applying = true;
+        for _ in 0..MOST_ROUNDS {
+            for _ in 0..self.deferred.len() {
+                if let Some(mut batch) = self.deferred.pop_front() {
+                    batch.apply(self, "a hook").unwrap_or_else(|error| self.report(error));
+                    self.spare_batches.push(batch);
+                }
+            }
+        }
+        self.applying = false;
+        if !self.deferred.is_empty() {
+            mem::take(&mut self.deferred).iter_mut().for_each(|batch| batch.discard(self));
+            let error =
+                codes::LimitExceeded { what: "rounds of hooks".into(), found: MOST_ROUNDS + 1, limit: MOST_ROUNDS };
+            self.report(Error::from(error).with_hint("a hook's commands keep calling hooks; break the loop"));
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Spawning, despawning, inserting and removing.
+//!
+//! Invariant: each operation is checked in full before it changes anything, and after that it cannot fail.
+#![allow(unsafe_code)]
+
+use std::{any::TypeId, mem};
+
+use oriel_core::Result;
+
+use super::{BundleId, World, graph::Write, hooks::When};
+use crate::{
+    Bundle, Component, ComponentId, Entity,
+    data::{Loose, Parts},
+    entity::Location,
+};
+
+impl World {
+    /// Makes an entity from a component or a tuple of them. What they require is added with its defaults.
+    #[inline]
+    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Result<Entity> {
+        // SAFETY: `bundle` is a `B`, and is forgotten if it is taken.
+        let entity = unsafe { self.add_typed(None, TypeId::of::<B>(), B::parts, (&raw const bundle).cast()) }?;
+        mem::forget(bundle);
+        self.settle();
+        Ok(entity)
+    }
+
+    /// Gives an entity these components, replacing those that it has. Inserting `ChildOf` reparents it.
+    #[inline]
+    pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<()> {
+        // SAFETY: `bundle` is a `B`, and is forgotten if it is taken.
+        unsafe { self.add_typed(Some(entity), TypeId::of::<B>(), B::parts, (&raw const bundle).cast()) }?;
+        mem::forget(bundle);
+        self.settle();
+        Ok(())
+    }
+
+    /// Takes `T` from an entity, if it has one. Nothing that `T` required, or that requires `T`, goes with it.
+    #[inline]
+    pub fn remove<T: Component>(&mut self, entity: Entity) -> Result<()> {
+        match self.id_of::<T>() {
+            Some(id) => self.remove_id(entity, id),
+            None => self.entities.locate(entity).map(drop),
+        }
+    }
+
+    /// Like [`Self::remove`], by id.
+    pub fn remove_id(&mut self, entity: Entity, id: ComponentId) -> Result<()> {
+        self.entities.locate(entity)?;
+        self.check_removable(id)?;
+        self.take(entity, id);
+        self.settle();
+        Ok(())
+    }
+
+    /// Ends an entity and all of its descendants.
+    pub fn despawn(&mut self, entity: Entity) -> Result<()> {
+        self.entities.locate(entity)?;
+        self.end_subtree(entity);
+        self.settle();
+        Ok(())
+    }
+
+    /// Inserts into `entity`, or spawns.
+    pub(super) fn add_loose(&mut self, entity: Option<Entity>, loose: Loose) -> Result<Entity> {
+        let entity = loose.hand_over(|parts, values| {
+            let bundle = self.bundle(parts)?;
+            // SAFETY: `hand_over` laid the values out as `parts` says, and gives them up on success.
+            unsafe { self.add(entity, bundle, values) }
+        })?;
+        self.settle();
+        Ok(entity)
+    }
+
+    unsafe fn add_typed(
+        &mut self,
+        entity: Option<Entity>,
+        ty: TypeId,
+        parts: Parts,
+        values: *const u8,
+    ) -> Result<Entity> {
+        let bundle = self.typed_bundle(ty, parts)?;
+        // SAFETY: the caller gives a value of the bundle's type.
+        unsafe { self.add(entity, bundle, values) }
+    }
+
+    /// # Safety
+    /// `values` must hold the bundle, aligned or not. On success it has been moved out.
+    #[inline]
+    unsafe fn add(&mut self, entity: Option<Entity>, bundle: BundleId, values: *const u8) -> Result<Entity> {
+        let at = entity.map(|entity| self.entities.locate(entity)).transpose()?;
+        // SAFETY: as the caller says.
+        unsafe {
+            if self.graph.shape(bundle).simple {
+                let entity = entity.unwrap_or_else(|| self.entities.claim());
+                self.write(entity, at, bundle, values);
+                return Ok(entity);
+            }
+            self.pending.clear();
+            self.check_bundle(entity.unwrap_or_else(|| self.entities.upcoming(0)), bundle, values)?;
+            let entity = entity.unwrap_or_else(|| self.entities.claim());
+            self.give(entity, bundle, values);
+            Ok(entity)
+        }
+    }
+
+    /// Moves a checked bundle into an entity that is alive or claimed.
+    ///
+    /// # Safety
+    /// `values` must hold the bundle, aligned or not, which is not used again.
+    pub(crate) unsafe fn give(&mut self, entity: Entity, bundle: BundleId, values: *const u8) {
+        let (at, shape) = (self.entities.find(entity), self.graph.shape(bundle));
+        if shape.simple {
+            // SAFETY: as the caller says.
+            return unsafe { self.write(entity, at, bundle, values) };
+        }
+        let (parts, closure) = (shape.parts.clone(), shape.closure.clone());
+        for part in parts.iter() {
+            // SAFETY: the part lies at that offset.
+            if let Some(target) = unsafe { self.target_in(part.id, values.add(part.offset)) } {
+                self.retarget(entity, part.id, Some(target));
+            }
+        }
+        // SAFETY: as the caller says. Linking may have moved the row, so it is found again.
+        unsafe { self.write(entity, self.entities.find(entity), bundle, values) };
+        // Every tag is on before the first hook looks.
+        let mut gained = mem::take(&mut self.pending.gained);
+        for &id in closure.iter() {
+            let sparse = self.registry[id].declaration.rules.sparse;
+            let had = || at.is_some_and(|at| self.tables[at.table].has(id));
+            if (!sparse && !had()) || (sparse && self.extras_mut(id).tags.set(entity, true)) {
+                gained.push(id);
+            }
+        }
+        gained.drain(..).for_each(|id| self.call_hooks(When::Add, entity, id));
+        self.pending.gained = gained;
+    }
+
+    /// The target that a value of `id` names, if `id` is a relationship.
+    ///
+    /// # Safety
+    /// `value` must hold a value of that component, aligned or not.
+    pub(super) unsafe fn target_in(&self, id: ComponentId, value: *const u8) -> Option<Entity> {
+        let offset = self.registry[id].list.and_then(|_| self.registry[id].declaration.first_field::<Entity>())?;
+        // SAFETY: the value has an `Entity` at that offset.
+        Some(unsafe { value.add(offset).cast::<Entity>().read_unaligned() })
+    }
+
+    /// Checks a bundle against the World as it will be after what is pending, and adds it to that.
+    ///
+    /// # Safety
+    /// `values` must hold the bundle, aligned or not.
+    pub(crate) unsafe fn check_bundle(&mut self, entity: Entity, bundle: BundleId, values: *const u8) -> Result<()> {
+        let shape = self.graph.shape(bundle);
+        if shape.simple {
+            return Ok(());
+        }
+        let (parts, closure) = (shape.parts.clone(), shape.closure.clone());
+        for part in parts.iter() {
+            self.check_removable(part.id)?;
+            // SAFETY: the part lies at that offset.
+            if let Some(target) = unsafe { self.target_in(part.id, values.add(part.offset)) } {
+                self.check_link(entity, part.id, target)?;
+            }
+        }
+        closure.iter().try_for_each(|&id| self.check_limit(entity, id))
+    }
+
+    /// Moves the row, or makes it, and writes the bundle's columns.
+    #[inline]
+    unsafe fn write(&mut self, entity: Entity, at: Option<Location>, bundle: BundleId, values: *const u8) {
+        let (edge, now) = (self.edge(at.map_or(0, |at| at.table), bundle), self.now());
+        let target = self.graph.edges[edge].target;
+        // SAFETY: the edge fills each column that the move leaves empty, from a value of that column's type.
+        unsafe {
+            let row = match at {
+                Some(at) if at.table == target => at.row,
+                Some(at) => self.relocate(entity, at, target),
+                None => self.tables[target].push(entity),
+            };
+            self.entities.place(entity, target, row);
+            let table = &mut self.tables[target];
+            for &(column, write) in &self.graph.edges[edge].writes {
+                match write {
+                    Write::New(offset) => table.fill(column, Some(values.add(offset)), now),
+                    Write::Replace(offset) => table.replace(column, row, values.add(offset), now),
+                    Write::Default => table.fill(column, None, now),
+                }
+            }
+        }
+    }
+
+    /// Returns the new row.
+    ///
+    /// # Safety
+    /// The caller must fill the columns that only the target has.
+    #[inline]
+    unsafe fn relocate(&mut self, entity: Entity, at: Location, target: usize) -> usize {
+        let now = self.now();
+        let [from, to] = self.tables.get_disjoint_mut([at.table, target]).expect("two tables");
+        // SAFETY: as the caller says.
+        if let Some(moved) = unsafe { from.move_to(at.row, Some(to), now) } {
+            self.entities.place(moved, at.table, at.row);
+        }
+        self.entities.place(entity, target, to.len() - 1);
+        to.len() - 1
+    }
+
+    /// Gives a living entity a component's default, with no check and no hook.
+    pub(super) fn give_default(&mut self, entity: Entity, id: ComponentId) {
+        let (Some(at), now) = (self.entities.find(entity), self.now()) else { return };
+        let target = self.table_toggling(at.table, id);
+        let column = self.tables[target].position(id).expect("the entity lacked it");
+        // SAFETY: the target has one more column, which is filled.
+        unsafe {
+            self.relocate(entity, at, target);
+            self.tables[target].fill(column, None, now);
+        }
+    }
+
+    /// Removes a component, if the entity has it.
+    pub(crate) fn take(&mut self, entity: Entity, id: ComponentId) {
+        if !self.has_id(entity, id) {
+            return;
+        }
+        self.depart(entity, id);
+        if self.registry[id].list.is_some() {
+            self.retarget(entity, id, None);
+        }
+        if let Some(at) = self.entities.find(entity).filter(|at| self.tables[at.table].has(id)) {
+            let target = self.table_toggling(at.table, id);
+            // SAFETY: the target has no column that the source lacks.
+            unsafe { self.relocate(entity, at, target) };
+        } else {
+            self.extras_mut(id).tags.set(entity, false);
+        }
+    }
+
+    /// Tells hooks and readers that the entity is about to lose this component.
+    #[inline]
+    fn depart(&mut self, entity: Entity, id: ComponentId) {
+        let clock = self.clock();
+        if let Some(extras) = self.extras.get_mut(id.index()) {
+            extras.departures.push(entity, clock);
+            if !extras.hooks.is_empty() {
+                self.call_hooks(When::Remove, entity, id);
+            }
+        }
+    }
+
+    /// Ends one entity, whose relationships are dealt with.
+    pub(super) fn end(&mut self, entity: Entity) {
+        let (Some(at), now) = (self.entities.find(entity), self.now()) else { return };
+        for column in 0..self.tables[at.table].columns().len() {
+            self.depart(entity, self.tables[at.table].columns()[column].id);
+        }
+        for index in 0..self.registry.tags.len() {
+            let id = self.registry.tags[index];
+            if self.has_tag(entity, id) {
+                self.depart(entity, id);
+                self.extras_mut(id).tags.set(entity, false);
+            }
+        }
+        if let Some(moved) = self.tables[at.table].swap_remove(at.row, now) {
+            self.entities.place(moved, at.table, at.row);
+        }
+        self.entities.release(entity);
+    }
+}
