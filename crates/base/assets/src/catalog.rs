@@ -39,6 +39,26 @@ pub struct Row {
     pub dependencies: Vec<Guid>,
     /// What can be known without loading it, such as `triangles` or `width`.
     pub facts: Map<String, Value>,
+    /// What it was cooked from.
+    #[serde(default)]
+    pub origin: Origin,
+}
+
+/// Where an asset came from, and what its importer had to say.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// Its source's path under `assets/`.
+    pub source: String,
+    /// Its key inside that source. Empty for the main asset.
+    pub key: String,
+    /// The hash of the source's bytes.
+    pub revision: Option<Digest>,
+    /// Other assets, by what they are to this one, such as `nests` or `clips`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub relations: BTreeMap<String, Vec<Guid>>,
+    /// The importer's warnings. A source's main asset holds them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub diagnostics: Vec<Error>,
 }
 
 /// Every cooked asset of a project.
@@ -66,8 +86,12 @@ impl Catalog {
 
     /// Reads the catalog of a cooked folder.
     pub async fn read(source: &dyn Source) -> Result<Self> {
-        let bytes = source.read(Self::FILE, None).await?;
-        let stored: Stored = serde_json::from_slice(&bytes).map_err(|error| {
+        Self::decode(&source.read(Self::FILE, None).await?)
+    }
+
+    /// Reads its stored form.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        let stored: Stored = serde_json::from_slice(bytes).map_err(|error| {
             Error::from(codes::FileMalformed { format: "catalog".into(), reason: error.to_string() })
                 .in_file(Self::FILE)
         })?;

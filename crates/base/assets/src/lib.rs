@@ -11,7 +11,7 @@ mod loader;
 mod registry;
 
 pub use builtin::BuiltinMesh;
-pub use catalog::{Catalog, Digest, Location, Row};
+pub use catalog::{Catalog, Digest, Location, Origin, Row};
 pub use cooked::Cooked;
 pub use kinds::*;
 pub use loader::{AssetRef, Loader, Payload, Reading, Source};

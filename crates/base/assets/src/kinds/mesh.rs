@@ -1,5 +1,6 @@
 //! Geometry.
 
+use bytemuck::Pod;
 use oriel_core::{
     Asset, Guid, Handle,
     math::{Vec2, Vec3, Vec4},
@@ -45,6 +46,39 @@ pub struct MeshPart {
     /// Triangles wind counter-clockwise.
     #[serde(with = "plain")]
     pub indices: Vec<u32>,
+    /// The joints that move each vertex, in sets of four. A vertex's weights add up to 1 over all sets.
+    pub influences: Vec<Influences>,
+    /// Shapes that can be blended in. Every part of a mesh has as many.
+    pub targets: Vec<MorphTarget>,
+}
+
+/// Four of the joints that move each vertex.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Influences {
+    /// Positions in a skin's list of joints.
+    #[serde(with = "plain")]
+    pub joints: Vec<[u16; 4]>,
+    /// How much each counts.
+    #[serde(with = "plain")]
+    pub weights: Vec<Vec4>,
+}
+
+/// What a weight of 1 adds to each vertex. A list is empty if it adds nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MorphTarget {
+    /// Its name, if it was given one.
+    pub name: String,
+    /// Added to positions.
+    #[serde(with = "plain")]
+    pub positions: Vec<Vec3>,
+    /// Added to normals.
+    #[serde(with = "plain")]
+    pub normals: Vec<Vec3>,
+    /// Added to tangents.
+    #[serde(with = "plain")]
+    pub tangents: Vec<Vec3>,
 }
 
 /// What indices describe. Strips, fans and loops become lists when they are cooked.
@@ -71,16 +105,57 @@ impl Cooked for Mesh {
     }
 
     fn check(&self) -> Result<(), String> {
-        for part in &self.parts {
-            let count = part.positions.len();
-            let lists = [part.normals.len(), part.tangents.len(), part.uv0.len(), part.uv1.len(), part.colors.len()];
-            if lists.iter().any(|&length| length != 0 && length != count) {
-                return Err("a vertex list is not as long as the positions".into());
+        if self.parts.windows(2).any(|pair| pair[0].targets.len() != pair[1].targets.len()) {
+            return Err("parts with different numbers of morph targets".into());
+        }
+        self.parts.iter().try_for_each(MeshPart::check)
+    }
+}
+
+impl MeshPart {
+    fn check(&self) -> Result<(), String> {
+        let count = self.positions.len();
+        let mut lists = vec![
+            floats("positions", &self.positions),
+            floats("normals", &self.normals),
+            floats("tangents", &self.tangents),
+            floats("uv0", &self.uv0),
+            floats("uv1", &self.uv1),
+            floats("colors", &self.colors),
+        ];
+        for target in &self.targets {
+            lists.extend([&target.positions, &target.normals, &target.tangents].map(|list| floats("a target", list)));
+        }
+        for set in &self.influences {
+            if set.joints.len() != count || set.weights.len() != count {
+                return Err(format!("joints or weights that are not one for each of {count} positions"));
             }
-            if part.indices.iter().any(|&index| index as usize >= count) {
-                return Err("an index is past the last vertex".into());
+            lists.push(floats("weights", &set.weights));
+        }
+        for (name, length, finite) in lists {
+            if length != 0 && length != count {
+                return Err(format!("{length} items in {name} for {count} positions"));
+            }
+            if !finite {
+                return Err(format!("a number in {name} that is not finite"));
             }
         }
-        Ok(())
+        if !self.indices.len().is_multiple_of(self.topology.corners()) {
+            return Err(format!("{} indices, where each shape takes {}", self.indices.len(), self.topology.corners()));
+        }
+        let stray = self.indices.iter().find(|&&index| index as usize >= count);
+        stray.map_or(Ok(()), |index| Err(format!("the index {index}, with only {count} vertices")))
+    }
+}
+
+/// A list's name, its length, and whether all of its numbers are finite.
+fn floats<T: Pod>(name: &'static str, list: &[T]) -> (&'static str, usize, bool) {
+    (name, list.len(), bytemuck::cast_slice::<T, f32>(list).iter().all(|number| number.is_finite()))
+}
+
+impl Topology {
+    /// How many indices make one shape.
+    pub fn corners(self) -> usize {
+        [3, 2, 1][self as usize]
     }
 }

@@ -13,4 +13,54 @@ super::section! {
     AssetCorrupt = "asset-corrupt" { asset: String, reason: String }
     expected "the cooked bytes of `{asset}` to be whole and valid"
     hint "run `oriel cook --cold`";
+
+    /// A file's name does not end as that of any format which can be imported.
+    FormatUnknown = "format-unknown" { endings: Vec<String> }
+    expected "a file of a format that Oriel imports"
+    hint "convert or rename it, so that its name has one of the `endings`";
+
+    /// A file needs an extension, version or encoding that its importer lacks. A warning if the rest can be used.
+    FeatureUnsupported = "feature-unsupported" { format: String, feature: String }
+    expected "only {format} features that Oriel imports, but the file uses {feature}"
+    hint "export it again without that";
+
+    /// A file names another that is not there. A warning for a texture or a material library.
+    ReferenceMissing = "reference-missing" { reference: String }
+    expected "the file `{reference}`, which this one names"
+    hint "put it at that path from the file that names it; for an absolute path or a URL, put it beside that file";
+
+    /// A file names another that lies outside the project.
+    ReferenceOutside = "reference-outside" { reference: String }
+    expected "`{reference}` to be inside the project"
+    hint "copy it under `assets/`, and correct the reference";
+
+    /// An object in a JSON file has the same key twice.
+    KeyRepeated = "key-repeated" { key: String, first: u32 }
+    expected "`{key}` once, but it is also on line {first}"
+    hint "rename or remove one of the two";
+
+    /// A scene file names an entity that it does not hold.
+    SceneKeyUnknown = "scene-key-unknown" { key: String }
+    expected "an entity with the key `{key}` in this scene"
+    hint "use one of the keys of `entities`";
+
+    /// An entity in a scene file is its own ancestor, or a scene is nested in itself.
+    SceneCycle = "scene-cycle" { chain: Vec<String> }
+    expected "no entity or scene to be inside itself"
+    hint "remove one `parent` or `scene` along the `chain`";
+
+    /// Two sidecars hold the same id, as happens when one is copied.
+    SourceIdRepeated = "source-id-repeated" { id: String, other: String }
+    expected "an id of its own, but `{other}` has the same"
+    hint "delete the copy's `.meta.json`; cooking gives it a new one";
+
+    /// An asset names another whose source has never been cooked.
+    DependencyFailed = "dependency-failed" { asset: String }
+    expected "`{asset}` to cook"
+    hint "correct that file first";
+
+    /// An importer, or a library that it uses, panicked.
+    ImporterCrashed = "importer-crashed" { reason: String }
+    expected "the importer to read the file or refuse it"
+    hint "the file is probably damaged, so export it again; please report this, with the file";
 }

@@ -1,0 +1,100 @@
+//! glTF 2.0 and GLB.
+//!
+//! Invariant: the JSON is never trusted. Every index goes through [`Document::follow`] and every range is checked, so
+//! a fault is an error at the line and column that holds it.
+
+mod accessor;
+mod buffers;
+mod material;
+mod mesh;
+mod nodes;
+
+use oriel_core::{Error, Result, json};
+
+use self::buffers::Buffers;
+use super::{Import, malformed, model::Keys, unsupported};
+use crate::Node;
+
+const FORMAT: &str = "glTF";
+
+/// The extensions that a file may require.
+const EXTENSIONS: &[&str] = &[
+    "EXT_texture_webp",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+
+/// A file's JSON and the bytes that it describes.
+struct Document<'a> {
+    root: &'a Node,
+    buffers: Buffers<'a>,
+}
+
+pub fn import(import: &mut Import, bytes: &[u8]) -> Result<()> {
+    let (text, binary) = buffers::open_container(bytes)?;
+    let root = Node::parse(text, &import.source.shown, FORMAT)?;
+    check_support(&root)?;
+    let document = Document { buffers: Buffers::load(import, &root, binary)?, root: &root };
+    let materials = material::import_all(import, &document)?;
+    let meshes = mesh::import_all(import, &document, &materials)?;
+    let triangles: usize = meshes.iter().map(|mesh| mesh.triangles).sum();
+    let facts = json!({ "triangles": triangles, "animations": root.list("animations")?.len() });
+    nodes::import_scenes(import, &document, &meshes, facts)
+}
+
+fn check_support(root: &Node) -> Result<()> {
+    let asset = root.get("asset").ok_or_else(|| fault(root, "it has no `asset`"))?;
+    let version = asset.need("version")?;
+    if version.read::<&str>()?.split('.').next() != Some("2") {
+        return Err(version.blame(unsupported(FORMAT, format!("version {}", version.read::<&str>()?))));
+    }
+    if let Some(least) = asset.get("minVersion")
+        && least.read::<&str>()? != "2.0"
+    {
+        return Err(least.blame(unsupported(FORMAT, format!("version {}", least.read::<&str>()?))));
+    }
+    for required in root.list("extensionsRequired")? {
+        let name = required.read()?;
+        if !EXTENSIONS.contains(&name) {
+            return Err(required.blame(unsupported(FORMAT, format!("the extension {name}"))));
+        }
+    }
+    Ok(())
+}
+
+fn fault(node: &Node, reason: impl std::fmt::Display) -> Error {
+    node.blame(malformed(FORMAT, reason))
+}
+
+fn extension<'a>(node: &'a Node, name: &str) -> Option<&'a Node> {
+    node.get("extensions")?.get(name)
+}
+
+/// The position in `list` that `index` holds.
+fn position<T>(list: &[T], index: &Node) -> Result<usize> {
+    let position = index.read()?;
+    if position < list.len() { Ok(position) } else { Err(index.invalid(&format!("an index below {}", list.len()))) }
+}
+
+impl<'a> Document<'a> {
+    /// The object at `index` in the top-level list called `list`.
+    fn follow(&self, list: &str, index: &Node) -> Result<&'a Node> {
+        let items = self.root.list(list)?;
+        Ok(&items[position(items, index)?])
+    }
+
+    /// The objects of a top-level list, each with its key.
+    fn keyed(&self, list: &str) -> Result<Vec<(String, &'a Node)>> {
+        let mut keys = Keys::default();
+        let keyed = self.root.list(list)?.iter().map(|item| {
+            item.members()?;
+            let file = item.optional::<&str>("uri")?.filter(|uri| !uri.starts_with("data:")).map(super::file_name);
+            let name = item.optional::<&str>("name")?.filter(|name| !name.is_empty());
+            Ok((keys.next(name.or(file).unwrap_or_default()), item))
+        });
+        keyed.collect()
+    }
+}

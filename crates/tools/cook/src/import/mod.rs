@@ -1,0 +1,196 @@
+//! The importers, a module each, and what they share.
+//!
+//! Invariant: an importer reads other files only through [`Import::read`], which records them for the cache and keeps
+//! them inside the project. It adds its main asset last.
+
+mod gltf;
+mod image;
+mod material;
+mod model;
+mod scene;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Display,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use oriel_assets::{Cooked, Digest, Material, Scene};
+use oriel_core::{Asset, Error, Guid, Handle, Map, Result, Value, codes};
+
+use crate::{files, link::Linker, source::SourceFile};
+
+/// How many bytes of geometry and texels one source may unpack to.
+const MOST_UNPACKED: u64 = 4 << 30;
+
+/// Reads one format.
+pub struct Importer {
+    /// How its files' names end, in lower case.
+    endings: &'static [&'static str],
+    pub run: Run,
+}
+
+#[derive(Clone, Copy)]
+pub enum Run {
+    /// Needs no other asset.
+    Alone(fn(&mut Import, &[u8]) -> Result<()>),
+    /// Names other assets, and makes one of this kind.
+    Linked(&'static str, fn(&mut Import, &[u8], &mut Linker) -> Result<()>),
+}
+
+const IMPORTERS: &[Importer] = &[
+    Importer { endings: &[".scene.json"], run: Run::Linked(Scene::KIND, scene::import) },
+    Importer { endings: &[".material.json"], run: Run::Linked(Material::KIND, material::import) },
+    Importer { endings: &[".gltf", ".glb"], run: Run::Alone(gltf::import) },
+    Importer { endings: &[".png", ".jpg", ".jpeg", ".webp"], run: Run::Alone(image::import_texture) },
+    Importer { endings: &[".hdr"], run: Run::Alone(image::import_equirect) },
+];
+
+impl Importer {
+    pub fn of(file: &Path) -> Result<&'static Self> {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        IMPORTERS.iter().find(|importer| importer.endings.iter().any(|ending| name.ends_with(ending))).ok_or_else(
+            || {
+                let endings =
+                    IMPORTERS.iter().flat_map(|importer| importer.endings).map(|&ending| ending.into()).collect();
+                codes::FormatUnknown { endings }.into()
+            },
+        )
+    }
+
+    pub fn is_scene(&self) -> bool {
+        matches!(self.run, Run::Linked(Scene::KIND, _))
+    }
+}
+
+/// One asset that an import made.
+pub struct Product {
+    pub key: String,
+    pub kind: &'static str,
+    pub bytes: Vec<u8>,
+    pub dependencies: Vec<Guid>,
+    pub facts: Map<String, Value>,
+    pub relations: BTreeMap<String, Vec<Guid>>,
+}
+
+/// The import of one source.
+pub struct Import<'a> {
+    pub source: &'a SourceFile,
+    pub products: Vec<Product>,
+    pub inputs: BTreeMap<String, Option<Digest>>,
+    pub warnings: Vec<Error>,
+    keys: BTreeSet<String>,
+    unpacked: u64,
+}
+
+impl<'a> Import<'a> {
+    pub fn new(source: &'a SourceFile) -> Self {
+        let (products, inputs, warnings, keys, unpacked) = Default::default();
+        Self { source, products, inputs, warnings, keys, unpacked }
+    }
+
+    fn handle<T>(&self, key: &str) -> Handle<T> {
+        Handle::new(self.source.guid(key))
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.keys.contains(key)
+    }
+
+    /// Adds an asset, which is the main one if `key` is empty. `facts` is an object.
+    fn add<T: Cooked>(&mut self, key: &str, asset: &T, facts: Value) -> Result<Handle<T>> {
+        asset.check().map_err(|reason| malformed(T::KIND, format!("{key}: {reason}").trim_start_matches(": ")))?;
+        assert!(self.keys.insert(key.into()), "the key `{key}` is used twice");
+        let dependencies = Vec::from_iter(BTreeSet::from_iter(asset.dependencies()));
+        let facts = if let Value::Object(facts) = facts { facts } else { Map::new() };
+        let (bytes, relations) = (asset.encode(), BTreeMap::new());
+        self.products.push(Product { key: key.into(), kind: T::KIND, bytes, dependencies, facts, relations });
+        Ok(self.handle(key))
+    }
+
+    /// Says what some assets are to the one added last.
+    fn relate(&mut self, relation: &str, guids: Vec<Guid>) {
+        if let Some(product) = self.products.last_mut().filter(|_| !guids.is_empty()) {
+            product.relations.insert(relation.into(), guids);
+        }
+    }
+
+    fn warn(&mut self, warning: impl Into<Error>) {
+        let warning = warning.into().in_file(&self.source.shown);
+        if self.warnings.len() < 100 && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Accounts for memory before it is taken.
+    fn spend(&mut self, bytes: u64) -> Result<()> {
+        self.unpacked = self.unpacked.saturating_add(bytes);
+        files::at_most("bytes unpacked from one source", self.unpacked, MOST_UNPACKED)
+    }
+
+    /// The bytes of a file that the source names. None if it is missing.
+    fn read(&mut self, reference: &str) -> Result<Option<Vec<u8>>> {
+        let bytes = locate(self.source, reference)?.map(|file| files::read(&file, reference)).transpose()?;
+        self.spend(bytes.as_ref().map_or(0, Vec::len) as u64)?;
+        self.inputs.insert(reference.into(), bytes.as_deref().map(Digest::of));
+        Ok(bytes)
+    }
+}
+
+fn malformed(format: &str, reason: impl Display) -> Error {
+    codes::FileMalformed { format: format.into(), reason: reason.to_string() }.into()
+}
+
+fn unsupported(format: &str, feature: impl Display) -> Error {
+    codes::FeatureUnsupported { format: format.into(), feature: feature.to_string() }.into()
+}
+
+fn missing(reference: &str) -> Error {
+    codes::ReferenceMissing { reference: reference.into() }.into()
+}
+
+/// The last part of a path or a URL.
+fn file_name(reference: &str) -> &str {
+    let path = if reference.contains("://") { reference.split(['?', '#']).next() } else { None };
+    path.unwrap_or(reference).rsplit(['/', '\\']).next().unwrap_or_default()
+}
+
+/// The file that a source means by `reference`. An absolute path or a URL means its file name, beside the source.
+pub fn locate(source: &SourceFile, reference: &str) -> Result<Option<PathBuf>> {
+    let decoded = percent_encoding::percent_decode_str(reference).decode_utf8_lossy();
+    for spelling in [&*decoded, reference] {
+        let path = spelling.replace('\\', "/");
+        let absolute = path.starts_with('/') || path.split('/').next().is_some_and(|first| first.contains(':'));
+        let file = files::tidy(&source.folder().join(if absolute { file_name(&path) } else { &path }));
+        confine(source, &file, reference)?;
+        if let Some(file) = in_any_case(&file).filter(|file| file.is_file()) {
+            return confine(source, &file, reference).map(|()| Some(file));
+        }
+    }
+    Ok(None)
+}
+
+/// Models made on Windows or macOS spell their files in any case.
+fn in_any_case(path: &Path) -> Option<PathBuf> {
+    if path.exists() {
+        return Some(path.into());
+    }
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    // No real reference is this deep, and each part costs a call.
+    let folder = in_any_case(path.parent().filter(|folder| folder.iter().count() < 128)?)?;
+    let entries = fs::read_dir(folder).ok()?.flatten();
+    entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == name).map(|entry| entry.path()).min()
+}
+
+/// Refuses a file outside the source's project, whether `..` or a link leads there. A linked folder that holds the
+/// source itself counts as inside.
+pub fn confine(source: &SourceFile, file: &Path, reference: &str) -> Result<()> {
+    let Some(project) = &source.project else { return Ok(()) };
+    let homes = source.folder().ancestors().take_while(|folder| folder.starts_with(project));
+    let at_home = |real: PathBuf| homes.flat_map(Path::canonicalize).any(|home| real.starts_with(home));
+    if file.starts_with(project) && file.canonicalize().map_or(true, at_home) {
+        return Ok(());
+    }
+    Err(codes::ReferenceOutside { reference: reference.into() }.into())
+}

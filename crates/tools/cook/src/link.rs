@@ -1,0 +1,215 @@
+//! What a scene or a material learns from outside itself: the GUIDs of assets, and the schemas of components.
+//!
+//! Invariant: every answer is recorded, and a receipt is reused only if each question still gets the same one.
+
+use std::{collections::BTreeMap, fs, path::Path, rc::Rc};
+
+use oriel_assets::{BuiltinMesh, Digest, Mesh, Row};
+use oriel_core::{Asset, Error, Guid, Place, Result, codes, schema::Schema};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Schemas,
+    cook::{Cook, cook_alone},
+    files,
+    import::{Run, confine},
+    source::SourceFile,
+};
+
+/// The answers that one import got.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Links {
+    /// By name as written, with the place where each is first named.
+    pub assets: BTreeMap<String, (Target, Place)>,
+    /// The hash of the schemas, and whether they were the game's.
+    schemas: Option<(Digest, bool)>,
+}
+
+/// What a name means.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    pub guid: Guid,
+    kind: String,
+    /// For an image file that is cooked as colour, its path from the folder of the file that names it.
+    pub srgb_file: Option<String>,
+}
+
+/// Components by every name that a scene may use.
+pub struct SchemaSet {
+    pub by_name: BTreeMap<String, Schema>,
+    digest: Digest,
+}
+
+/// The engine's schemas, and the game's once they are needed.
+pub struct Components<'a> {
+    schemas: Schemas<'a>,
+    builtin: Rc<SchemaSet>,
+    game: Option<Result<Rc<SchemaSet>>>,
+}
+
+impl SchemaSet {
+    fn new(builtin: &[Schema], game: &[Schema]) -> Rc<Self> {
+        let qualified = builtin.iter().map(|schema| (format!("oriel.{}", schema.name), schema.clone()));
+        let plain = builtin.iter().chain(game).map(|schema| (schema.name.clone(), schema.clone()));
+        let by_name: BTreeMap<_, _> = qualified.chain(plain).collect();
+        Rc::new(Self { digest: Digest::of(&serde_json::to_vec(&by_name).expect("schemas are plain data")), by_name })
+    }
+}
+
+impl<'a> Components<'a> {
+    pub fn new(schemas: Schemas<'a>) -> Self {
+        Self { builtin: SchemaSet::new(&schemas.builtin, &[]), schemas, game: None }
+    }
+
+    fn get(&mut self, with_game: bool) -> Result<Rc<SchemaSet>> {
+        if let Some(ask) = self.schemas.game.take_if(|_| with_game) {
+            self.game = Some(ask().map(|game| SchemaSet::new(&self.schemas.builtin, &game)));
+        }
+        self.game.clone().filter(|_| with_game).unwrap_or_else(|| Ok(self.builtin.clone()))
+    }
+}
+
+/// Answers one import's questions.
+pub struct Linker<'a, 'b> {
+    cook: &'a mut Cook<'b>,
+    source: &'a SourceFile,
+    pub schemas: Rc<SchemaSet>,
+    pub links: Links,
+}
+
+impl<'a, 'b> Linker<'a, 'b> {
+    pub fn new(cook: &'a mut Cook<'b>, source: &'a SourceFile, with_game: bool) -> Result<Self> {
+        let schemas = cook.components.get(with_game)?;
+        let used = source.importer.is_scene().then_some((schemas.digest, with_game));
+        Ok(Self { cook, source, schemas, links: Links { assets: BTreeMap::new(), schemas: used } })
+    }
+
+    /// The asset of this kind that `name`, written at `place`, means.
+    pub fn asset(&mut self, name: &str, kind: &str, place: &Place) -> Result<Target> {
+        if !self.links.assets.contains_key(name) {
+            let target = self.cook.resolve(self.source, name).map_err(|error| error.at(place))?;
+            self.links.assets.insert(name.into(), (target, place.clone()));
+        }
+        let target = &self.links.assets[name].0;
+        if target.kind != kind {
+            let error = codes::AssetWrongKind { asset: name.into(), wanted: kind.into(), found: target.kind.clone() };
+            return Err(Error::from(error).at(place));
+        }
+        Ok(target.clone())
+    }
+}
+
+/// The ways to read `name` as a file and a key inside it. A file's own name may hold a `#`.
+pub fn splits(name: &str) -> impl Iterator<Item = (&str, &str)> {
+    let at_marks = name.match_indices('#').take(8).map(|(at, _)| (&name[..at], &name[at + 1..]));
+    [(name, "")].into_iter().chain(at_marks)
+}
+
+impl Cook<'_> {
+    /// Why `links` no longer hold, if they do not.
+    pub fn changed_link(&mut self, source: &SourceFile, links: &Links) -> Option<String> {
+        if let Some((digest, with_game)) = links.schemas
+            && !self.components.get(with_game).is_ok_and(|schemas| schemas.digest == digest)
+        {
+            return Some("the components changed".into());
+        }
+        let mut assets = links.assets.iter();
+        let (name, _) = assets.find(|(name, (target, _))| self.resolve(source, name).ok().as_ref() != Some(target))?;
+        Some(format!("`{name}` changed"))
+    }
+
+    fn resolve(&mut self, from: &SourceFile, name: &str) -> Result<Target> {
+        let guid = Guid::parse(name);
+        let means = |mesh: &BuiltinMesh| mesh.name() == name || guid == Some(mesh.handle().guid());
+        if let Some(mesh) = BuiltinMesh::ALL.into_iter().find(means) {
+            return Ok(Target { guid: mesh.handle().guid(), kind: Mesh::KIND.into(), srgb_file: None });
+        }
+        let found = match guid {
+            Some(guid) => self.owner(from, guid).map(|index| (index, guid)),
+            None => self.source_of(from, name)?.map(|(index, key)| (index, self.sources.list[index].guid(key))),
+        };
+        let Some((index, guid)) = found else { return Err(self.not_found(from, name)) };
+        let source = &self.sources.list[index];
+        let failed =
+            |cause: &Error| Error::from(codes::DependencyFailed { asset: name.into() }).with_cause(cause.clone());
+        let target = |row: &Row| {
+            let srgb = row.origin.key.is_empty() && row.facts.get("colorSpace").is_some_and(|space| space == "srgb");
+            Target {
+                guid,
+                kind: row.kind.clone(),
+                srgb_file: srgb.then(|| files::relative(from.folder(), &source.file)),
+            }
+        };
+        let found = match (&source.fault, source.importer.run, self.results.get(&index)) {
+            (Some(fault), ..) => return Err(failed(fault)),
+            (_, Run::Linked(kind, _), _) => {
+                (guid == source.guid("")).then(|| Target { guid, kind: kind.into(), srgb_file: None })
+            }
+            (.., Some(Ok(done))) => done.receipt.rows.iter().find(|row| row.guid == guid).map(target),
+            (.., Some(Err(error))) => {
+                let last = self.cache.entry(&source.path).and_then(|entry| self.cache.receipt(entry.key?));
+                let row = last.and_then(|last| last.rows.into_iter().find(|row| row.guid == guid));
+                Some(target(&row.ok_or_else(|| failed(error))?))
+            }
+            (.., None) => unreachable!("a source that stands alone is cooked as it joins"),
+        };
+        found.ok_or_else(|| {
+            let file = splits(name).last().map_or(name, |(file, _)| file);
+            let rows = self.results.get(&index).into_iter().flatten().flat_map(|done| &done.receipt.rows);
+            let real: Vec<_> = rows.map(|row| row.path.replacen(&source.path, file, 1)).collect();
+            Error::from(codes::AssetNotFound { asset: name.into() })
+                .with_hint("use a key that `oriel asset inspect FILE` lists")
+                .with_nearest(name, real.iter().map(String::as_str))
+        })
+    }
+
+    /// The source that holds a GUID. A scene that is cooked alone has to look through its project for it.
+    fn owner(&mut self, from: &SourceFile, guid: Guid) -> Option<usize> {
+        if !self.owners.contains_key(&guid) && !self.sources.in_project {
+            let project = from.project.as_deref()?;
+            let catalog = crate::cache::Cache::of_project(project).ok()?.catalog();
+            return self.join(&from.root.join(&catalog.get(guid)?.origin.source)).ok();
+        }
+        self.owners.get(&guid).copied()
+    }
+
+    /// The source that a path names, from `assets/` or else from the file that holds it, and the key after it.
+    fn source_of<'n>(&mut self, from: &SourceFile, name: &'n str) -> Result<Option<(usize, &'n str)>> {
+        for (path, key) in splits(name) {
+            for base in [&from.root, from.folder()] {
+                let file = files::tidy(&base.join(path.replace('\\', "/").trim_start_matches('/')));
+                if let Some(&index) = self.sources.by_file.get(&file) {
+                    return Ok(Some((index, key)));
+                }
+                if !self.sources.in_project && file.is_file() {
+                    confine(from, &file, name)?;
+                    let beside = Path::new(&from.shown).with_file_name(files::relative(from.folder(), &file));
+                    return Ok(Some((self.join(&beside)?, key)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn join(&mut self, file: &Path) -> Result<usize> {
+        let index = self.sources.add_loose(file)?;
+        if !self.results.contains_key(&index)
+            && let Some(result) = cook_alone(&self.sources.list[index], &self.cache)
+        {
+            self.record(index, result);
+        }
+        Ok(index)
+    }
+
+    fn not_found(&self, from: &SourceFile, name: &str) -> Error {
+        let mut real: Vec<_> =
+            self.sources.list.iter().map(|source| files::relative(&from.root, &source.file)).collect();
+        if !self.sources.in_project {
+            let folder = from.root.join(name).parent().map(fs::read_dir);
+            let neighbours = folder.into_iter().flatten().flatten().flatten();
+            real.extend(neighbours.map(|entry| files::relative(&from.root, &entry.path())));
+        }
+        let real = real.iter().map(String::as_str).chain(BuiltinMesh::ALL.map(BuiltinMesh::name));
+        Error::from(codes::AssetNotFound { asset: name.into() }).with_nearest(name, real)
+    }
+}

@@ -1,0 +1,190 @@
+//! Which files are sources, and who each one is.
+//!
+//! Invariant: a source's id is in its sidecar, and no two sources share one. A new id follows from the path, so two
+//! people who add the same file write the same sidecar.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::{Path, PathBuf},
+};
+
+use oriel_core::{Error, Guid, Result, codes, json};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::{Node, cache::Cache, files, import::Importer};
+
+pub const SIDECAR: &str = ".meta.json";
+
+/// What a sidecar can ask of an importer.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Settings {
+    /// An image holds data, not colour.
+    pub linear: bool,
+}
+
+/// A file that has an importer.
+#[derive(Clone)]
+pub struct SourceFile {
+    /// Its path in the catalog.
+    pub path: String,
+    /// Its path in errors.
+    pub shown: String,
+    /// Its tidy path on disk.
+    pub file: PathBuf,
+    /// The folder that the paths in a scene start from.
+    pub root: PathBuf,
+    /// The folder that its references must stay in.
+    pub project: Option<PathBuf>,
+    pub importer: &'static Importer,
+    pub id: Guid,
+    pub settings: Settings,
+    /// What is wrong with its sidecar.
+    pub fault: Option<Error>,
+}
+
+/// The sources of one cook.
+#[derive(Default)]
+pub struct Sources {
+    pub list: Vec<SourceFile>,
+    pub by_file: BTreeMap<PathBuf, usize>,
+    /// Whether `list` is all there is. Otherwise files join as they are named.
+    pub in_project: bool,
+}
+
+impl SourceFile {
+    /// The GUID of the asset with this key. The main asset's key is empty.
+    pub fn guid(&self, key: &str) -> Guid {
+        self.id.derive(key)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.file.parent().unwrap_or(&self.file)
+    }
+
+    pub fn sidecar(&self) -> PathBuf {
+        self.file.with_added_extension(&SIDECAR[1..])
+    }
+
+    fn read_sidecar(&mut self) -> Result<()> {
+        let (sidecar, shown) = (self.sidecar(), self.shown.clone() + SIDECAR);
+        if !sidecar.exists() {
+            return Ok(());
+        }
+        let root = Node::parse_own(&files::read(&sidecar, &shown)?, &shown, "sidecar", &["id", "colorSpace"])?;
+        let id = root.need("id")?;
+        self.id = Guid::parse(id.read()?).filter(|id| !id.is_none()).ok_or_else(|| id.invalid("a UUID"))?;
+        if let Some(space) = root.get("colorSpace") {
+            self.settings.linear = space.choice(&[("srgb", false), ("linear", true)])?;
+        }
+        Ok(())
+    }
+
+    fn with_sidecar(mut self) -> Self {
+        self.fault = self.read_sidecar().err();
+        self
+    }
+}
+
+/// An id that follows from `name` and that `taken` does not claim.
+fn new_id(name: &str, mut taken: impl FnMut(Guid) -> bool) -> Guid {
+    let mut id = Guid::NONE.derive("source").derive(name);
+    while taken(id) {
+        id = id.derive("again");
+    }
+    id
+}
+
+impl Sources {
+    /// Every source under a project's `assets/`, in the order of their paths. One with no sidecar has no id.
+    pub fn scan(project: &Path) -> Result<Self> {
+        let project = files::tidy(project);
+        let root = project.join("assets");
+        let mut found = Vec::new();
+        if root.exists() {
+            walk(&root, &mut Vec::new(), &mut found)?;
+        }
+        let sources = found.into_par_iter().filter_map(|file| {
+            let (path, importer) = (files::relative(&root, &file), Importer::of(&file).ok()?);
+            let (shown, root, project) = (format!("assets/{path}"), root.clone(), Some(project.clone()));
+            let (id, settings, fault) = Default::default();
+            Some(SourceFile { path, shown, file, root, project, importer, id, settings, fault }.with_sidecar())
+        });
+        let mut list: Vec<_> = sources.collect();
+        list.sort_by(|a, b| a.path.cmp(&b.path));
+        let by_file = list.iter().enumerate().map(|(index, source)| (source.file.clone(), index)).collect();
+        Ok(Self { list, by_file, in_project: true })
+    }
+
+    /// Like [`Self::scan`], but writes the missing sidecars, and faults the copies of an id.
+    pub fn of_project(project: &Path, cache: &Cache) -> Result<Self> {
+        let mut sources = Self::scan(project)?;
+        let mut owners = BTreeMap::new();
+        // The file that had an id last time keeps it. Otherwise a copy's name is usually the longer.
+        let mut claims: Vec<_> = sources.list.iter_mut().collect();
+        claims.sort_by_cached_key(|source| (cache.id_before(&source.path) != Some(source.id), source.path.len()));
+        for source in claims.into_iter().filter(|source| !source.id.is_none()) {
+            let other = owners.entry(source.id).or_insert_with(|| source.shown.clone());
+            if *other != source.shown {
+                let error = Error::from(codes::SourceIdRepeated { id: source.id.to_string(), other: other.clone() });
+                (source.fault, source.id) = (Some(error.in_file(source.shown.clone() + SIDECAR)), Guid::NONE);
+            }
+        }
+        let mut taken: BTreeSet<_> = owners.into_keys().collect();
+        for source in sources.list.iter_mut().filter(|source| source.id.is_none() && source.fault.is_none()) {
+            source.id = new_id(&source.path, |id| !taken.insert(id));
+            let sidecar = format!("{:#}\n", json!({ "format": 1, "id": source.id }));
+            source.fault = files::replace(&source.sidecar(), sidecar.as_bytes()).err();
+        }
+        Ok(sources)
+    }
+
+    /// Adds a file that is cooked without a project, unless it is there already. Its path is as it was given.
+    pub fn add_loose(&mut self, given: &Path) -> Result<usize> {
+        let (file, shown) = (files::tidy(given), given.display().to_string());
+        if let Some(&index) = self.by_file.get(&file) {
+            return Ok(index);
+        }
+        files::examine(&file, &shown)?;
+        let importer = Importer::of(&file).map_err(|error| error.in_file(&shown))?;
+        let folders = || file.ancestors().skip(1);
+        let project = folders().find(|folder| folder.join("oriel.toml").is_file()).map(Path::to_owned);
+        let assets = project.as_ref().map(|project| project.join("assets")).filter(|assets| file.starts_with(assets));
+        let nearest = || folders().find(|folder| folder.ends_with("assets")).or(file.parent()).map(Path::to_owned);
+        let root = assets.or_else(nearest).unwrap_or_default();
+        let (path, (id, settings, fault)) = (shown.clone(), Default::default());
+        let mut source = SourceFile { path, shown, file, root, project, importer, id, settings, fault }.with_sidecar();
+        let taken = |id| self.list.iter().any(|other| other.id == id);
+        if source.id.is_none() || taken(source.id) {
+            source.id = new_id(&files::relative(&source.root, &source.file), taken);
+        }
+        self.by_file.insert(source.file.clone(), self.list.len());
+        self.list.push(source);
+        Ok(self.list.len() - 1)
+    }
+}
+
+/// Lists the files under `folder` that are not hidden. `above` holds its real ancestors, so a link back is skipped.
+fn walk(folder: &Path, above: &mut Vec<PathBuf>, found: &mut Vec<PathBuf>) -> Result<()> {
+    let real = folder.canonicalize().map_err(files::failure(folder))?;
+    if above.iter().any(|ancestor| ancestor.starts_with(&real)) {
+        return Ok(());
+    }
+    above.push(real);
+    for entry in fs::read_dir(folder).map_err(files::failure(folder))? {
+        let entry = entry.map_err(files::failure(folder))?;
+        let name = entry.file_name();
+        if name.as_encoded_bytes().starts_with(b".") || name.as_encoded_bytes().ends_with(SIDECAR.as_bytes()) {
+            continue;
+        }
+        let path = entry.path();
+        if entry.file_type().is_ok_and(|kind| kind.is_file()) || !path.is_dir() {
+            found.push(path);
+        } else {
+            walk(&path, above, found)?;
+        }
+    }
+    above.pop();
+    Ok(())
+}
