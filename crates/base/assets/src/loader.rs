@@ -90,7 +90,8 @@ impl Loader {
         poll_fn(|context| self.poll(context)).await
     }
 
-    fn poll(&mut self, context: &mut Context) -> Poll<Option<(AssetRef, Result<Vec<u8>>)>> {
+    /// The oldest request's result, once it is there. None when nothing is pending.
+    pub fn poll(&mut self, context: &mut Context) -> Poll<Option<(AssetRef, Result<Vec<u8>>)>> {
         let Some((_, reading)) = self.queue.front_mut() else { return Poll::Ready(None) };
         let bytes = std::task::ready!(reading.as_mut().poll(context));
         Poll::Ready(self.queue.pop_front().map(|(asset, _)| {

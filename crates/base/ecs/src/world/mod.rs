@@ -176,10 +176,13 @@ impl World {
     /// The entity's `T`.
     #[inline]
     pub fn get<T: Component>(&self, entity: Entity) -> Result<&T> {
-        match self.id_of::<T>().and_then(|id| self.record(entity, id)) {
-            Some(record) => Ok(record.downcast()),
-            None => Err(self.missing_type(entity, T::declaration)),
-        }
+        self.try_get(entity).ok_or_else(|| self.missing_type(entity, T::declaration))
+    }
+
+    /// Like [`Self::get`], where having none is an ordinary case: it builds no error.
+    #[inline]
+    pub fn try_get<T: Component>(&self, entity: Entity) -> Option<&T> {
+        Some(self.record(entity, self.id_of::<T>()?)?.downcast())
     }
 
     /// The entity's `T`, which is marked as changed.

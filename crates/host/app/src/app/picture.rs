@@ -1,0 +1,61 @@
+//! An App's side of the frame stream.
+
+use oriel_core::Result;
+use oriel_frame::FrameReceipt;
+use oriel_scene::Shown;
+
+use super::App;
+use crate::Content;
+
+impl App {
+    /// Sets the picture's width and height in pixels.
+    pub fn resize(&mut self, viewport: [u32; 2]) {
+        self.turn.viewport = viewport;
+    }
+
+    /// The next frame, written over `buffer`: what has changed since the last one.
+    #[doc(hidden)]
+    pub fn publish(&mut self, buffer: Vec<u8>, exact: bool) -> Result<Vec<u8>> {
+        self.alive()?;
+        if self.stages.iter().any(|stage| stage.mirror.as_ref().is_some_and(|it| it.is_stale(&stage.world))) {
+            self.start_over();
+        }
+        let shown = self.stages.iter_mut().map(|stage| Shown {
+            drawn: stage.policy.drawn,
+            gives_camera: stage.name == self.camera_world,
+            world: &mut stage.world,
+            mirror: &mut stage.mirror,
+        });
+        let frame = self.publisher.publish(buffer, self.turn.viewport, exact, shown);
+        self.gather_errors();
+        frame
+    }
+
+    /// Takes in the renderer's news.
+    #[doc(hidden)]
+    pub fn receive(&mut self, receipt: &FrameReceipt) {
+        receipt.errors.iter().for_each(|error| self.report(error.clone()));
+        if receipt.needs_baseline {
+            self.start_over();
+        }
+    }
+
+    /// Fails if the last frame lacked a camera, or something that it should have shown.
+    #[doc(hidden)]
+    pub fn check_picture(&self) -> Result<()> {
+        let lacking = self.stages.iter().find_map(|stage| stage.mirror.as_ref()?.lacking());
+        lacking.cloned().map_or(Ok(()), Err)
+    }
+
+    /// Makes the next frame a baseline.
+    #[doc(hidden)]
+    pub fn start_over(&mut self) {
+        self.publisher.start_over();
+        self.stages.iter_mut().for_each(|stage| stage.mirror = None);
+    }
+
+    #[doc(hidden)]
+    pub fn content(&self) -> &Content {
+        &self.settings.content
+    }
+}

@@ -1,0 +1,165 @@
+//! Moving an App through time: live, tick by tick, or from a recording.
+
+use std::{
+    future::poll_fn,
+    task::{Context, Poll, Waker},
+};
+
+use oriel_core::{Result, codes};
+use oriel_input::InputEvent;
+
+use super::{App, AppCommands, AppState};
+use crate::{Recording, recording::Turn};
+
+impl App {
+    /// Where it is in its life.
+    pub fn state(&self) -> AppState {
+        self.state
+    }
+
+    /// Runs `Startup` in each World that has not had it, and lets [`Self::advance`] move time.
+    pub fn start(&mut self) -> Result<()> {
+        self.alive()?;
+        if matches!(self.state, AppState::Ready | AppState::Stopped) {
+            (self.state, self.last_beat) = (AppState::Running, None);
+        }
+        let _ = self.spawn_scenes(&mut Context::from_waker(Waker::noop()))?;
+        let ready = self.stages.iter_mut().filter(|stage| stage.is_ready());
+        let started = ready.map(|stage| stage.world.start()).fold(Ok(()), Result::and);
+        self.finish(started)
+    }
+
+    /// Ends the host's loop. The Worlds stay as they are.
+    pub fn stop(&mut self) {
+        if self.state != AppState::Disposed {
+            self.state = AppState::Stopped;
+        }
+    }
+
+    /// Stops counting time, if it is running.
+    pub fn pause(&mut self) {
+        if self.state == AppState::Running {
+            self.state = AppState::Paused;
+        }
+    }
+
+    /// Counts time again from the next [`Self::advance`], if it is paused.
+    pub fn resume(&mut self) {
+        if self.state == AppState::Paused {
+            (self.state, self.last_beat) = (AppState::Running, None);
+        }
+    }
+
+    /// Queues a player's input for the next update.
+    pub fn input(&mut self, player: u32, event: InputEvent) {
+        self.turn.events.push((player, event));
+    }
+
+    /// If it is running, updates by the time since the last call. `now` is in seconds, on any steady clock.
+    pub fn advance(&mut self, now: f64) -> Result<()> {
+        if self.state != AppState::Running {
+            return self.alive();
+        }
+        let delta = self.last_beat.replace(now).map_or(0.0, |last| now - last);
+        self.update(delta)
+    }
+
+    /// Updates every World by `delta` seconds, whatever the App's state. A World that fails does not hold up the
+    /// others; the first failure is returned.
+    pub fn update(&mut self, delta: f64) -> Result<()> {
+        self.take_turn(Some(delta))
+    }
+
+    /// Runs exactly one tick, whatever the App's state: one fixed step and one `Update`.
+    pub fn step_frame(&mut self) -> Result<()> {
+        self.take_turn(None)
+    }
+
+    /// Waits for every scene that has been asked for, and spawns it. Before each tick, this keeps load times out
+    /// of a run. Reads from disk are never late, so only a browser needs it.
+    pub async fn settle(&mut self) -> Result<()> {
+        poll_fn(|context| self.spawn_scenes(context)).await
+    }
+
+    /// Starts to record all that the Worlds get from outside: deltas, input, the viewport and when scenes arrive.
+    pub fn record(&mut self) {
+        self.stages.iter_mut().for_each(|stage| stage.spawned = 0);
+        self.recording = Some(Recording::new(self.hash()));
+    }
+
+    /// Ends the recording, if there is one.
+    pub fn take_recording(&mut self) -> Option<Recording> {
+        self.recording.take()
+    }
+
+    /// Makes each of the next updates play one recorded frame, in place of its own delta and input.
+    pub fn replay(&mut self, recording: Recording) -> Result<()> {
+        let found = self.hash();
+        if found != recording.start {
+            return Err(codes::ReplayMismatch { recorded: recording.start, found }.into());
+        }
+        self.stages.iter_mut().for_each(|stage| stage.spawned = 0);
+        self.replaying = recording.frames.into();
+        Ok(())
+    }
+
+    /// Whether recorded frames remain to be played.
+    pub fn is_replaying(&self) -> bool {
+        !self.replaying.is_empty()
+    }
+
+    fn take_turn(&mut self, delta: Option<f64>) -> Result<()> {
+        self.alive()?;
+        let loaded = self.spawn_scenes(&mut Context::from_waker(Waker::noop()))?;
+        if self.is_replaying() && loaded.is_pending() {
+            return Ok(());
+        }
+        self.turn.delta = delta;
+        for stage in self.stages.iter_mut().filter(|stage| stage.spawned > 0) {
+            self.turn.spawned.push((stage.name.clone(), std::mem::take(&mut stage.spawned)));
+        }
+        let recorded = self.replaying.pop_front();
+        let turn = recorded.as_ref().unwrap_or(&self.turn);
+        self.recording.iter_mut().for_each(|recording| recording.frames.push(turn.clone()));
+        let updates = self.stages.iter_mut().map(|stage| stage.update(turn, self.settings.fixed_step));
+        let updated = updates.fold(Ok(()), Result::and);
+        self.turn.events.clear();
+        self.turn.spawned.clear();
+        self.finish(updated)
+    }
+
+    /// Spawns all that has loaded or, in a replay, as much as had at this point.
+    fn spawn_scenes(&mut self, context: &mut Context) -> Poll<Result<()>> {
+        let mut all = Poll::Ready(Ok(()));
+        for index in 0..self.stages.len() {
+            let stage = &mut self.stages[index];
+            let recorded = |turn: &Turn| turn.spawned.iter().find(|it| it.0 == stage.name).map_or(0, |it| it.1);
+            match stage.spawn_scenes(self.replaying.front().map_or(u32::MAX, recorded), context) {
+                Poll::Ready(Ok(())) => {}
+                Poll::Ready(failed) => return Poll::Ready(self.finish(failed)),
+                Poll::Pending => all = Poll::Pending,
+            }
+        }
+        all
+    }
+
+    /// Gathers what the Worlds reported, and does what they asked.
+    fn finish(&mut self, result: Result<()>) -> Result<()> {
+        self.gather_errors();
+        if let Err(error) = &result {
+            self.announce(error);
+        }
+        let queues = self.stages.iter_mut().filter_map(|stage| stage.world.resource_mut::<AppCommands>().ok());
+        let commands: Vec<_> = queues.flat_map(|queue| queue.0.drain(..)).collect();
+        for command in commands {
+            command(self).unwrap_or_else(|error| self.report(error));
+        }
+        result
+    }
+
+    pub(super) fn gather_errors(&mut self) {
+        for index in 0..self.stages.len() {
+            self.stages[index].world.take_errors().into_iter().for_each(|error| self.report(error));
+        }
+    }
+}

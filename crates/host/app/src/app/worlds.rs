@@ -1,0 +1,108 @@
+//! An App's Worlds: adding, reaching and removing them.
+
+use oriel_assets::Digest;
+use oriel_core::{Error, Result, codes};
+use oriel_ecs::{FixedTime, World};
+use oriel_plugin::Scope;
+
+use super::{App, new_world};
+use crate::{WorldPolicy, stage::Stage};
+
+impl App {
+    /// The main World.
+    pub fn world(&self) -> Result<&World> {
+        self.named_world(Self::MAIN)
+    }
+
+    /// The main World, to change between updates.
+    pub fn world_mut(&mut self) -> Result<&mut World> {
+        self.named_world_mut(Self::MAIN)
+    }
+
+    /// The World of this name.
+    pub fn named_world(&self, name: &str) -> Result<&World> {
+        Ok(&self.stages[self.position(name)?].world)
+    }
+
+    /// The World of this name, to change between updates.
+    pub fn named_world_mut(&mut self, name: &str) -> Result<&mut World> {
+        Ok(&mut self.stage(name)?.world)
+    }
+
+    /// Adds a World that runs `plugin`. It is updated after those that are there, gets the same input, and is drawn
+    /// in the same picture.
+    pub fn add_world(&mut self, name: &str, plugin: impl FnOnce(&mut Scope) -> Result<()> + 'static) -> Result<()> {
+        self.alive()?;
+        if self.position(name).is_ok() {
+            return Err(codes::DuplicateWorld { world: name.into() }.into());
+        }
+        let mut stage = Stage::new(name, new_world(&self.settings)?, &self.settings, None)?;
+        stage.add_plugin(plugin)?;
+        self.stages.push(stage);
+        Ok(())
+    }
+
+    /// Stops a World's plugins and gives it up. If it gave the camera, the main World does again.
+    pub fn remove_world(&mut self, name: &str) -> Result<World> {
+        let position = self.position(name)?;
+        if position == 0 {
+            let (field, wanted) = ("name".into(), "a World other than the main one, which `dispose` ends".into());
+            return Err(codes::InvalidValue { field, wanted, found: name.into() }.into());
+        }
+        if self.camera_world == name {
+            self.camera_world = Self::MAIN.into();
+        }
+        let stage = self.stages.remove(position);
+        self.start_over();
+        Ok(self.dismantle(stage))
+    }
+
+    /// Starts a plugin in a World. It lasts as long as the App has that World.
+    pub fn add_plugin(&mut self, world: &str, plugin: impl FnOnce(&mut Scope) -> Result<()> + 'static) -> Result<()> {
+        self.stage(world)?.add_plugin(plugin)
+    }
+
+    /// How a World is treated.
+    pub fn policy(&self, world: &str) -> Result<WorldPolicy> {
+        Ok(self.stages[self.position(world)?].policy)
+    }
+
+    /// Changes how a World is treated, from the next update on.
+    pub fn set_policy(&mut self, world: &str, policy: WorldPolicy) -> Result<()> {
+        let old = std::mem::replace(&mut self.stage(world)?.policy, policy.check()?);
+        if old.drawn && !policy.drawn {
+            self.start_over();
+        }
+        Ok(())
+    }
+
+    /// Chooses the World whose camera the picture is seen through. It need not be drawn itself.
+    pub fn set_camera_world(&mut self, world: &str) -> Result<()> {
+        self.position(world).map(|_| self.camera_world = world.into())
+    }
+
+    /// How many fixed steps the main World has taken.
+    pub fn tick(&self) -> u64 {
+        self.world().and_then(World::resource::<FixedTime>).map_or(0, |time| time.tick)
+    }
+
+    /// The state hash, in hex. With one World it is that World's; with more it covers them all.
+    pub fn hash(&self) -> String {
+        let hashes = self.stages.iter().map(|stage| stage.world.hash().to_string());
+        let combine = |all: String, next: String| Digest::of((all + &next).as_bytes()).to_string()[..next.len()].into();
+        hashes.reduce(combine).unwrap_or_default()
+    }
+
+    fn stage(&mut self, name: &str) -> Result<&mut Stage> {
+        self.position(name).map(|position| &mut self.stages[position])
+    }
+
+    fn position(&self, name: &str) -> Result<usize> {
+        self.alive()?;
+        let names = || self.stages.iter().map(|stage| stage.name.as_str());
+        names().position(|real| real == name).ok_or_else(|| {
+            let worlds = names().map(String::from).collect();
+            Error::from(codes::UnknownWorld { world: name.into(), worlds }).with_nearest(name, names())
+        })
+    }
+}

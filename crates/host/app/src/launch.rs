@@ -1,0 +1,118 @@
+//! What a run is asked to do, and what came of it. Both cross a process or a worker as JSON.
+
+use oriel_core::Error;
+use oriel_frame::{FrameReceipt, FrameStats, PassTime};
+use oriel_input::ScriptedInput;
+use serde::{Deserialize, Serialize};
+
+use crate::AppSettings;
+
+/// How to run a game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Launch {
+    /// The window's or page's title.
+    pub title: String,
+    /// Seeds every random stream.
+    pub seed: u64,
+    /// The fixed step, in seconds.
+    pub fixed_step: f64,
+    /// The picture's size at the start. A stepped run keeps it.
+    pub viewport: [u32; 2],
+    /// The catalog path of the first scene.
+    pub scene: Option<String>,
+    /// Makes it a stepped run: this many ticks, then one exact frame.
+    pub ticks: Option<u64>,
+    /// How many threads the World may use; all of them by default.
+    pub threads: Option<usize>,
+    /// Input to play, beside any real input.
+    pub input: Vec<ScriptedInput>,
+    /// Whether nobody is watching. A stepped run then draws only its last frame, and does not wait for the clock.
+    pub headless: bool,
+    /// Whether there is a renderer.
+    pub draw: bool,
+    /// Whether the last picture will be read. Whatever spoils it then fails the run.
+    pub shot: bool,
+    /// Makes it a benchmark.
+    pub measure: Option<Measure>,
+}
+
+/// A benchmark: every tick is drawn, as fast as credits allow.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Measure {
+    /// Frames before timing starts.
+    pub warmup: u64,
+    /// Frames timed.
+    pub frames: u64,
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Outcome {
+    /// How many fixed steps the main World took.
+    pub tick: u64,
+    /// The state hash.
+    pub hash: String,
+    /// What went wrong without ending the run; the first hundred.
+    pub errors: Vec<Error>,
+    /// A benchmark's figures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measured: Option<Measured>,
+}
+
+/// A benchmark's figures, each a mean over its frames unless it says otherwise.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Measured {
+    /// Wall time, ending in a wait for the GPU.
+    pub seconds_per_frame: f64,
+    /// The 99th percentile of the time between completed frames.
+    pub p99_seconds: f64,
+    /// Simulation and publishing.
+    pub cpu_seconds: f64,
+    /// All passes, if the adapter can time them.
+    pub gpu_seconds: Option<f64>,
+    /// Each pass.
+    pub passes: Vec<PassTime>,
+    /// The last frame's counts.
+    pub stats: FrameStats,
+}
+
+impl Default for Launch {
+    fn default() -> Self {
+        let AppSettings { seed, fixed_step, viewport, threads, scene, .. } = AppSettings::default();
+        let (title, input) = ("Oriel".into(), Vec::new());
+        let (ticks, measure, headless, draw, shot) = (None, None, false, true, false);
+        Self { title, seed, fixed_step, viewport, scene, ticks, threads, input, headless, draw, shot, measure }
+    }
+}
+
+impl Measured {
+    /// Sums up frames that started at `start`, given when each completed and the CPU's time for all of them.
+    pub(crate) fn of(start: f64, completed: &[(f64, FrameReceipt)], cpu_seconds: f64) -> Self {
+        let Some((end, last)) = completed.last() else { return Self::default() };
+        let count = completed.len() as f64;
+        let mut before = start;
+        let mut intervals: Vec<f64> =
+            completed.iter().map(|(at, _)| at - std::mem::replace(&mut before, *at)).collect();
+        intervals.sort_by(f64::total_cmp);
+
+        let timed = completed.iter().filter(|(_, receipt)| !receipt.passes.is_empty()).count() as f64;
+        let mut passes: Vec<PassTime> = Vec::new();
+        for pass in completed.iter().flat_map(|(_, receipt)| &receipt.passes) {
+            match passes.iter_mut().find(|mean| mean.name == pass.name) {
+                Some(mean) => mean.seconds += pass.seconds / timed,
+                None => passes.push(PassTime { name: pass.name.clone(), seconds: pass.seconds / timed }),
+            }
+        }
+        Self {
+            seconds_per_frame: (end - start) / count,
+            p99_seconds: intervals[(intervals.len() * 99).div_ceil(100) - 1],
+            cpu_seconds: cpu_seconds / count,
+            gpu_seconds: passes.iter().map(|pass| pass.seconds).reduce(|sum, pass| sum + pass),
+            passes,
+            stats: last.stats,
+        }
+    }
+}

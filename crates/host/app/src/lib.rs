@@ -1,0 +1,17 @@
+//! The App, which holds Worlds and hands them time and input, and the frame loop that every host runs.
+//!
+//! Internal to Oriel: games use the `oriel` crate. Knows no window, browser, clock or GPU: a [`Host`] has those.
+
+mod app;
+mod frame_loop;
+mod launch;
+mod recording;
+mod settings;
+mod stage;
+
+pub use app::{App, AppCommands, AppState};
+pub use frame_loop::{Host, HostEvent, run, schemas};
+pub use launch::{Launch, Measure, Measured, Outcome};
+pub use recording::Recording;
+pub use settings::{AppSettings, Content};
+pub use stage::WorldPolicy;

@@ -1,0 +1,62 @@
+//! All that reached the Worlds from outside, frame by frame. From the same state, it gives the same run.
+
+use oriel_core::{Error, Result, codes};
+use oriel_input::InputEvent;
+use serde::{Deserialize, Serialize};
+
+const FORMAT: u64 = 1;
+
+/// A run's input, to store or replay.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recording {
+    format: u64,
+    /// The state hash before the first frame.
+    pub(crate) start: String,
+    pub(crate) frames: Vec<Turn>,
+}
+
+/// What one frame was given.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Turn {
+    /// The host's delta in seconds, or none for exactly one tick.
+    pub delta: Option<f64>,
+    pub viewport: [u32; 2],
+    /// Each event, with its player.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<(u32, InputEvent)>,
+    /// The Worlds in which scenes had loaded and were spawned first, and how many.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spawned: Vec<(String, u32)>,
+}
+
+impl Recording {
+    pub(crate) fn new(start: String) -> Self {
+        Self { format: FORMAT, start, frames: Vec::new() }
+    }
+
+    /// How many frames it holds.
+    pub fn frames(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// Its stored form, which is JSON.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("a recording is plain data")
+    }
+
+    /// Reads its stored form.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u64,
+        }
+        let malformed = |error: serde_json::Error| {
+            Error::from(codes::FileMalformed { format: "recording".into(), reason: error.to_string() })
+        };
+        let Version { format: found } = serde_json::from_slice(bytes).map_err(malformed)?;
+        if found > FORMAT {
+            return Err(codes::FormatTooNew { format: "recording".into(), found, newest: FORMAT }.into());
+        }
+        serde_json::from_slice(bytes).map_err(malformed)
+    }
+}

@@ -1,0 +1,131 @@
+//! One World of an App, with its plugins and its loads.
+//!
+//! Invariant: what has loaded reaches the World only through [`Stage::spawn_scenes`], between updates.
+
+use std::task::{Context, Poll};
+
+use oriel_assets::Loader;
+use oriel_core::{Result, codes};
+use oriel_ecs::{FixedTime, World};
+use oriel_input::Input;
+use oriel_plugin::{Plugins, Scope};
+use oriel_scene::{Assets, Mirror, Spawner};
+
+use crate::{AppCommands, AppSettings, recording::Turn};
+
+/// How an App treats one of its Worlds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WorldPolicy {
+    /// Whether its meshes and lights are in the picture.
+    pub drawn: bool,
+    /// Whether it is left out of updates. It misses the time, but not the input, that passes meanwhile.
+    pub paused: bool,
+    /// How many of its seconds pass in one of the App's.
+    pub time_scale: f64,
+}
+
+impl Default for WorldPolicy {
+    fn default() -> Self {
+        Self { drawn: true, paused: false, time_scale: 1.0 }
+    }
+}
+
+impl WorldPolicy {
+    /// Sets whether it is drawn.
+    pub fn with_drawn(self, drawn: bool) -> Self {
+        Self { drawn, ..self }
+    }
+
+    /// Sets whether it is paused.
+    pub fn with_paused(self, paused: bool) -> Self {
+        Self { paused, ..self }
+    }
+
+    /// Sets how fast its time passes.
+    pub fn with_time_scale(self, time_scale: f64) -> Self {
+        Self { time_scale, ..self }
+    }
+
+    pub(crate) fn check(self) -> Result<Self> {
+        if self.time_scale.is_finite() && self.time_scale >= 0.0 {
+            return Ok(self);
+        }
+        let (field, wanted) = ("WorldPolicy.timeScale".into(), "a finite number, 0 or more".into());
+        Err(codes::InvalidValue { field, wanted, found: self.time_scale.to_string() }.into())
+    }
+}
+
+pub(crate) struct Stage {
+    pub name: String,
+    pub world: World,
+    pub policy: WorldPolicy,
+    /// What the renderer knows of it. None until it is next published.
+    pub mirror: Option<Mirror>,
+    /// How many scenes were spawned since the last turn.
+    pub spawned: u32,
+    plugins: Plugins,
+    spawner: Spawner,
+    loader: Loader,
+}
+
+impl Stage {
+    /// Gives a World the engine's plugins.
+    pub fn new(name: &str, mut world: World, settings: &AppSettings, scene: Option<&str>) -> Result<Self> {
+        let mut plugins = Plugins::new();
+        let catalog = settings.content.catalog.clone();
+        plugins.start(&mut world, move |scope: &mut Scope| {
+            scope.resource(AppCommands::default())?;
+            oriel_input::plugin(scope)?;
+            oriel_scene::plugin(scope, catalog)
+        })?;
+        let first = scene.map(|scene| world.resource::<Assets>()?.find(scene)).transpose()?;
+        let (spawner, loader) = (Spawner::new(&mut world, first)?, Loader::new(settings.content.source()));
+        let policy = WorldPolicy::default();
+        Ok(Self { name: name.into(), world, policy, mirror: None, spawned: 0, plugins, spawner, loader })
+    }
+
+    pub fn add_plugin(&mut self, plugin: impl FnOnce(&mut Scope) -> Result<()> + 'static) -> Result<()> {
+        self.plugins.start(&mut self.world, plugin).map(drop)
+    }
+
+    /// Spawns the scenes that have loaded, until `self.spawned` is `most`. Pending if it stopped for want of one.
+    pub fn spawn_scenes(&mut self, most: u32, context: &mut Context) -> Poll<Result<()>> {
+        while self.spawned < most {
+            match self.spawner.spawn_next(&mut self.world)? {
+                Poll::Ready(true) => self.spawned += 1,
+                Poll::Ready(false) => break,
+                Poll::Pending => {
+                    let registry = self.world.resource_mut::<Assets>()?.registry();
+                    registry.take_requests().into_iter().for_each(|asset| self.loader.request(asset));
+                    let (asset, bytes) = std::task::ready!(self.loader.poll(context)).expect("a load is pending");
+                    registry.deliver(&asset, bytes);
+                }
+            }
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    /// Whether its first scene is there, so that it can run.
+    pub fn is_ready(&self) -> bool {
+        self.spawner.has_first()
+    }
+
+    /// Runs one turn. `tick` is the App's fixed step.
+    pub fn update(&mut self, turn: &Turn, tick: f64) -> Result<()> {
+        self.world.resource_mut::<Input>()?.begin_update(turn.viewport, &turn.events);
+        if self.policy.paused || !self.is_ready() {
+            return Ok(());
+        }
+        let scale = self.policy.time_scale;
+        let one_step = turn.delta.is_none() && scale == 1.0 && self.world.resource::<FixedTime>()?.step == tick;
+        oriel_scene::interpolate(&mut self.world, !one_step)?;
+        if one_step { self.world.step() } else { self.world.update(turn.delta.unwrap_or(tick) * scale) }
+    }
+
+    /// Stops its plugins, last first, and gives up the World.
+    pub fn dismantle(mut self) -> World {
+        self.plugins.stop_all(&mut self.world);
+        self.world
+    }
+}

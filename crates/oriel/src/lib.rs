@@ -1,0 +1,38 @@
+//! A game engine that you can see into.
+//!
+//! A game is a function of a [`Scope`], handed to [`main!`]. `oriel run` cooks its assets, builds it, and runs it
+//! in a window, headless or in a browser. This is the only public crate: what it offers keeps working.
+
+mod ecs;
+
+pub use oriel_app::{App, AppSettings, AppState, Content, Recording};
+pub use oriel_assets::{Equirect, MeshPart, Sampler, Texture, TextureSlot, Topology, Wrap};
+pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
+pub use oriel_input::{InputEvent, PlayerInput};
+pub use serde;
+
+pub use self::{ecs::*, prelude::*};
+
+/// What nearly every game uses.
+pub mod prelude {
+    pub use oriel_app::{AppCommands, WorldPolicy};
+    pub use oriel_assets::{AlphaMode, BuiltinMesh, Material, Mesh, Scene};
+    pub use oriel_core::{
+        Color, Error, Handle, Result,
+        math::{self, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4},
+    };
+    pub use oriel_input::{Input, Key};
+    pub use oriel_scene::{
+        Assets, Camera, DirectionalLight, EnvironmentLight, GlobalTransform, Hierarchy, Instances, MeshRenderer,
+        Mobility, MobilityKind, Name, PointLight, Projection, SceneInstance, Sky, Tonemap, Transform, Visibility,
+        VisibilityState,
+    };
+
+    pub use crate::ecs::common::*;
+}
+
+/// What macros expand to. Not part of the public surface.
+#[doc(hidden)]
+pub mod __private {
+    pub use oriel_ecs as ecs;
+}

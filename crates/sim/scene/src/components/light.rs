@@ -1,0 +1,93 @@
+//! Lights, in physical units. Their defaults suit the camera's default exposure.
+
+use oriel_assets::Equirect;
+use oriel_core::{Color, Handle, math::Vec3};
+use oriel_ecs::Component;
+
+use crate::Transform;
+
+/// Light from so far away that its rays are parallel, such as the sun's.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(requires(Transform), builders)]
+#[non_exhaustive]
+pub struct DirectionalLight {
+    /// Points from the light into the scene, and turns with its `Transform`. Its length does not matter.
+    pub direction: Vec3,
+    /// Its colour.
+    #[field(min = 0)]
+    pub color: Color,
+    /// The light on a surface that faces it. Full sun is about 100,000.
+    #[field(unit = "lx", min = 0)]
+    pub illuminance: f32,
+}
+
+/// Light from one point, the same in every direction.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(requires(Transform), builders)]
+#[non_exhaustive]
+pub struct PointLight {
+    /// Its colour.
+    #[field(min = 0)]
+    pub color: Color,
+    /// Its lux at one metre. A household bulb is about 100, a floodlight 10,000.
+    #[field(unit = "cd", min = 0)]
+    pub intensity: f32,
+    /// Its light fades to nothing here. A shorter range is cheaper.
+    #[field(unit = "m", min = 0)]
+    pub range: f32,
+}
+
+/// Light from every direction: an HDR picture, or else a gradient. A World uses one.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(builders)]
+#[non_exhaustive]
+pub struct EnvironmentLight {
+    /// An equirectangular `.hdr` file. With one, the three colours are not used.
+    pub map: Handle<Equirect>,
+    /// The colour straight up.
+    #[field(min = 0)]
+    pub zenith: Color,
+    /// The colour at the horizon.
+    #[field(min = 0)]
+    pub horizon: Color,
+    /// The colour straight down.
+    #[field(min = 0)]
+    pub ground: Color,
+    /// How bright a value of 1 is.
+    #[field(unit = "cd/m2", min = 0)]
+    pub luminance: f32,
+    /// Turns it about +Y.
+    #[field(unit = "rad")]
+    pub rotation: f32,
+}
+
+/// Draws this entity's `EnvironmentLight` as the background.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[component(requires(EnvironmentLight))]
+#[non_exhaustive]
+pub struct Sky {}
+
+impl Default for DirectionalLight {
+    fn default() -> Self {
+        Self { direction: Vec3::NEG_Z, color: Color::WHITE, illuminance: 4000.0 }
+    }
+}
+
+impl Default for PointLight {
+    fn default() -> Self {
+        Self { color: Color::WHITE, intensity: 10_000.0, range: 20.0 }
+    }
+}
+
+impl Default for EnvironmentLight {
+    fn default() -> Self {
+        Self {
+            map: Handle::NONE,
+            zenith: Color::rgb(0.3, 0.5, 1.0),
+            horizon: Color::rgb(0.9, 0.95, 1.0),
+            ground: Color::rgb(0.25, 0.23, 0.2),
+            luminance: 600.0,
+            rotation: 0.0,
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Describes Worlds to a renderer: everything once, then only what changed.
+//!
+//! Invariant: publishing changes nothing that a system or the hash can see. However many updates pass between two frames, their changes come as one, and
+//! the work done follows the number of changes, not of entities.
+
+mod copies;
+mod lights;
+mod meshes;
+mod models;
+mod slots;
+mod view;
+mod watch;
+
+use oriel_core::{
+    Error, Result,
+    math::{Affine3A, Vec3},
+};
+use oriel_ecs::{FixedTime, World};
+use oriel_frame::{
+    FrameWriter, Header,
+    channels::{self, Environment, InstanceRow, PointLightRow, Sun, TransformRow, View},
+};
+
+use self::{lights::Lights, meshes::Meshes, models::Models, slots::Slots, view::Eye, watch::Watch};
+use crate::{
+    Assets,
+    motion::{Motion, Poses},
+};
+
+/// Makes the frames of one picture, which any number of Worlds share.
+#[derive(Default)]
+pub struct Publisher {
+    frame: u64,
+    /// None when the next frame must be a baseline.
+    out: Option<Outbox>,
+}
+
+/// One World's part in a frame.
+pub struct Shown<'a> {
+    /// The World.
+    pub world: &'a mut World,
+    /// What the renderer knows of it. After [`Publisher::start_over`] it must be none.
+    pub mirror: &'a mut Option<Mirror>,
+    /// Whether its meshes and lights are in the picture. Once true, it stays so until the publisher starts over.
+    pub drawn: bool,
+    /// Whether the picture is seen through its camera.
+    pub gives_camera: bool,
+}
+
+/// What the renderer has been told of one World.
+pub struct Mirror {
+    epoch: u64,
+    eye: Eye,
+    drawn: Option<(Watch, Meshes, Lights)>,
+}
+
+/// What the renderer holds, and the changes gathered for the next frame.
+#[derive(Default)]
+struct Outbox {
+    models: Models,
+    instance_slots: Slots,
+    light_slots: Slots,
+    instances: Vec<InstanceRow>,
+    transforms: Vec<TransformRow>,
+    point_lights: Vec<PointLightRow>,
+    suns: Latest<Vec<Sun>>,
+    environment: Latest<Option<Environment>>,
+    views: Latest<Vec<View>>,
+    errors: Vec<Error>,
+}
+
+/// A small value that is worked out for every frame, and sent when it differs.
+#[derive(Default)]
+struct Latest<T> {
+    next: T,
+    sent: T,
+}
+
+impl<T: PartialEq> Latest<T> {
+    fn changed(&mut self) -> Option<&T> {
+        std::mem::swap(&mut self.next, &mut self.sent);
+        (self.next != self.sent).then_some(&self.sent)
+    }
+}
+
+impl Publisher {
+    /// Forgets what the renderer was told, so that the next frame is a baseline.
+    pub fn start_over(&mut self) {
+        self.out = None;
+    }
+
+    /// The next frame, written over `buffer`. What cannot be shown is reported to its World.
+    pub fn publish<'a>(
+        &mut self,
+        buffer: Vec<u8>,
+        size: [u32; 2],
+        exact: bool,
+        worlds: impl Iterator<Item = Shown<'a>>,
+    ) -> Result<Vec<u8>> {
+        let baseline = self.out.is_none();
+        let out = self.out.get_or_insert_default();
+        for Shown { world, mirror, drawn, gives_camera } in worlds {
+            let mirror = match mirror {
+                Some(mirror) => mirror,
+                None => mirror.insert(Mirror { epoch: world.epoch(), eye: Eye::new(world)?, drawn: None }),
+            };
+            mirror.describe(world, drawn, gives_camera, out)?;
+            out.errors.drain(..).for_each(|error| world.report(error));
+        }
+        self.frame += 1;
+        Ok(out.write(FrameWriter::new(buffer, Header { frame: self.frame, baseline, exact, size })))
+    }
+}
+
+impl Mirror {
+    /// Whether its World was restored since, so that the publisher must start over.
+    pub fn is_stale(&self, world: &World) -> bool {
+        self.epoch != world.epoch()
+    }
+
+    /// Why the last frame lacks something that this World should have given it, if it does.
+    pub fn lacking(&self) -> Option<&Error> {
+        let drawn = || self.drawn.as_ref().and_then(|(_, meshes, lights)| meshes.lacking().or(lights.lacking()));
+        self.eye.lacking().or_else(drawn)
+    }
+
+    fn describe(&mut self, world: &mut World, drawn: bool, gives_camera: bool, out: &mut Outbox) -> Result<()> {
+        if world.poison().is_none() {
+            crate::propagate(world)?;
+        }
+        if drawn && self.drawn.is_none() {
+            self.drawn = Some((Watch::new(world)?, Meshes::new(world)?, Lights::new(world)?));
+        }
+        let renewed = world.resource_mut::<Assets>()?.0.take_changed();
+        let registry = &world.resource::<Assets>()?.0;
+        for &guid in &renewed {
+            out.models.renew(guid, registry).unwrap_or_else(|error| out.errors.push(error));
+        }
+
+        let fraction = world.resource::<FixedTime>()?.overstep;
+        let poses = Poses { world, moves: &world.resource::<Motion>()?.moves, fraction };
+        self.eye.describe(poses, gives_camera, out);
+        if let Some((watch, meshes, lights)) = &mut self.drawn {
+            if !renewed.is_empty() {
+                meshes.retry();
+            }
+            let touched = watch.gather(world);
+            meshes.describe(poses, touched, registry, out);
+            lights.describe_points(poses, touched, out);
+            lights.describe_suns(poses, out);
+            lights.describe_environment(world, registry, gives_camera, out);
+        }
+        Ok(())
+    }
+}
+
+impl Outbox {
+    /// Takes a slot for an instance of this model.
+    fn add(&mut self, model: u32) -> u32 {
+        let slot = self.instance_slots.take();
+        self.instances.push(InstanceRow { slot, model });
+        slot
+    }
+
+    /// Empties a slot, if it is one.
+    fn remove(&mut self, slot: u32) {
+        if slot != InstanceRow::EMPTY {
+            self.instances.push(InstanceRow { slot, model: InstanceRow::EMPTY });
+            self.instance_slots.give_back(slot);
+        }
+    }
+
+    /// Lets go of a model, if it is one.
+    fn release(&mut self, model: u32) {
+        if model != InstanceRow::EMPTY {
+            self.models.release(model);
+        }
+    }
+
+    /// Places an instance. One whose matrix is not finite is shrunk to nothing, and the answer is false.
+    #[inline]
+    fn place(&mut self, slot: u32, matrix: &Affine3A) -> bool {
+        let columns = [matrix.x_axis, matrix.y_axis, matrix.z_axis, matrix.translation].map(Vec3::from);
+        let finite = columns.iter().sum::<Vec3>().is_finite();
+        self.transforms.push(TransformRow { slot, columns: if finite { columns } else { [Vec3::ZERO; 4] } });
+        finite
+    }
+
+    fn write(&mut self, mut frame: FrameWriter) -> Vec<u8> {
+        self.models.write(&mut frame);
+        frame.rows(channels::INSTANCES, &self.instances);
+        frame.rows(channels::TRANSFORMS, &self.transforms);
+        frame.rows(channels::POINT_LIGHTS, &self.point_lights);
+        self.suns.changed().into_iter().for_each(|suns| frame.value(channels::SUNS, suns));
+        self.environment.changed().into_iter().for_each(|light| frame.value(channels::ENVIRONMENT, light));
+        self.views.changed().into_iter().for_each(|views| frame.value(channels::VIEWS, views));
+
+        recycle(&mut self.instances);
+        recycle(&mut self.transforms);
+        recycle(&mut self.point_lights);
+        self.suns.next.clear();
+        self.views.next.clear();
+        self.environment.next = None;
+        self.instance_slots.end_frame();
+        self.light_slots.end_frame();
+        frame.finish()
+    }
+}
+
+/// Empties a list. It keeps the room that a steady frame needs, but not that of a large baseline.
+fn recycle<T>(list: &mut Vec<T>) {
+    list.shrink_to((list.len() * 4).max(1 << 16));
+    list.clear();
+}

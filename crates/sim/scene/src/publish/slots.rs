@@ -1,0 +1,27 @@
+//! Hands out dense, stable numbers.
+//!
+//! Invariant: a number given back is not handed out again in the same frame, so no frame names a slot twice.
+
+#[derive(Default)]
+pub struct Slots {
+    count: u32,
+    free: Vec<u32>,
+    freed: Vec<u32>,
+}
+
+impl Slots {
+    pub fn take(&mut self) -> u32 {
+        self.free.pop().unwrap_or_else(|| {
+            self.count += 1;
+            self.count - 1
+        })
+    }
+
+    pub fn give_back(&mut self, slot: u32) {
+        self.freed.push(slot);
+    }
+
+    pub fn end_frame(&mut self) {
+        self.free.append(&mut self.freed);
+    }
+}
