@@ -53,7 +53,7 @@ export function followInput(canvas: HTMLCanvasElement, signal: AbortSignal, send
   const wheel = (event: WheelEvent): void => {
     if (event.ctrlKey) return;
     event.preventDefault();
-    const notch = -(NOTCH[event.deltaMode] ?? 1);
+    const notch = NOTCH[event.deltaMode] ?? 1;
     input({ wheel: [event.deltaX / notch, event.deltaY / notch] });
   };
 

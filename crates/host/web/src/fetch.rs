@@ -1,0 +1,76 @@
+//! A cooked folder on a web server.
+//!
+//! Invariant: a file is fetched whole and once, and ranges are cut from it here, since many hosts ignore `Range`.
+//! It stays outside wasm memory, which never shrinks.
+
+use std::{cell::RefCell, collections::BTreeMap, ops::Range, rc::Rc};
+
+use js_sys::{Promise, Uint8Array};
+use oriel_assets::{Reading, Source};
+use oriel_core::{Error, Result, codes};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use web_sys::Response;
+
+#[wasm_bindgen]
+extern "C" {
+    fn fetch(address: &str) -> Promise;
+    #[wasm_bindgen(js_name = String)]
+    fn to_text(value: &JsValue) -> String;
+}
+
+pub struct Remote {
+    /// Ends with a slash.
+    folder: String,
+    /// Each resolves to an `ArrayBuffer`, or rejects with an error as JSON.
+    files: Rc<RefCell<BTreeMap<String, Promise>>>,
+}
+
+impl Remote {
+    pub fn new(folder: String) -> Self {
+        Self { folder, files: Rc::default() }
+    }
+
+    fn start(&self, file: &str) -> Promise {
+        let (address, file, files) = (format!("{}{file}", self.folder), file.to_owned(), self.files.clone());
+        future_to_promise(async move {
+            download(&address).await.map_err(|error| {
+                // The next read tries again.
+                files.borrow_mut().remove(&file);
+                serde_json::to_string(&error).expect("errors are plain data").into()
+            })
+        })
+    }
+}
+
+impl Source for Remote {
+    fn read(&self, file: &str, range: Option<Range<u64>>) -> Reading {
+        // Made before the first poll, so that every read of a file is ready as soon as the file is.
+        let whole =
+            JsFuture::from(self.files.borrow_mut().entry(file.into()).or_insert_with(|| self.start(file)).clone());
+        Box::pin(async move {
+            let rejected = |error| serde_json::from_str::<Error>(&to_text(&error)).expect("`start` wrote it");
+            let bytes = Uint8Array::new(&whole.await.map_err(rejected)?);
+            // A file that was cut short gives short bytes, which then fail their digest.
+            let within = |offset: u64| offset.min(bytes.length().into()) as u32;
+            let range = range.unwrap_or(0..u64::MAX);
+            Ok(bytes.subarray(within(range.start), within(range.end)).to_vec())
+        })
+    }
+}
+
+async fn download(address: &str) -> Result<JsValue> {
+    let failed = |status, reason| Error::from(codes::FetchFailed { address: address.into(), status, reason });
+    let response = JsFuture::from(fetch(address)).await.map_err(|error| failed(0, to_text(&error)))?;
+    let response: Response = response.unchecked_into();
+    let status = response.status();
+    if !response.ok() {
+        return Err(failed(status, format!("the server answered {status} {}", response.status_text())));
+    }
+    // Hosts of single-page sites answer any unknown path with their front page, and login walls with theirs.
+    if response.headers().get("content-type").ok().flatten().is_some_and(|kind| kind.starts_with("text/html")) {
+        return Err(failed(status, "the server sent an HTML page in its place".into()));
+    }
+    let body = async { JsFuture::from(response.array_buffer()?).await };
+    body.await.map_err(|error| failed(status, to_text(&error)))
+}
