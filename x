@@ -48,6 +48,7 @@ lint() {
 
 tests() {
   set_up
+  [[ -z $LACKING ]] || exit 1
   lint
   say "Rust tests"
   cargo test --locked --workspace --no-fail-fast

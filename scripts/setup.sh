@@ -5,6 +5,9 @@ WASM=wasm32-unknown-unknown
 # For a Rust that cannot add the wasm target. The `oriel` command looks here too.
 WASM_TOOLCHAIN=$CACHE/wasm-toolchain
 WASM_PACKAGES=(rust=1.96.0 "rust-std-$WASM=1.96.0" rust-src=1.96.0 binaryen)
+# For a system whose own Node.js is too old, as Debian 12's is.
+NODE=$CACHE/node
+[[ ! -d $NODE ]] || PATH=$NODE/bin:$PATH
 
 # Mesa warns at every start without it.
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
@@ -16,6 +19,7 @@ has() { command -v "$1" >/dev/null; }
 rust_has_wasm() { [[ -d $(rustc --print target-libdir --target "$WASM" 2>/dev/null) ]]; }
 has_wasm() { rust_has_wasm || [[ -d $WASM_TOOLCHAIN/lib/rustlib/$WASM ]]; }
 has_chromium() { [[ -n ${ORIEL_CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome; }
+has_node() { has npm && has node && (($(node -p 'parseInt(process.versions.node)') >= 20)); }
 has_npm_packages() { cmp -s package-lock.json node_modules/.installed-lock.json; }
 
 # Runs a command with a Rust that can build for the browser first on the PATH.
@@ -38,8 +42,7 @@ missing_packages() {
   )
   has cc || wanted+=(gcc)
   has python3 || wanted+=(python3)
-  has node || wanted+=(nodejs)
-  has npm || wanted+=(npm)
+  has npm || wanted+=(nodejs npm)
   has_chromium || wanted+=(chromium)
   for package in "${wanted[@]}"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] || echo "$package"
@@ -56,36 +59,47 @@ install_packages() {
   "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
-install_wasm() {
-  if has rustup && rustup target add "$WASM"; then return; fi
+from_conda_forge() {
   local conda
   conda=$(command -v micromamba mamba conda | head -n 1) || true
-  [[ -n $conda ]] || fail "no Rust here builds for the browser: install rustup or micromamba, and run this again"
-  say "rustup cannot add the target, so conda-forge's Rust goes into $WASM_TOOLCHAIN"
-  "$conda" create -y -q -p "$WASM_TOOLCHAIN" --override-channels -c conda-forge "${WASM_PACKAGES[@]}"
+  [[ -n $conda ]] && "$conda" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}"
+}
+
+install_wasm() {
+  { has rustup && rustup target add "$WASM"; } || from_conda_forge "$WASM_TOOLCHAIN" "${WASM_PACKAGES[@]}"
+}
+
+install_node() {
+  from_conda_forge "$NODE" "nodejs>=20" && PATH=$NODE/bin:$PATH
 }
 
 install_npm_packages() {
-  npm ci --no-audit --no-fund
-  cp package-lock.json node_modules/.installed-lock.json
+  npm ci --no-audit --no-fund && cp package-lock.json node_modules/.installed-lock.json
 }
 
+# Whatever cannot be had for the browser is left in LACKING, since a native game does without it.
 set_up() {
   has cargo || fail "install Rust first, from https://rustup.rs"
   local packages=() plan=()
   if has apt-get; then
     packages=($(missing_packages))
-  elif ! { has npm && has_chromium; }; then
-    fail "install Node.js with npm, Chromium, and on Linux a Vulkan driver, Xvfb, xdotool and libxkbcommon-x11"
+  elif [[ $OSTYPE == linux* ]]; then
+    say "This is not Debian: Oriel needs a Vulkan driver and libxkbcommon-x11, and its tests Xvfb and xdotool"
   fi
   ((${#packages[@]} == 0)) || plan+=("Debian packages, with apt-get: ${packages[*]}")
   has_wasm || plan+=("Rust's $WASM target, with rustup, or else from conda-forge into $WASM_TOOLCHAIN")
+  has_node || plan+=("Node.js from conda-forge into $NODE, unless the system's is version 20 or later")
   has_npm_packages || plan+=("the npm packages of package-lock.json, into node_modules/")
-  ((${#plan[@]} > 0)) || return 0
+  if ((${#plan[@]} > 0)); then
+    say "This will now install:"
+    printf '   - %s\n' "${plan[@]}" >&2
+  fi
 
-  say "This will now install:"
-  printf '   - %s\n' "${plan[@]}" >&2
+  LACKING=""
   ((${#packages[@]} == 0)) || install_packages "${packages[@]}"
-  has_wasm || install_wasm
-  has_npm_packages || install_npm_packages
+  has_wasm || install_wasm || LACKING+=$'\n'"   - rustup with the target $WASM, or micromamba"
+  has_node || install_node || LACKING+=$'\n'"   - Node.js 20 or later with npm, or micromamba"
+  has_npm_packages || install_npm_packages || LACKING+=$'\n'"   - the npm packages, with: npm ci"
+  has_chromium || LACKING+=$'\n'"   - Chromium, on the PATH or named by ORIEL_CHROMIUM"
+  [[ -z $LACKING ]] || say "For the browser and the tests, please install:$LACKING"
 }
