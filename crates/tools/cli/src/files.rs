@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Place, Result, codes};
 use tempfile::TempDir;
 
 /// The coded form of a failure to use `path`.
@@ -18,6 +18,13 @@ pub fn failure(path: &Path, error: &io::Error) -> Error {
         }
         _ => codes::FileAccess { file, reason }.into(),
     }
+}
+
+/// The line and column of a byte of a file's text.
+pub fn place(file: &Path, text: &str, offset: usize) -> Place {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let (line, column) = (before.split('\n').count(), before.chars().rev().take_while(|&c| c != '\n').count());
+    Place { file: file.display().to_string(), line: line as u32, column: column as u32 + 1 }
 }
 
 /// A file's text.

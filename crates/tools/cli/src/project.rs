@@ -6,7 +6,7 @@ use std::{
 };
 
 use oriel_core::{
-    Error, Map, Place, Result, Value, codes, json,
+    Error, Map, Result, Value, codes, json,
     schema::{Field, FieldType, Schema},
 };
 use serde::Deserialize;
@@ -60,7 +60,12 @@ impl Project {
     /// The nearest project at or above the current folder.
     pub fn enclosing() -> Result<Self> {
         let here = files::absolute(Path::new("."))?;
-        Self::open(here.ancestors().find(|folder| folder.join(FILE).exists()).unwrap_or(&here))
+        Self::open(&Self::folder_above(&here)?.unwrap_or(here))
+    }
+
+    /// The folder of the nearest project at or above `path`.
+    pub(crate) fn folder_above(path: &Path) -> Result<Option<PathBuf>> {
+        Ok(files::canonical(path)?.ancestors().find(|folder| folder.join(FILE).exists()).map(PathBuf::from))
     }
 
     /// Its ignored folder, for caches and sessions.
@@ -93,11 +98,7 @@ fn schema(root: &Path) -> Schema {
 impl Settings {
     fn parse(text: &str, file: &Path, schema: &Schema) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
-        let place = |offset: usize| {
-            let before = &text[..text.floor_char_boundary(offset)];
-            let (line, column) = (before.split('\n').count(), before.chars().rev().take_while(|&c| c != '\n').count());
-            Place { file: file.display().to_string(), line: line as u32, column: column as u32 + 1 }
-        };
+        let place = |offset| files::place(file, text, offset);
         let given: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
             let malformed = codes::FileMalformed { format: "TOML".into(), reason: error.message().into() };
             Error::from(malformed).at(&place(error.span().map_or(0, |span| span.start)))
