@@ -80,6 +80,8 @@ pub(crate) struct Entities {
     free: Vec<u32>,
     /// The sum of a hash of each living entity.
     digest: u64,
+    /// How many times a row has been placed or freed.
+    moves: u64,
 }
 
 impl Entities {
@@ -133,11 +135,59 @@ impl Entities {
 
     #[inline]
     pub fn place(&mut self, entity: Entity, table: usize, row: usize) {
+        self.moves += 1;
         self.slots[entity.index as usize] =
             Slot { generation: entity.generation, table: table as u32, row: row as u32 };
     }
 
+    pub fn moves(&self) -> u64 {
+        self.moves
+    }
+
+    /// In order of index.
+    pub fn living(&self) -> impl Iterator<Item = Entity> {
+        (0..self.slots.len()).filter_map(|index| self.at_index(index))
+    }
+
+    /// The next handle of each empty slot, the last to be used first. Slots that are never used again lead.
+    pub fn vacant(&self, living: usize) -> Vec<Entity> {
+        let next = |index: u32| Entity { index, generation: self.slots[index as usize].generation };
+        let spent = (0..self.slots.len() as u32).map(next).filter(|handle| handle.generation > LAST_GENERATION);
+        spent.take(self.slots.len() - living - self.free.len()).chain(self.free.iter().copied().map(next)).collect()
+    }
+
+    /// Starts again with these empty slots, and room for `living` entities, which `fill` then places. Fails if a
+    /// handle is out of range or repeats.
+    pub fn reset(&mut self, living: usize, vacant: impl ExactSizeIterator<Item = Entity>) -> Option<()> {
+        (self.digest, self.moves) = (0, self.moves + 1);
+        self.free.clear();
+        self.slots.clear();
+        self.slots.resize(living + vacant.len(), Slot { generation: 0, table: FREE, row: 0 });
+        for handle in vacant {
+            self.unset_slot(handle)?.generation = handle.generation;
+            self.free.extend((handle.generation <= LAST_GENERATION).then_some(handle.index));
+        }
+        Some(())
+    }
+
+    pub fn fill(&mut self, table: usize, rows: &[Entity]) -> Option<()> {
+        let mut digest = self.digest;
+        for (row, &entity) in rows.iter().enumerate() {
+            let slot = self.unset_slot(entity).filter(|_| entity.generation <= LAST_GENERATION)?;
+            *slot = Slot { generation: entity.generation, table: table as u32, row: row as u32 };
+            digest = digest.wrapping_add(mix(entity.to_bits()));
+        }
+        self.digest = digest;
+        Some(())
+    }
+
+    #[inline]
+    fn unset_slot(&mut self, handle: Entity) -> Option<&mut Slot> {
+        self.slots.get_mut(handle.index as usize).filter(|slot| slot.generation == 0 && handle.generation > 0)
+    }
+
     pub fn release(&mut self, entity: Entity) {
+        self.moves += 1;
         self.slots[entity.index as usize] = Slot { generation: entity.generation + 1, table: FREE, row: 0 };
         self.digest = self.digest.wrapping_sub(mix(entity.to_bits()));
         if entity.generation < LAST_GENERATION {

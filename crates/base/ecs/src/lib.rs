@@ -10,11 +10,15 @@ extern crate self as oriel_ecs;
 mod commands;
 mod data;
 mod entity;
+mod events;
+mod persist;
 mod pool;
 mod query;
 mod random;
 mod removed;
 mod schedule;
+mod scratch;
+mod states;
 mod storage;
 mod time;
 mod world;
@@ -25,11 +29,14 @@ pub use self::{
     commands::Commands,
     data::{
         Bundle, Codec, Component, ComponentId, Declaration, Event, FieldDeclaration, FieldLayout, FieldValue, Label,
-        Resource,
+        ListVersion, Resource, TrackedList,
     },
     entity::Entity,
+    events::{EventReader, EventWriter},
+    persist::{Difference, Participant, Save, Snapshot, Tolerance},
     query::{
-        Added, Changed, Mut, Or, Query, QueryData, QueryFilter, QueryState, ReadOnlyData, Rows, Spans, With, Without,
+        Added, Changed, DynamicQuery, Mut, Or, Query, QueryData, QueryFilter, QuerySpec, QueryState, RawSpan,
+        ReadOnlyData, Rows, Spans, With, Without,
     },
     random::{Random, Stream},
     removed::{Removed, RemovedState},
@@ -37,8 +44,10 @@ pub use self::{
         Errors, First, FixedSteps, FixedUpdate, IntoSystem, Last, Local, Res, ResMut, Schedule, Startup, System,
         SystemId, SystemParam, SystemProbe, Update, catch_panic, system_set, without_paths,
     },
+    scratch::{Arena, BufferId, Buffers},
+    states::{During, State, in_state, on_enter, on_exit},
     time::{FixedTime, Time},
-    world::{ChildOf, Children, Disabled, HookId, StateHash, World},
+    world::{ChildOf, Children, Disabled, HookId, StateHash, World, WorldId},
 };
 
 /// Calls a macro for tuples of each length up to 12, with a type name and an index for each element.

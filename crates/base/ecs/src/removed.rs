@@ -28,6 +28,14 @@ impl Readers {
         self.0.push(Arc::downgrade(cursor));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn move_to(&self, moment: u64) {
+        self.0.iter().filter_map(Weak::upgrade).for_each(|cursor| cursor.store(moment, Relaxed));
+    }
+
     /// The moment up to which all have read.
     pub fn all_read(&mut self) -> u64 {
         self.0.retain(|reader| reader.strong_count() > 0);
@@ -37,27 +45,18 @@ impl Readers {
 
 #[derive(Default)]
 pub(crate) struct Departures {
+    /// Each with its moment, oldest first.
     pub log: Vec<(u64, Entity)>,
-    pub readers: Readers,
 }
 
 impl Departures {
-    #[inline]
-    pub fn push(&mut self, entity: Entity, moment: u64) {
-        if !self.readers.0.is_empty() {
-            self.log.push((moment, entity));
-        }
+    /// How many happened up to this moment.
+    pub fn until(&self, moment: u64) -> usize {
+        self.log.partition_point(|entry| entry.0 <= moment)
     }
 
     pub fn after(&self, moment: u64) -> &[(u64, Entity)] {
-        &self.log[self.log.partition_point(|entry| entry.0 <= moment)..]
-    }
-
-    pub fn trim(&mut self) {
-        if !self.log.is_empty() {
-            let read = self.readers.all_read();
-            self.log.drain(..self.log.len() - self.after(read).len());
-        }
+        &self.log[self.until(moment)..]
     }
 }
 
@@ -100,7 +99,7 @@ impl<T: Component> RemovedState<T> {
     /// A reader of what is removed from now on.
     pub fn new(world: &mut World) -> Result<Self> {
         let (id, cursor) = (world.register::<T>()?, Arc::new(AtomicU64::new(world.advance())));
-        world.extras_mut(id).departures.readers.add(&cursor);
+        world.extras_mut(id).readers.add(&cursor);
         Ok(Self { id, cursor, component: PhantomData })
     }
 

@@ -117,6 +117,7 @@ impl World {
     fn advance_time(&mut self, delta: Option<f64>) -> Result<()> {
         self.start()?;
         self.check_schedules()?;
+        self.rebase();
         let max_delta = self.resource::<Time>()?.max_delta;
         check_seconds("Time.maxDelta", max_delta, 0.0)?;
         let fixed = self.resource_mut::<FixedTime>()?;
@@ -130,7 +131,7 @@ impl World {
         time.frame += 1;
         time.dropped_seconds += dropped + (delta.unwrap_or(used) - used);
         self.run_stages(&Update, steps)?;
-        self.extras.iter_mut().for_each(|extras| extras.departures.trim());
+        self.trim_logs();
         Ok(())
     }
 

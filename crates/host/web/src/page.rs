@@ -43,7 +43,7 @@ pub fn tell_panics(probe: SystemProbe) {
             error = error.at(&Place { file: at.file().into(), line: at.line(), column: at.column() });
         }
         if let Some(system) = probe.running() {
-            error = Error::from(codes::SystemFailed { system, schedule: "unknown".into() }).with_cause(error);
+            error = Error::from(system).with_cause(error);
         }
         News::Failed(&error).tell();
     }));

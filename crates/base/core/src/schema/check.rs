@@ -46,6 +46,16 @@ impl Schema {
         let field = &self.fields[self.field_index(name)?];
         Check { owner: &self.name, field, references }.value(&field.ty, value)
     }
+
+    /// The canonical form of some items for the array or list called `name`.
+    pub fn check_items(&self, name: &str, items: &[Value], references: &mut dyn References) -> Result<Vec<Value>> {
+        let field = &self.fields[self.field_index(name)?];
+        let mut check = Check { owner: &self.name, field, references };
+        match &field.ty {
+            FieldType::Array(item, _) | FieldType::List(item) => items.iter().map(|it| check.value(item, it)).collect(),
+            _ => Err(check.invalid("one whole value", &items.into())),
+        }
+    }
 }
 
 struct Check<'a> {

@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::{
-    mem::{MaybeUninit, offset_of},
+    mem::{ManuallyDrop, MaybeUninit, offset_of},
     sync::Arc,
 };
 
@@ -71,6 +71,14 @@ impl Loose {
             // SAFETY: the table has one row, and `MaybeUninit` allows for its padding.
             bytes.extend_from_slice(unsafe { std::slice::from_raw_parts(column.at(0).cast(), column.size()) });
         }
-        take(parts, bytes.as_ptr().cast()).inspect(|_| self.0.into_iter().for_each(|mut table| table.forget_rows()))
+        // If a hook panics, the values have moved already, and must not be dropped here too.
+        let tables = ManuallyDrop::new(self.0);
+        let outcome = take(parts, bytes.as_ptr().cast());
+        for mut table in ManuallyDrop::into_inner(tables) {
+            if outcome.is_ok() {
+                table.forget_rows();
+            }
+        }
+        outcome
     }
 }

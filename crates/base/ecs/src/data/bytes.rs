@@ -27,6 +27,16 @@ impl Writer {
         self.bytes.extend_from_slice(bytemuck::cast_slice(items));
     }
 
+    /// Writes what `write` does, as a list of bytes.
+    pub fn sized<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+        self.put(0u32);
+        let start = self.bytes.len();
+        let result = write(self);
+        let size = u32::try_from(self.bytes.len() - start).expect("a column under 4 GiB");
+        self.bytes[start - 4..start].copy_from_slice(&size.to_le_bytes());
+        result
+    }
+
     pub fn text(&mut self, text: &str) {
         self.list(text.as_bytes());
     }
@@ -49,8 +59,13 @@ impl<'a> Reader<'a> {
         self.get::<u32>().map(|count| count as usize).filter(|&count| count <= self.0.len())
     }
 
+    /// The bytes of a list of `T`, which may not be aligned.
+    pub fn list<T: Pod>(&mut self) -> Option<&'a [u8]> {
+        let count = self.count()?;
+        self.take(count.checked_mul(size_of::<T>())?)
+    }
+
     pub fn text(&mut self) -> Option<&'a str> {
-        let length = self.count()?;
-        str::from_utf8(self.take(length)?).ok()
+        str::from_utf8(self.list::<u8>()?).ok()
     }
 }

@@ -11,13 +11,16 @@ use std::{
 };
 
 use oriel_core::{
-    Color, Error, Guid, Result, codes,
+    Color, Error, Guid, Result, codes, json,
     math::{Quat, Vec2, Vec3, Vec4},
     schema::{Field, FieldType, Schema},
 };
 
+use xxhash_rust::xxh64::xxh64;
+
 use super::{
     Component, ComponentId, Record, RecordMut,
+    bytes::Writer,
     field::{Codec, FieldValue, LabelIndex},
 };
 use crate::Entity;
@@ -40,7 +43,7 @@ pub struct Declaration {
     pub(crate) rules: Rules,
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(crate) struct Rules {
     pub engine: bool,
     /// Has no schema, so it stays out of hashes and snapshots.
@@ -58,6 +61,16 @@ pub(crate) struct Rules {
 pub enum Reference {
     Type(TypeId, fn() -> Declaration),
     Id(ComponentId),
+}
+
+impl PartialEq for Reference {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Type(a, _), Self::Type(b, _)) => a == b,
+            (Self::Id(a), Self::Id(b)) => a == b,
+            _ => false,
+        }
+    }
 }
 
 impl Reference {
@@ -263,6 +276,24 @@ impl Declaration {
     #[inline]
     pub(crate) fn rust_type(&self) -> Option<TypeId> {
         self.type_id
+    }
+
+    /// Whether a value is only plain fields, with no padding, so that it can be copied as bytes.
+    pub(crate) fn is_plain(&self) -> bool {
+        let size = self.fields().map(|field| field.plain.then_some(field.size)).sum::<Option<usize>>();
+        size == Some(self.layout.size()) && !self.needs_drop()
+    }
+
+    /// Differs between two declarations whose values are written differently in a snapshot.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let (mut out, plain) = (Writer::default(), self.is_plain());
+        out.put([plain, self.rules.sparse].map(u8::from));
+        for (field, layout) in self.schema.fields.iter().zip(self.fields()) {
+            out.text(&field.name);
+            out.text(&json!(field.ty).to_string());
+            out.count(if plain { layout.offset } else { 0 });
+        }
+        xxh64(&out.bytes, 0)
     }
 
     /// The offset of the first field, if it is a `T`.

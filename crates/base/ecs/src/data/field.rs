@@ -61,6 +61,14 @@ pub trait Erased: Any + Send + Sync {
     fn encode(&self, out: &mut Writer);
 
     fn decode(&mut self, input: &mut Reader) -> Option<()>;
+
+    /// For an array or list, its length.
+    fn item_count(&self) -> usize {
+        0
+    }
+
+    /// For an array or list, sets items that it has.
+    fn set_range(&mut self, _: &FieldType, _start: usize, _: &[Value]) {}
 }
 
 /// How to reach a field of one type through a pointer.
@@ -110,8 +118,24 @@ macro_rules! field_value {
     };
 }
 
+/// JSON has no number for these, so they are shown, and saved, as words.
+const NON_FINITE: [(&str, f64); 3] = [("NaN", f64::NAN), ("Infinity", f64::INFINITY), ("-Infinity", f64::NEG_INFINITY)];
+
+pub(crate) fn non_finite(value: &Value) -> Option<f64> {
+    NON_FINITE.iter().find(|(word, _)| value == word).map(|&(_, number)| number)
+}
+
+fn read_float(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| non_finite(value))
+}
+
+fn or_word(value: Value, number: f64) -> Value {
+    let word = NON_FINITE.iter().find(|(_, other)| number == *other || number.is_nan());
+    word.map_or(value, |&(word, _)| word.into())
+}
+
 macro_rules! numbers {
-    ($($ty:ident $variant:ident $read:ident $to_json:expr, $canonical:expr;)*) => {$(
+    ($($ty:ident $variant:ident $read:expr, $to_json:expr, $canonical:expr;)*) => {$(
         field_value!($ty, true, FieldType::$variant, 0 as $ty);
 
         impl Erased for $ty {
@@ -120,7 +144,7 @@ macro_rules! numbers {
             }
 
             fn set(&mut self, _: &FieldType, value: &Value) {
-                *self = value.$read().unwrap_or_default() as $ty;
+                *self = $read(value).unwrap_or_default() as $ty;
             }
 
             fn encode(&self, out: &mut Writer) {
@@ -135,14 +159,14 @@ macro_rules! numbers {
 }
 
 numbers! {
-    u8 U8 as_u64 Value::from, std::convert::identity;
-    u16 U16 as_u64 Value::from, std::convert::identity;
-    u32 U32 as_u64 Value::from, std::convert::identity;
-    u64 U64 as_u64 Value::from, std::convert::identity;
-    i32 I32 as_i64 Value::from, std::convert::identity;
-    i64 I64 as_i64 Value::from, std::convert::identity;
-    f32 F32 as_f64 float_value, |number: f32| if number.is_nan() { f32::from_bits(0x7fc0 << 16) } else { number };
-    f64 F64 as_f64 Value::from, |number: f64| if number.is_nan() { f64::from_bits(0x7ff8 << 48) } else { number };
+    u8 U8 Value::as_u64, Value::from, std::convert::identity;
+    u16 U16 Value::as_u64, Value::from, std::convert::identity;
+    u32 U32 Value::as_u64, Value::from, std::convert::identity;
+    u64 U64 Value::as_u64, Value::from, std::convert::identity;
+    i32 I32 Value::as_i64, Value::from, std::convert::identity;
+    i64 I64 Value::as_i64, Value::from, std::convert::identity;
+    f32 F32 read_float, |number: f32| or_word(float_value(number), number.into()), |number: f32| if number.is_nan() { f32::from_bits(0x7fc0 << 16) } else { number };
+    f64 F64 read_float, |number: f64| or_word(number.into(), number), |number: f64| if number.is_nan() { f64::from_bits(0x7ff8 << 48) } else { number };
 }
 
 /// Types that are read and written as an array of numbers.
@@ -167,6 +191,16 @@ macro_rules! vectors {
 
             fn decode(&mut self, input: &mut Reader) -> Option<()> {
                 input.get::<$parts>().map(|parts| *self = $join(parts))
+            }
+
+            fn item_count(&self) -> usize {
+                $split(self).len()
+            }
+
+            fn set_range(&mut self, ty: &FieldType, start: usize, values: &[Value]) {
+                let mut parts = $split(self);
+                parts.set_range(ty, start, values);
+                *self = $join(parts);
             }
         }
     )*};
@@ -304,7 +338,7 @@ impl<T: FieldValue, const N: usize> Erased for [T; N] {
     }
 
     fn set(&mut self, ty: &FieldType, value: &Value) {
-        set_items(self, ty, value);
+        self.set_range(ty, 0, value.as_array().map_or(&[], Vec::as_slice));
     }
 
     fn encode(&self, out: &mut Writer) {
@@ -313,6 +347,14 @@ impl<T: FieldValue, const N: usize> Erased for [T; N] {
 
     fn decode(&mut self, input: &mut Reader) -> Option<()> {
         self.iter_mut().try_for_each(|item| item.decode(input))
+    }
+
+    fn item_count(&self) -> usize {
+        self.len()
+    }
+
+    fn set_range(&mut self, ty: &FieldType, start: usize, values: &[Value]) {
+        self[start..].iter_mut().zip(values).for_each(|(item, value)| item.set(item_type(ty), value));
     }
 }
 
@@ -325,7 +367,7 @@ impl<T: FieldValue> Erased for Vec<T> {
 
     fn set(&mut self, ty: &FieldType, value: &Value) {
         self.resize_with(value.as_array().map_or(0, Vec::len), T::blank);
-        set_items(self, ty, value);
+        self.set_range(ty, 0, value.as_array().map_or(&[], Vec::as_slice));
     }
 
     fn encode(&self, out: &mut Writer) {
@@ -337,12 +379,16 @@ impl<T: FieldValue> Erased for Vec<T> {
         self.resize_with(input.count()?, T::blank);
         self.iter_mut().try_for_each(|item| item.decode(input))
     }
+
+    fn item_count(&self) -> usize {
+        self.len()
+    }
+
+    fn set_range(&mut self, ty: &FieldType, start: usize, values: &[Value]) {
+        self[start..].iter_mut().zip(values).for_each(|(item, value)| item.set(item_type(ty), value));
+    }
 }
 
 fn get_items<T: FieldValue>(items: &[T], ty: &FieldType) -> Value {
     Value::Array(items.iter().map(|item| item.get(item_type(ty))).collect())
-}
-
-fn set_items<T: FieldValue>(items: &mut [T], ty: &FieldType, value: &Value) {
-    items.iter_mut().enumerate().for_each(|(index, item)| item.set(item_type(ty), &value[index]));
 }

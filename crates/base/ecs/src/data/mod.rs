@@ -6,6 +6,7 @@ mod declaration;
 mod field;
 mod record;
 mod registry;
+mod tracked;
 
 use std::{
     collections::HashMap,
@@ -17,12 +18,15 @@ pub use self::{
     declaration::{Declaration, FieldDeclaration, FieldLayout},
     field::{Codec, FieldValue, Label},
     registry::ComponentId,
+    tracked::{ListVersion, TrackedList},
 };
 pub(crate) use self::{
     bundle::{Loose, Part, Parts},
     declaration::Reference,
+    field::non_finite,
     record::{Record, RecordMut},
     registry::{Registry, Role},
+    tracked::out_of_range,
 };
 
 /// Data that an entity can have. Use `#[derive(Component, Default)]`.

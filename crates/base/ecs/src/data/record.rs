@@ -64,6 +64,11 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// The length of an array field.
+    pub fn item_count(self, field: usize) -> usize {
+        self.declaration.slots[field].repeat.unwrap_or_else(|| self.items(field).map(Erased::item_count).sum())
+    }
+
     /// Every field by name.
     pub fn to_map(self) -> Map<String, Value> {
         let fields = self.declaration.schema.fields.iter().enumerate();
@@ -111,6 +116,17 @@ impl<'a> RecordMut<'a> {
         match self.declaration.slots[field].repeat {
             Some(_) => self.items(field).enumerate().for_each(|(index, item)| item.set(item_type(ty), &value[index])),
             None => self.items(field).for_each(|item| item.set(ty, value)),
+        }
+    }
+
+    /// Sets items that an array field has, to values in canonical form.
+    pub fn set_range(&mut self, field: usize, start: usize, values: &[Value]) {
+        let ty = &self.declaration.schema.fields[field].ty;
+        match self.declaration.slots[field].repeat {
+            Some(_) => {
+                self.items(field).skip(start).zip(values).for_each(|(item, value)| item.set(item_type(ty), value))
+            }
+            None => self.items(field).for_each(|list| list.set_range(ty, start, values)),
         }
     }
 

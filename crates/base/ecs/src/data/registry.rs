@@ -21,7 +21,7 @@ impl ComponentId {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     Component,
     Resource,
@@ -62,7 +62,9 @@ impl Info {
 pub(crate) struct Registry {
     infos: Vec<Info>,
     by_type: [IdMap<TypeId, ComponentId>; 3],
-    /// Every relationship.
+    /// Every type, in order of role and key, which does not depend on the order of registration.
+    sorted: Vec<ComponentId>,
+    /// Every relationship, in that order.
     pub relations: Vec<ComponentId>,
     /// Every sparse tag.
     pub tags: Vec<ComponentId>,
@@ -88,12 +90,31 @@ impl Registry {
         all.filter(move |(_, info)| info.role == role && info.listed && !info.declaration.rules.opaque)
     }
 
+    pub fn by_role_and_name(&self) -> impl Iterator<Item = ComponentId> {
+        self.sorted.iter().copied()
+    }
+
+    /// Where types with this role and key start in `sorted`.
+    fn place(&self, role: Role, key: &str) -> usize {
+        self.sorted.partition_point(|&id| (self[id].role, self[id].key.as_str()) < (role, key))
+    }
+
+    /// Those with this role and key. At most one is listed.
+    fn namesakes(&self, role: Role, key: &str) -> impl Iterator<Item = ComponentId> {
+        let from = self.sorted[self.place(role, key)..].iter().copied();
+        from.take_while(move |&id| self[id].role == role && self[id].key == key)
+    }
+
+    pub fn unlist(&mut self, id: ComponentId) {
+        self.infos[id.index()].listed = false;
+    }
+
     pub fn by_key(&self, role: Role, key: &str) -> Option<ComponentId> {
-        self.listed(role).find(|(_, info)| info.key == key).map(|(id, _)| id)
+        self.namesakes(role, key).find(|&id| self[id].listed && !self[id].declaration.rules.opaque)
     }
 
     pub fn by_name(&self, role: Role, name: &str) -> Result<ComponentId> {
-        let plain = || self.listed(role).find(|(_, info)| info.declaration.schema.name == name).map(|(id, _)| id);
+        let plain = || self.by_key(role, &format!("oriel.{name}"));
         self.by_key(role, name).or_else(plain).ok_or_else(|| {
             let error: Error = match role {
                 Role::Resource => codes::MissingResource { resource: name.into() }.into(),
@@ -143,6 +164,14 @@ impl Registry {
         let (rules, name) = (&declaration.rules, &declaration.schema.name);
         let key = if rules.engine { format!("oriel.{name}") } else { name.clone() };
         self.check_free(role, &key, &declaration)?;
+        // A plugin that starts again gets back its old id, so that the registry does not grow.
+        let same = |old: &Declaration| {
+            old.rust_type() == declaration.rust_type() && old.schema == declaration.schema && old.rules == *rules
+        };
+        let old = self.namesakes(role, &key).find(|&id| same(&self[id].declaration));
+        if let Some(old) = old {
+            return self.relist(old);
+        }
         if rules.sparse && !declaration.slots.is_empty() {
             return Err(declaration.invalid("a sparse component is a tag, and has no fields"));
         }
@@ -176,8 +205,9 @@ impl Registry {
         }
         if let Some(list) = list {
             self.infos[list.index()].list_of = Some(id);
-            self.relations.push(id);
         }
+        self.sorted.insert(self.place(role, &self[id].key), id);
+        self.relations = self.by_role_and_name().filter(|&id| self[id].list.is_some()).collect();
         self.tags.extend(declaration.rules.sparse.then_some(id));
         Ok(id)
     }

@@ -4,8 +4,10 @@
 //! system, or a borrow of the World. It gives writes only through `&mut self`.
 #![allow(unsafe_code)]
 
+mod dynamic;
 mod fetch;
 mod filter;
+mod groups;
 mod iter;
 mod plan;
 
@@ -15,11 +17,12 @@ use oriel_core::{Result, codes};
 
 pub(crate) use self::plan::{Plan, Terms, View};
 pub use self::{
+    dynamic::{DynamicQuery, QuerySpec, RawSpan},
     fetch::{Mut, QueryData, ReadOnlyData},
     filter::{Added, Changed, Or, QueryFilter, With, Without},
     iter::{Rows, Spans},
 };
-use crate::{Entity, World};
+use crate::{Entity, World, storage::Table};
 
 /// The entities that have the components of `D` and pass the filter `F`. `Disabled` ones are left out, unless `D` or
 /// `F` names it.
@@ -129,7 +132,14 @@ impl<'w, D: QueryData, F> Query<'w, D, F> {
 /// Nothing else may reach what `D` writes of this row during `'w`.
 #[inline]
 unsafe fn row<'w, D: QueryData>(view: View<'w>, ids: D::Ids, entity: Entity) -> Option<D::Item<'w>> {
-    let (table, row) = view.find(entity)?;
+    // SAFETY: as the caller says.
+    view.find(entity).and_then(|(table, row)| unsafe { row_at::<D>(view, ids, table, row) })
+}
+
+/// # Safety
+/// The row must exist, and nothing else may reach what `D` writes of it during `'w`.
+#[inline]
+unsafe fn row_at<'w, D: QueryData>(view: View<'w>, ids: D::Ids, table: &'w Table, row: usize) -> Option<D::Item<'w>> {
     D::announce(ids, table, row..row + 1, false, view.now);
     // SAFETY: the row exists and is announced; the caller says the rest.
     Some(unsafe { D::item(D::fetch(ids, table, view.now)?, row) })
@@ -203,7 +213,7 @@ impl<D: QueryData, F: QueryFilter> QueryState<D, F> {
     /// # Panics
     /// If the World is not the one that it was prepared for.
     pub fn query<'w>(&'w mut self, world: &'w mut World) -> Query<'w, D, F> {
-        let since = self.turn(world);
+        let since = self.plan.turn(world, &mut self.seen);
         // SAFETY: the plan is fresh, and the World is borrowed exclusively.
         unsafe { Query::new(world, &self.plan, self.ids, since, self.seen) }
     }
@@ -213,14 +223,9 @@ impl<D: QueryData, F: QueryFilter> QueryState<D, F> {
     /// # Panics
     /// If the World is not the one that it was prepared for.
     pub fn read<'w>(&'w mut self, world: &'w World) -> Query<'w, D::ReadOnly, F> {
-        let since = self.turn(world);
+        let since = self.plan.turn(world, &mut self.seen);
         // SAFETY: the plan is fresh, and nothing writes while the World is borrowed.
         unsafe { Query::new(world, &self.plan, self.ids, since, self.seen) }
-    }
-
-    fn turn(&mut self, world: &World) -> u64 {
-        let since = std::mem::replace(&mut self.seen, world.advance());
-        if self.plan.refresh(world) { 0 } else { since }
     }
 }
 

@@ -132,6 +132,12 @@ impl Plan {
         restored
     }
 
+    /// Takes a turn outside a system: moves `seen` up to now, and returns the moment to look for changes from.
+    pub(crate) fn turn(&mut self, world: &World, seen: &mut u64) -> u64 {
+        let since = std::mem::replace(seen, world.advance());
+        if self.refresh(world) { 0 } else { since }
+    }
+
     /// The rows in matching tables, before row filters.
     pub(crate) fn size(&self, world: &World) -> usize {
         self.tables.iter().map(|&table| world.tables[table].len()).sum()
@@ -261,7 +267,7 @@ impl Runs<'_> {
             let table = &self.view.world.tables[index];
             if (self.next_block > 0 || self.view.is_stirred(table)) && self.load(table) {
                 let mut rows = self.take();
-                while rows.end % BLOCK == 0 && self.load(table) && self.start() == rows.end {
+                while rows.end.is_multiple_of(BLOCK) && self.load(table) && self.start() == rows.end {
                     rows.end = self.take().end;
                 }
                 return Some(Run { table: index, rows });

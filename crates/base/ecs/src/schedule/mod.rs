@@ -18,6 +18,7 @@ use std::{
 };
 
 use oriel_core::{Error, Result, codes};
+use xxhash_rust::xxh64::xxh64;
 
 use self::{
     param::Access,
@@ -28,7 +29,7 @@ pub use self::{
     run::{SystemProbe, catch_panic},
     system::{IntoSystem, System, system_set, without_paths},
 };
-use crate::World;
+use crate::{World, pool::lock};
 
 /// Names a list of systems.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -123,7 +124,44 @@ impl Default for Schedules {
     }
 }
 
+/// Tells a unit from all others, in any World with the same systems.
+pub(crate) struct UnitName<'a>(&'a Schedule, &'a str, usize);
+
+impl UnitName<'_> {
+    pub fn digest(&self) -> u64 {
+        xxh64(self.1.as_bytes(), xxh64(self.0.0.as_bytes(), self.2 as u64))
+    }
+}
+
 impl Schedules {
+    pub fn has(&self, schedule: &Schedule) -> bool {
+        self.lists.iter().any(|list| list.name == *schedule)
+    }
+
+    /// The function and conditions of every system.
+    pub fn units(&self) -> impl Iterator<Item = (UnitName<'_>, &Unit)> {
+        let nodes = self.lists.iter().flat_map(|list| list.nodes.iter().map(|node| (&list.name, node)));
+        nodes.flat_map(|(schedule, node)| {
+            let units = node.unit.iter().chain(&node.conditions).enumerate();
+            units.map(move |(index, unit)| (UnitName(schedule, &node.order.name, index), unit))
+        })
+    }
+
+    /// `Startup` will not run again, so nothing is kept for it to read.
+    pub fn excuse_startup(&self, now: u64) {
+        let units = self.units().take_while(|(name, _)| *name.0 == Startup);
+        units.for_each(|(_, unit)| unit.access.turn.store(now, Relaxed));
+    }
+
+    /// Forgets all that systems kept from earlier runs.
+    pub fn reset(&self) {
+        self.units().for_each(|(_, unit)| lock(&unit.body).reset());
+        for node in self.lists.iter().flat_map(|list| &list.nodes) {
+            node.verdict.store(0, Relaxed);
+            *lock(&node.failure) = None;
+        }
+    }
+
     fn position(&self, schedule: &Schedule) -> Result<usize> {
         self.lists.iter().position(|list| list.name == *schedule).ok_or_else(|| {
             let error = Error::from(codes::UnknownSchedule { schedule: schedule.to_string() });
@@ -173,6 +211,7 @@ impl World {
         let nodes = self.schedules.lists.iter().filter(|list| list.name == *schedule).flat_map(|list| &list.nodes);
         let taken = |name: &str| name == FixedSteps || nodes.clone().any(|node| node.order.name == name);
         let order = &mut system.order;
+        order.schedule = schedule.to_string();
         if order.name.is_empty() {
             let plain = without_paths(order.path);
             let numbered = (2..).map(|number| format!("{plain}#{number}"));

@@ -6,10 +6,11 @@
 
 use std::ops::{Deref, DerefMut};
 
+use bumpalo::Bump;
 use oriel_core::{Error, Result};
 
 use crate::{
-    Commands, Component, ComponentId, Mut, Query, QueryData, QueryFilter, Removed, Resource, World,
+    Arena, Commands, Component, ComponentId, Mut, Query, QueryData, QueryFilter, Removed, Resource, World,
     commands::Batch,
     data::Role,
     query::{self, Plan, Terms},
@@ -27,9 +28,21 @@ pub struct Access {
     pub(crate) exclusive: bool,
     /// When it last had a turn, whether or not its conditions let it run.
     pub(crate) turn: Cursor,
+    /// The events, and the components whose removals, it reads.
+    pub(crate) logs: Vec<ComponentId>,
 }
 
 impl Access {
+    pub(crate) fn read_log(&mut self, world: &mut World, id: ComponentId) {
+        world.extras_mut(id).readers.add(&self.turn);
+        self.logs.push(id);
+    }
+
+    /// Whether it filters by changes to this component.
+    pub(crate) fn watches(&self, id: ComponentId) -> bool {
+        self.terms.iter().flat_map(|terms| &terms.changes).flatten().any(|change| change.0 == id)
+    }
+
     pub(crate) fn single(&mut self, id: ComponentId, write: bool) -> ComponentId {
         let mut terms = Terms::default();
         if write { &mut terms.writes } else { &mut terms.reads }.push(id);
@@ -278,11 +291,26 @@ unsafe impl<T: Component> SystemParam for Removed<'_, T> {
     type Item<'w> = Removed<'w, T>;
 
     fn prepare(world: &mut World, access: &mut Access) -> Result<ComponentId> {
-        world.register::<T>().inspect(|&id| world.extras_mut(id).departures.readers.add(&access.turn))
+        world.register::<T>().inspect(|&id| access.read_log(world, id))
     }
 
     unsafe fn get<'w>(id: &'w mut ComponentId, turn: Turn<'w>) -> Result<Self::Item<'w>> {
         Ok(Removed::new(turn.world, *id, turn.last_turn))
+    }
+}
+
+// SAFETY: it reaches nothing in the World.
+unsafe impl SystemParam for Arena<'_> {
+    type State = Bump;
+    type Item<'w> = Arena<'w>;
+
+    fn prepare(_: &mut World, _: &mut Access) -> Result<Bump> {
+        Ok(Bump::new())
+    }
+
+    unsafe fn get<'w>(memory: &'w mut Bump, _: Turn<'w>) -> Result<Arena<'w>> {
+        memory.reset();
+        Ok(Arena(memory))
     }
 }
 

@@ -22,9 +22,9 @@ use crate::{
 pub struct SystemProbe(Arc<Mutex<std::sync::Weak<Node>>>);
 
 impl SystemProbe {
-    /// The name of the system that is running, if one is running alone.
-    pub fn running(&self) -> Option<String> {
-        self.0.try_lock().ok()?.upgrade().map(|node| node.order.name.clone())
+    /// The system that is running, if one is running alone, as the error that its failure would be.
+    pub fn running(&self) -> Option<codes::SystemFailed> {
+        self.0.try_lock().ok()?.upgrade().map(|node| node.failed())
     }
 
     fn during<T>(&self, node: &Arc<Node>, work: impl FnOnce() -> T) -> T {
@@ -44,12 +44,25 @@ pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 impl Unit {
+    fn run_exclusive(&self, world: &mut World) -> Result<bool> {
+        let outcome = catch_panic(|| lock(&self.body).run_exclusive(world, self.last_run.load(Relaxed)));
+        self.last_run.store(world.advance(), Relaxed);
+        self.access.turn.store(self.last_run.load(Relaxed), Relaxed);
+        outcome
+    }
+
     /// # Safety
     /// The caller must hold the unit's access, in its own World.
     unsafe fn run(&self, world: &World, now: u64) -> Result<bool> {
         let (last_run, last_turn) = (self.last_run.swap(now, Relaxed), self.access.turn.swap(now, Relaxed));
         // SAFETY: as the caller says.
         catch_panic(|| unsafe { lock(&self.body).run(Turn { world, last_run, last_turn, now }) })
+    }
+}
+
+impl Node {
+    fn failed(&self) -> codes::SystemFailed {
+        codes::SystemFailed { system: self.order.name.clone(), schedule: self.order.schedule.clone() }
     }
 }
 
@@ -106,9 +119,8 @@ impl World {
             let outcome = self.run_stage(stage, run);
             assert!(Arc::ptr_eq(&token, &self.token), "a system must not replace its World");
             if let Err((node, cause)) = outcome {
-                let error = codes::SystemFailed { system: node.order.name.clone(), schedule: schedule.to_string() };
                 // A system that ran a schedule may only be passing on the failure of one of that schedule's.
-                self.poison.get_or_insert(Error::from(error).with_cause(cause));
+                self.poison.get_or_insert(Error::from(node.failed()).with_cause(cause));
             }
             self.poison.clone().map_or(Ok(()), Err)
         });
@@ -136,7 +148,7 @@ impl World {
         } else {
             for (node, unit) in due() {
                 let outcome = probe.during(node, || match unit.access.exclusive {
-                    true => catch_panic(|| lock(&unit.body).run_exclusive(self)),
+                    true => unit.run_exclusive(self),
                     // SAFETY: nothing else reaches the World.
                     false => unsafe { unit.run(self, now) },
                 });
@@ -144,7 +156,12 @@ impl World {
             }
         }
         for (node, unit) in due() {
-            let finish = || catch_panic(|| Ok(lock(&unit.body).finish(self, &node.order.name)));
+            let finish = || {
+                catch_panic(|| {
+                    lock(&unit.body).finish(self, &node.order.name);
+                    Ok(())
+                })
+            };
             probe.during(node, finish).map_err(|error| (node, error))?;
         }
         Ok(())

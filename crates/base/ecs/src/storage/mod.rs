@@ -8,7 +8,7 @@ mod tags;
 pub use self::table::Table;
 pub(crate) use self::{
     column::Column,
-    stamps::{BLOCK, Change, Tick},
+    stamps::{BLOCK, Change, Stamps, Tick},
     tags::Tags,
 };
 

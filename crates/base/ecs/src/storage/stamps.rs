@@ -89,6 +89,42 @@ impl Stamps {
         self.blocks.fill(Block::default());
     }
 
+    /// Replaces all stamps with runs of rows: how many, when changed, and when added.
+    pub fn load(&mut self, runs: &[[Tick; 3]], now: Tick) {
+        self.clear();
+        for &[length, changed, added] in runs {
+            let rows = self.added.len()..self.added.len() + length as usize;
+            self.changed.resize(rows.end, Cell::new(changed));
+            self.added.resize(rows.end, added);
+            for block in &mut self.blocks[rows.start / BLOCK..rows.end.div_ceil(BLOCK)] {
+                (*block.any.get_mut(), block.added) = (block.any.get().max(changed), block.added.max(added));
+            }
+        }
+        (*self.latest.get_mut(), self.latest_added) = (now, now);
+    }
+
+    /// Forgets the first rows of a column that only ever grows at its end.
+    pub fn drop_front(&mut self, count: usize) {
+        self.changed.drain(..count);
+        self.added.drain(..count);
+        self.touch(0..self.added.len(), self.latest.get());
+    }
+
+    /// Makes every stamp earlier by `shift`, but keeps it after a reader that has seen nothing.
+    pub fn rebase(&mut self, shift: Tick) {
+        let rows = self.changed.iter_mut().map(Cell::get_mut).chain(&mut self.added);
+        let blocks =
+            self.blocks.iter_mut().flat_map(|block| [block.any.get_mut(), block.all.get_mut(), &mut block.added]);
+        for stamp in rows.chain(blocks).chain([self.latest.get_mut(), &mut self.latest_added]) {
+            *stamp = stamp.saturating_sub(shift).max(1);
+        }
+    }
+
+    /// When each row was added.
+    pub fn added(&self) -> &[Tick] {
+        &self.added
+    }
+
     /// Each row's own stamp. Call `touch` before setting one.
     #[inline]
     pub fn rows(&self) -> &[Cell<Tick>] {

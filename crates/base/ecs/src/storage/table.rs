@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{Column, Tick, grown};
 use crate::{
     ComponentId, Declaration, Entity,
-    data::{Record, RecordMut},
+    data::{Record, RecordMut, bytes::Reader},
 };
 
 #[doc(hidden)]
@@ -196,6 +196,77 @@ impl Table {
     pub(crate) fn swap_remove(&mut self, row: usize, now: Tick) -> Option<Entity> {
         // SAFETY: there is no target to fill.
         unsafe { self.move_to(row, None, now) }
+    }
+
+    /// The values of a table of one column.
+    pub(crate) fn values<T: 'static>(&self) -> &[T] {
+        assert!(self.columns[0].declaration.rust_type() == Some(std::any::TypeId::of::<T>()));
+        // SAFETY: the assert fixes the type, and the rows hold values.
+        unsafe { std::slice::from_raw_parts(self.columns[0].at(0).cast(), self.len()) }
+    }
+
+    /// Drops the first rows, and keeps the order of the rest.
+    pub(crate) fn drop_front(&mut self, count: usize) {
+        self.entities.drain(..count);
+        for column in &mut self.columns {
+            // SAFETY: the first rows hold values, and those that remain are moved over them.
+            unsafe {
+                column.drop_rows(0..count);
+                column.at(0).copy_from(column.at(count), self.entities.len() * column.size());
+            }
+            column.stamps.drop_front(count);
+        }
+    }
+
+    /// The rows of a column from `first` on, if its values can be copied as bytes.
+    pub(crate) fn plain_bytes(&self, column: usize, first: usize) -> Option<&[u8]> {
+        let column = Some(&self.columns[column]).filter(|column| column.declaration.is_plain())?;
+        // SAFETY: the rows hold values, and a plain value has no padding.
+        Some(&unsafe { std::slice::from_raw_parts(column.at(0), self.len() * column.size()) }[first * column.size()..])
+    }
+
+    /// Replaces all rows. Each column has its values as a snapshot writes them, and runs of stamps for every row.
+    pub(crate) fn load(
+        &mut self,
+        entities: impl ExactSizeIterator<Item = Entity>,
+        columns: &[(&[u8], Vec<[Tick; 3]>)],
+        now: Tick,
+    ) -> Option<()> {
+        self.clear();
+        let rows = entities.len();
+        let stamped = |runs: &[[Tick; 3]]| runs.iter().map(|run| run[0] as usize).sum::<usize>() == rows;
+        assert!(columns.len() == self.columns.len() && columns.iter().all(|(_, runs)| stamped(runs)));
+        self.reserve(rows);
+        self.entities.extend(entities);
+        let mut whole = true;
+        for (column, (bytes, runs)) in self.columns.iter_mut().zip(columns) {
+            let (declaration, mut input) = (&*column.declaration, Reader(bytes));
+            if declaration.is_plain() && bytes.len() == rows * column.size() {
+                // SAFETY: there is room, and any bytes are plain values.
+                unsafe { column.at(0).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+            } else {
+                for row in 0..rows {
+                    // SAFETY: there is room, and the row holds a value before it is read into, whatever the bytes.
+                    whole &= unsafe {
+                        declaration.initialise(column.at(row));
+                        RecordMut::new(declaration, column.at(row)).decode(&mut input).is_some()
+                    };
+                }
+                whole &= input.0.is_empty();
+            }
+            column.stamps.load(runs, now);
+        }
+        whole.then_some(())
+    }
+
+    /// Marks every value as added and changed now, whatever its stamps were.
+    pub(crate) fn restamp(&mut self, now: Tick) {
+        let rows = self.len() as Tick;
+        self.columns.iter_mut().for_each(|column| column.stamps.load(&[[rows, now, now]], now));
+    }
+
+    pub(crate) fn rebase(&mut self, shift: Tick) {
+        self.columns.iter_mut().for_each(|column| column.stamps.rebase(shift));
     }
 
     pub(crate) fn clear(&mut self) {

@@ -64,6 +64,17 @@ impl Graph {
         &self.bundles[bundle.0 as usize]
     }
 
+    pub fn forget_tables(&mut self) {
+        self.by_components.clear();
+        self.exits.clear();
+        self.edges.clear();
+    }
+
+    /// Makes the next use of each bundle look its components up again.
+    pub fn forget_bundle_types(&mut self) {
+        self.by_type.clear();
+    }
+
     /// Sends bundles with this component down the path that calls hooks.
     pub fn complicate(&mut self, id: ComponentId) {
         self.bundles.iter_mut().for_each(|shape| shape.simple &= !shape.closure.contains(&id));
@@ -92,6 +103,7 @@ impl World {
 
     pub(crate) fn bundle(&mut self, parts: Vec<Part>) -> Result<BundleId> {
         if let Some(&bundle) = self.graph.by_parts.get(&parts) {
+            self.graph.shape(bundle).closure.iter().try_for_each(|&id| self.registry.relist(id).map(drop))?;
             return Ok(bundle);
         }
         let mut closure = Vec::new();
@@ -104,6 +116,7 @@ impl World {
         let mut next = 0;
         while let Some(&id) = closure.get(next) {
             next += 1;
+            self.registry.relist(id)?;
             for required in &self.registry[id].requires {
                 if !closure.contains(required) {
                     closure.push(*required);
@@ -165,6 +178,19 @@ impl World {
         let target = self.table_of(components) as u32;
         *grown(&mut grown(&mut self.graph.exits, source).toggle, id.index()) = Some(target);
         target
+    }
+
+    /// Adds the table of these components, reusing the memory of a spare one. Fails if no table can have them.
+    pub(crate) fn adopt_table(&mut self, components: &[ComponentId], spare: &mut Vec<Table>) -> Option<usize> {
+        let mut sorted = Vec::new();
+        for &id in components {
+            (self.registry[id].role == Role::Component && !self.declaration(id).rules.sparse).then_some(())?;
+            sorted.insert(sorted.binary_search(&id).err()?, id);
+        }
+        let same = spare.iter().position(|table| table.columns().iter().map(|column| &column.id).eq(&sorted));
+        let index = self.table_of(sorted);
+        same.into_iter().for_each(|same| self.tables[index] = spare.swap_remove(same));
+        Some(index)
     }
 
     /// The table with these components, which are sorted.

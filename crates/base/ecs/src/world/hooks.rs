@@ -57,12 +57,15 @@ impl World {
         self.hooks_added += 1;
         let id = HookId(component, self.hooks_added);
         self.extras_mut(component).hooks.push(Hook { id, when, call });
+        if !self.hooked.contains(&component) {
+            self.hooked.push(component);
+        }
         self.graph.complicate(component);
         id
     }
 
     pub(super) fn call_hooks(&mut self, when: When, entity: Entity, id: ComponentId) {
-        let Some(extras) = self.extras.get(id.index()).filter(|extras| !extras.hooks.is_empty()) else { return };
+        let Some(extras) = self.extras.get(id.index()).filter(|_| self.hooked.contains(&id)) else { return };
         let mut batch = self.spare_batches.pop().unwrap_or_default();
         for hook in extras.hooks.iter().filter(|hook| hook.when == when) {
             (hook.call)(self, entity, &mut Commands::new(&mut batch, self));

@@ -4,6 +4,7 @@
 //! been reading. Tables are kept, and iterated, in the order in which they were first needed.
 
 mod check;
+mod clock;
 mod graph;
 mod hash;
 mod hooks;
@@ -14,10 +15,7 @@ mod structure;
 
 use std::{
     collections::VecDeque,
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
+    sync::{Arc, Mutex, atomic::AtomicU64},
 };
 
 use oriel_core::{Error, Result, codes};
@@ -29,20 +27,40 @@ pub use self::{
     relations::{ChildOf, Children},
 };
 use crate::{
-    Component, ComponentId, Declaration, Entity, FixedTime, Random, Time,
+    Buffers, Component, ComponentId, Declaration, Entity, FixedTime, Random, Time,
     commands::Batch,
     data::{Record, RecordMut, Registry, Role},
     entity::Entities,
+    persist::Member,
     pool::Pool,
     query::Plan,
-    removed::Departures,
+    removed::{Departures, Readers},
     schedule::Schedules,
-    storage::{Table, Tags, Tick, grown},
+    storage::{Table, Tags, grown},
 };
 
 /// Hides an entity from every query that does not name `Disabled`.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Disabled;
+
+/// The identity of a World: see [`World::id`].
+#[derive(Clone, Debug)]
+pub struct WorldId(Arc<()>);
+
+impl WorldId {
+    /// Its address is its identity, and cannot be reused while a copy is kept.
+    pub(crate) fn new() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl PartialEq for WorldId {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for WorldId {}
 
 /// The most diagnostics that wait to be taken. Later ones are counted.
 const MOST_ERRORS: usize = 1024;
@@ -63,6 +81,13 @@ pub struct World {
     /// The plan of the last one-off query.
     pub(crate) one_off: Option<Plan>,
     pub(crate) poison: Option<Error>,
+    pub(crate) id: WorldId,
+    /// In order of name.
+    pub(crate) participants: Vec<Member>,
+    /// The components whose hooks are called, in the order in which each got its first.
+    pub(crate) hooked: Vec<ComponentId>,
+    /// The moment at which the last update ended.
+    pub(crate) trimmed: u64,
     /// Orders writes against reads. It rises whenever something has read changes.
     clock: AtomicU64,
     /// What is taken from the clock to make a 32-bit stamp.
@@ -81,11 +106,13 @@ pub struct World {
     errors_dropped: u64,
 }
 
-/// What a component has outside the tables.
+/// What a type has outside the tables.
 #[derive(Default)]
 pub(crate) struct Extras {
     pub tags: Tags,
     pub departures: Departures,
+    /// The readers of its departures or, for an event, of its table.
+    pub readers: Readers,
     hooks: Vec<hooks::Hook>,
 }
 
@@ -103,6 +130,10 @@ impl World {
             token: Arc::default(),
             one_off: None,
             poison: None,
+            id: WorldId::new(),
+            participants: Vec::new(),
+            hooked: Vec::new(),
+            trimmed: 0,
             clock: AtomicU64::new(1),
             clock_base: 0,
             epoch: 0,
@@ -117,6 +148,7 @@ impl World {
             errors_dropped: 0,
         };
         world.register::<Disabled>().and(world.register::<ChildOf>()).expect("built-in components are valid");
+        world.insert_resource(Buffers::default());
         world.insert_resource(Time::default());
         world.insert_resource(FixedTime::default());
         world.insert_resource(Random::new(seed));
@@ -134,6 +166,24 @@ impl World {
     /// Adds a component that has no Rust type. See [`Declaration::from_schema`].
     pub fn declare(&mut self, declaration: Declaration) -> Result<ComponentId> {
         self.registry.add(Role::Component, declaration)
+    }
+
+    /// Takes a component from every entity and forgets its name, until it is registered or declared again. For a
+    /// resource, drops its value.
+    pub fn withdraw(&mut self, id: ComponentId) {
+        if self.registry[id].list_of.is_none() {
+            let holders: Vec<_> = self.holders(id).collect();
+            holders.into_iter().rev().for_each(|entity| self.take(entity, id));
+            self.singles.get_mut(id.index()).into_iter().flatten().for_each(Table::clear);
+            self.registry.unlist(id);
+            self.graph.forget_bundle_types();
+            self.settle();
+        }
+    }
+
+    /// Whether this component or resource can be found by name.
+    pub fn is_declared(&self, id: ComponentId) -> bool {
+        self.registry[id].listed
     }
 
     /// The id of `T`, if it is registered.
@@ -217,7 +267,7 @@ impl World {
     }
 
     #[cold]
-    fn missing(&self, entity: Entity, declaration: &Declaration) -> Error {
+    pub(crate) fn missing(&self, entity: Entity, declaration: &Declaration) -> Error {
         match self.contains(entity) {
             false => entity.stale(),
             true if declaration.rules.sparse => declaration.invalid("a sparse tag has no value; ask with `has`"),
@@ -252,9 +302,9 @@ impl World {
         self.poison.as_ref()
     }
 
-    /// Rises whenever the whole state is replaced, as by a restore. Anything may have changed since another epoch.
-    pub fn epoch(&self) -> u64 {
-        self.epoch
+    /// Tells this World from every other. A restore keeps it, and a recovery changes it.
+    pub fn id(&self) -> WorldId {
+        self.id.clone()
     }
 
     /// Sets how many threads may work at once, the caller's included. It never changes a result.
@@ -262,24 +312,8 @@ impl World {
         self.pool = Pool::new(threads);
     }
 
-    #[inline]
-    pub(crate) fn clock(&self) -> u64 {
-        self.clock.load(Relaxed)
-    }
-
-    /// Ends the present moment, and returns it. Every later write is after it.
-    pub(crate) fn advance(&self) -> u64 {
-        self.clock.fetch_add(1, Relaxed)
-    }
-
-    /// The stamp of a write made now.
-    #[inline]
-    pub(crate) fn now(&self) -> Tick {
-        self.stamp(self.clock())
-    }
-
-    #[inline]
-    pub(crate) fn stamp(&self, moment: u64) -> Tick {
-        moment.saturating_sub(self.clock_base) as Tick
+    /// How many threads the World has started. None is, until there is enough work to share.
+    pub fn threads_started(&self) -> usize {
+        self.pool.lanes_started()
     }
 }

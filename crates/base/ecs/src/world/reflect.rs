@@ -10,7 +10,7 @@ use oriel_core::{
 use super::{World, resources};
 use crate::{
     ComponentId, Declaration, Entity,
-    data::{Loose, Role},
+    data::{Loose, Role, out_of_range},
 };
 
 impl World {
@@ -84,6 +84,28 @@ impl World {
         }
         self.record_mut(entity, id)?.set(index, &value);
         Ok(())
+    }
+
+    /// Writes items of an array field, from `start` on. They must lie within its present length.
+    pub fn set_range(
+        &mut self,
+        entity: Entity,
+        component: &str,
+        field: &str,
+        start: usize,
+        items: &[Value],
+    ) -> Result<()> {
+        let id = self.component_id(component)?;
+        let schema = self.declaration(id).schema();
+        let (index, items) = (schema.field_index(field)?, schema.check_items(field, items, &mut ())?);
+        let record = self.record(entity, id).ok_or_else(|| self.missing(entity, self.declaration(id)))?;
+        let (end, length) = (start.saturating_add(items.len()), record.item_count(index));
+        if self.registry[id].is_read_only() {
+            return Err(self.registry[id].read_only());
+        } else if end > length {
+            return Err(out_of_range(&format!("{component}.{field}"), end, length));
+        }
+        self.record_mut(entity, id).map(|mut record| record.set_range(index, start, &items))
     }
 
     /// Spawns components given as fields by name. Fields that are left out get their defaults. `references` turns

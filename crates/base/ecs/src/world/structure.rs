@@ -3,7 +3,10 @@
 //! Invariant: each operation is checked in full before it changes anything, and after that it cannot fail.
 #![allow(unsafe_code)]
 
-use std::{any::TypeId, mem};
+use std::{
+    any::TypeId,
+    mem::{self, ManuallyDrop},
+};
 
 use oriel_core::Result;
 
@@ -18,21 +21,25 @@ impl World {
     /// Makes an entity from a component or a tuple of them. What they require is added with its defaults.
     #[inline]
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Result<Entity> {
-        // SAFETY: `bundle` is a `B`, and is forgotten if it is taken.
-        let entity = unsafe { self.add_typed(None, TypeId::of::<B>(), B::parts, (&raw const bundle).cast()) }?;
-        mem::forget(bundle);
-        self.settle();
-        Ok(entity)
+        self.add_bundle(None, bundle)
     }
 
     /// Gives an entity these components, replacing those that it has. Inserting `ChildOf` reparents it.
     #[inline]
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<()> {
-        // SAFETY: `bundle` is a `B`, and is forgotten if it is taken.
-        unsafe { self.add_typed(Some(entity), TypeId::of::<B>(), B::parts, (&raw const bundle).cast()) }?;
-        mem::forget(bundle);
+        self.add_bundle(Some(entity), bundle).map(drop)
+    }
+
+    #[inline]
+    fn add_bundle<B: Bundle>(&mut self, entity: Option<Entity>, bundle: B) -> Result<Entity> {
+        let bundle = ManuallyDrop::new(bundle);
+        // SAFETY: `bundle` is a `B`, and is dropped only if it was not taken.
+        let added = unsafe { self.add_typed(entity, TypeId::of::<B>(), B::parts, (&raw const bundle).cast()) };
+        if added.is_err() {
+            drop(ManuallyDrop::into_inner(bundle));
+        }
         self.settle();
-        Ok(())
+        added
     }
 
     /// Takes `T` from an entity, if it has one. Nothing that `T` required, or that requires `T`, goes with it.
@@ -62,7 +69,7 @@ impl World {
     }
 
     /// Inserts into `entity`, or spawns.
-    pub(super) fn add_loose(&mut self, entity: Option<Entity>, loose: Loose) -> Result<Entity> {
+    pub(crate) fn add_loose(&mut self, entity: Option<Entity>, loose: Loose) -> Result<Entity> {
         let entity = loose.hand_over(|parts, values| {
             let bundle = self.bundle(parts)?;
             // SAFETY: `hand_over` laid the values out as `parts` says, and gives them up on success.
@@ -223,6 +230,9 @@ impl World {
         if !self.has_id(entity, id) {
             return;
         }
+        if !self.hooked.is_empty() {
+            self.call_hooks(When::Remove, entity, id);
+        }
         self.depart(entity, id);
         if self.registry[id].list.is_some() {
             self.retarget(entity, id, None);
@@ -236,29 +246,30 @@ impl World {
         }
     }
 
-    /// Tells hooks and readers that the entity is about to lose this component.
+    /// Tells readers that the entity is losing this component.
     #[inline]
     fn depart(&mut self, entity: Entity, id: ComponentId) {
         let clock = self.clock();
-        if let Some(extras) = self.extras.get_mut(id.index()) {
-            extras.departures.push(entity, clock);
-            if !extras.hooks.is_empty() {
-                self.call_hooks(When::Remove, entity, id);
-            }
+        if let Some(extras) = self.extras.get_mut(id.index()).filter(|extras| !extras.readers.is_empty()) {
+            extras.departures.log.push((clock, entity));
         }
     }
 
     /// Ends one entity, whose relationships are dealt with.
     pub(super) fn end(&mut self, entity: Entity) {
         let (Some(at), now) = (self.entities.find(entity), self.now()) else { return };
+        for index in 0..self.hooked.len() {
+            if self.has_id(entity, self.hooked[index]) {
+                self.call_hooks(When::Remove, entity, self.hooked[index]);
+            }
+        }
         for column in 0..self.tables[at.table].columns().len() {
             self.depart(entity, self.tables[at.table].columns()[column].id);
         }
         for index in 0..self.registry.tags.len() {
             let id = self.registry.tags[index];
-            if self.has_tag(entity, id) {
+            if self.extras_mut(id).tags.set(entity, false) {
                 self.depart(entity, id);
-                self.extras_mut(id).tags.set(entity, false);
             }
         }
         if let Some(moved) = self.tables[at.table].swap_remove(at.row, now) {

@@ -59,6 +59,11 @@ super::section! {
     expected "a query whose rows lie side by side, but `{component}` is a sparse tag"
     hint "loop over its rows or its batches, or declare the tag without `sparse`";
 
+    /// A span was used after rows had moved.
+    StaleSpan = "stale-span" {}
+    expected "a span that was made after the last spawn, despawn, insertion or removal"
+    hint "ask the query for its spans again, or queue such changes until the loop has ended";
+
     /// A batch of commands was refused, and none of it was applied. The cause says why.
     CommandsRejected = "commands-rejected" { system: String, command: u64 }
     expected "every command of `{system}` to be valid, but command {command} is not"
@@ -119,10 +124,10 @@ super::section! {
     expected "a buffer that has not been freed"
     hint "forget a handle when you free its buffer";
 
-    /// A buffer was asked for while a lease that excludes the request is alive.
+    /// One buffer was asked for twice in a lease.
     BufferLeased = "buffer-leased" {}
-    expected "a buffer that is not leased for writing, nor for reading if it is to be written"
-    hint "drop the other lease first";
+    expected "each buffer at most once in a lease"
+    hint "name it once, or copy it to another buffer";
 
     /// A plugin failed to start, and all that it had added was undone. The cause says why.
     PluginFailed = "plugin-failed" { plugin: String }
