@@ -1,0 +1,161 @@
+//! Tells when a submission is done, and how long its passes took.
+//!
+//! Each submission ends by writing a small buffer, its fence, which holds the timestamps if there are any. Mapping
+//! that buffer ends when the GPU is done, or fails when the device is lost.
+//!
+//! Invariant: every callback runs once, in the order given, even after a fault.
+
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use oriel_core::Error;
+use wgpu::BufferUsages;
+
+use crate::Gpu;
+
+/// How many passes of one submission can be timed.
+const TIMED_PASSES: u32 = 128;
+const FENCE_BYTES: u64 = TIMED_PASSES as u64 * 16;
+
+/// `Send` natively, where callbacks run on another thread; anything in a browser.
+#[cfg(not(target_arch = "wasm32"))]
+pub trait MaybeSend: Send {}
+#[cfg(not(target_arch = "wasm32"))]
+impl<T: Send> MaybeSend for T {}
+
+/// `Send` natively, where callbacks run on another thread; anything in a browser.
+#[cfg(target_arch = "wasm32")]
+pub trait MaybeSend {}
+#[cfg(target_arch = "wasm32")]
+impl<T> MaybeSend for T {}
+
+trait Callback: FnOnce(Completion) + MaybeSend {}
+impl<T: FnOnce(Completion) + MaybeSend> Callback for T {}
+
+/// Work that the GPU has been given.
+#[must_use = "pass it to `Gpu::when_done`"]
+pub struct Submission {
+    pub(crate) index: Option<wgpu::SubmissionIndex>,
+    pub(crate) fence: Fence,
+}
+
+/// How a [`Submission`] ended.
+pub struct Completion {
+    /// Each pass's name and its seconds on the GPU; empty unless passes are timed.
+    pub passes: Vec<(&'static str, f64)>,
+    /// The device's fault, if it has one by now.
+    pub fault: Option<Error>,
+}
+
+pub(crate) struct Fence {
+    buffer: wgpu::Buffer,
+    timed: Vec<&'static str>,
+}
+
+pub(crate) struct Fences {
+    /// The queries, and the buffer that they resolve to.
+    timer: Option<(wgpu::QuerySet, wgpu::Buffer)>,
+    seconds_per_tick: f64,
+    line: Arc<Mutex<Line>>,
+}
+
+#[derive(Default)]
+struct Line {
+    spare: Vec<Fence>,
+    waiting: VecDeque<(Box<dyn Callback>, Option<Completion>)>,
+    /// How many have left `waiting`.
+    retired: usize,
+}
+
+impl Fences {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let timer = device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
+            let queries =
+                wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: TIMED_PASSES * 2 };
+            (device.create_query_set(&queries), buffer(device, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC))
+        });
+        Self { timer, seconds_per_tick: f64::from(queue.get_timestamp_period()) * 1e-9, line: Arc::default() }
+    }
+
+    pub fn take(&self, device: &wgpu::Device) -> Fence {
+        let spare = lock(&self.line).spare.pop();
+        spare.unwrap_or_else(|| Fence {
+            buffer: buffer(device, BufferUsages::MAP_READ | BufferUsages::COPY_DST),
+            timed: Vec::new(),
+        })
+    }
+
+    /// The first of two queries for a pass, if it can be timed.
+    pub fn time(&self, fence: &mut Fence, name: &'static str) -> Option<(&wgpu::QuerySet, u32)> {
+        let pass = fence.timed.len() as u32;
+        let (queries, _) = self.timer.as_ref().filter(|_| pass < TIMED_PASSES)?;
+        fence.timed.push(name);
+        Some((queries, pass * 2))
+    }
+
+    pub fn signal(&self, encoder: &mut wgpu::CommandEncoder, fence: &Fence) {
+        match &self.timer {
+            Some((queries, resolved)) if !fence.timed.is_empty() => {
+                encoder.resolve_query_set(queries, 0..fence.timed.len() as u32 * 2, resolved, 0);
+                encoder.copy_buffer_to_buffer(resolved, 0, &fence.buffer, 0, FENCE_BYTES);
+            }
+            _ => encoder.clear_buffer(&fence.buffer, 0, None),
+        }
+    }
+}
+
+impl Fence {
+    /// Takes the passes' times from the mapped buffer, which leaves the fence ready for use.
+    fn read(&mut self, seconds_per_tick: f64) -> Vec<(&'static str, f64)> {
+        let times = self.buffer.get_mapped_range(..).map(|bytes| {
+            let spans = bytes.as_chunks::<8>().0.as_chunks().0.iter().map(|pair| pair.map(u64::from_le_bytes));
+            let seconds = spans.map(|[start, end]| end.saturating_sub(start) as f64 * seconds_per_tick);
+            self.timed.iter().copied().zip(seconds).collect()
+        });
+        self.buffer.unmap();
+        self.timed.clear();
+        times.unwrap_or_default()
+    }
+}
+
+impl Gpu {
+    /// Calls `done` when the GPU has finished `submission`, or never will. Natively that is on another thread.
+    pub fn when_done(&self, submission: Submission, done: impl FnOnce(Completion) + MaybeSend + 'static) {
+        let Submission { index, mut fence } = submission;
+        let (line, fault, seconds_per_tick) =
+            (self.fences.line.clone(), self.fault.clone(), self.fences.seconds_per_tick);
+        let ticket = {
+            let mut line = lock(&line);
+            line.waiting.push_back((Box::new(done), None));
+            line.retired + line.waiting.len() - 1
+        };
+        fence.buffer.clone().map_async(wgpu::MapMode::Read, .., move |mapped| {
+            let passes = if mapped.is_ok() { fence.read(seconds_per_tick) } else { Vec::new() };
+            let mut line = lock(&line);
+            line.spare.extend(mapped.is_ok().then_some(fence));
+            let place = ticket - line.retired;
+            line.waiting[place].1 = Some(Completion { passes, fault: fault.get().cloned() });
+            while let Some((done, Some(completion))) = line.waiting.pop_front_if(|(_, completion)| completion.is_some())
+            {
+                line.retired += 1;
+                done(completion);
+            }
+        });
+        self.wake(index);
+    }
+}
+
+fn buffer(device: &wgpu::Device, usage: BufferUsages) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("fence"),
+        size: FENCE_BYTES,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+fn lock(line: &Mutex<Line>) -> MutexGuard<'_, Line> {
+    line.lock().unwrap_or_else(PoisonError::into_inner)
+}

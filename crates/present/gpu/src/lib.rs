@@ -1,0 +1,40 @@
+//! The thin layer through which every GPU call passes.
+//!
+//! Internal to Oriel: games use the `oriel` crate.
+//!
+//! Invariant: no wgpu object leaves this crate. Work is handed over as data, a list of [`Pass`]es that keep alive all
+//! that they name, so a frame can be counted, timed or recorded in one place. The device has WebGPU's default
+//! [`LIMITS`] everywhere. A failed call never panics: it becomes the device's [`Gpu::fault`].
+
+mod bindings;
+mod census;
+mod completion;
+mod device;
+mod draws;
+mod passes;
+mod pipelines;
+#[cfg(not(target_arch = "wasm32"))]
+mod poller;
+mod readback;
+mod resources;
+mod screen;
+
+pub use bindings::{Access, BindGroup, Binding};
+pub use census::{Census, Counts};
+pub use completion::{Completion, MaybeSend, Submission};
+pub use device::{AdapterInfo, Gpu, probe_adapter};
+pub use draws::{Bundle, Call, Draw};
+pub use passes::{Attachment, Dispatch, Pass, Target};
+pub use pipelines::{Entry, Formats, Raster, RenderPipeline, Shader, VertexLayout};
+pub use resources::{Buffer, Sampler, SamplerDesc, Texture, TextureDesc};
+pub use screen::Output;
+#[cfg(not(target_arch = "wasm32"))]
+pub use screen::WindowHandle;
+pub use wgpu::{
+    AddressMode, BlendState, BufferUsages, CompareFunction, Face, FrontFace, PrimitiveState, PrimitiveTopology,
+    ShaderStages, TextureFormat, TextureUsages, TextureViewDimension, VertexAttribute, VertexStepMode,
+    vertex_attr_array,
+};
+
+/// The limits of every device, whatever its adapter could do.
+pub const LIMITS: wgpu::Limits = wgpu::Limits::defaults();

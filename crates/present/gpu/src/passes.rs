@@ -1,0 +1,148 @@
+//! Passes as data, and their submission.
+//!
+//! Invariant: encoding begins and ends inside [`Gpu::submit`]. A list of passes can be submitted again and again.
+
+use wgpu::{LoadOp, Operations, ShaderStages, StoreOp};
+
+use crate::{BindGroup, Binding, Bundle, Entry, Gpu, Submission, Texture, screen::Acquired};
+
+/// One pass. Its name is in errors and timings.
+#[allow(missing_docs)]
+pub enum Pass {
+    /// Kernels, each of which sees what those before it wrote.
+    Compute { name: &'static str, dispatches: Vec<Dispatch> },
+    /// Draws.
+    Render { name: &'static str, color: Option<Attachment>, depth: Option<Attachment>, bundle: Bundle },
+}
+
+/// One run of a kernel.
+#[derive(Clone)]
+pub struct Dispatch {
+    pipeline: wgpu::ComputePipeline,
+    /// Its `@group(0)`.
+    pub group: BindGroup,
+    /// How many workgroups run.
+    pub workgroups: [u32; 3],
+}
+
+/// A render pass's target, and what becomes of its contents.
+pub struct Attachment {
+    /// What is drawn to.
+    pub target: Target,
+    /// The colour that it starts as (a depth is the first number), or none to keep what is there.
+    pub clear: Option<[f32; 4]>,
+    /// Whether the result is needed afterwards.
+    pub store: bool,
+}
+
+/// What can be drawn to.
+#[derive(Clone)]
+pub enum Target {
+    /// A texture.
+    Texture(Texture),
+    /// The device's output, at this width and height. It is presented after the submission.
+    Screen([u32; 2]),
+}
+
+impl Pass {
+    /// How many draws it makes.
+    pub fn draws(&self) -> u32 {
+        if let Self::Render { bundle, .. } = self { bundle.draws() } else { 0 }
+    }
+}
+
+impl Attachment {
+    fn operations<T>(&self, value: impl FnOnce([f32; 4]) -> T) -> Operations<T> {
+        let load = self.clear.map_or(LoadOp::Load, |clear| LoadOp::Clear(value(clear)));
+        Operations { load, store: if self.store { StoreOp::Store } else { StoreOp::Discard } }
+    }
+}
+
+impl Gpu {
+    /// Prepares a run of `kernel` over `bindings`.
+    pub fn dispatch(&self, kernel: Entry, bindings: Vec<Binding>, workgroups: [u32; 3]) -> Dispatch {
+        let group = self.bind(ShaderStages::COMPUTE, bindings);
+        Dispatch { pipeline: self.compute_pipeline(kernel, &group), group, workgroups }
+    }
+
+    /// Runs passes in order, and presents the screen if one drew to it. It does not wait for the GPU.
+    pub fn submit<'a>(&self, passes: impl IntoIterator<Item = &'a Pass>) -> Submission {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut fence = self.fences.take(&self.device);
+        let mut screen: Option<Option<Acquired>> = None;
+        for pass in passes {
+            match pass {
+                Pass::Compute { dispatches, .. } if dispatches.is_empty() => {}
+                Pass::Compute { name, dispatches } => {
+                    let timestamp_writes =
+                        self.fences.time(&mut fence, name).map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+                            query_set,
+                            beginning_of_pass_write_index: Some(first),
+                            end_of_pass_write_index: Some(first + 1),
+                        });
+                    let mut pass = encoder
+                        .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes });
+                    for Dispatch { pipeline, group, workgroups: [x, y, z] } in dispatches {
+                        pass.set_pipeline(pipeline);
+                        pass.set_bind_group(0, &group.0.raw, &[]);
+                        pass.dispatch_workgroups(*x, *y, *z);
+                    }
+                }
+                Pass::Render { name, color, depth, bundle } => {
+                    if let Some(Attachment { target: Target::Screen(size), .. }) = color
+                        && screen.get_or_insert_with(|| self.acquire(*size)).is_none()
+                    {
+                        continue;
+                    }
+                    let screen = screen.as_ref().and_then(Option::as_ref);
+                    let timestamps = self.fences.time(&mut fence, name);
+                    let mut pass = begin(&mut encoder, name, [color, depth], screen, timestamps);
+                    pass.execute_bundles(bundle.recording().as_ref().map(|recording| &recording.raw));
+                }
+            }
+        }
+        self.fences.signal(&mut encoder, &fence);
+        let index = self.queue.submit([encoder.finish()]);
+        if let Some(frame) = screen.flatten().and_then(|screen| screen.to_present) {
+            self.queue.present(frame);
+        }
+        Submission { index, fence }
+    }
+}
+
+fn begin<'e>(
+    encoder: &'e mut wgpu::CommandEncoder,
+    name: &str,
+    attachments: [&Option<Attachment>; 2],
+    screen: Option<&Acquired>,
+    timestamps: Option<(&wgpu::QuerySet, u32)>,
+) -> wgpu::RenderPass<'e> {
+    let [color, depth] = attachments.map(|attachment| {
+        attachment.as_ref().and_then(|attachment| match &attachment.target {
+            Target::Texture(texture) => Some((attachment, &texture.view)),
+            Target::Screen(_) => screen.map(|screen| (attachment, &screen.view)),
+        })
+    });
+    let color = color.map(|(attachment, view)| {
+        let ops = attachment.operations(|clear| {
+            let [r, g, b, a] = clear.map(f64::from);
+            wgpu::Color { r, g, b, a }
+        });
+        wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+    });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(name),
+        color_attachments: if color.is_some() { std::slice::from_ref(&color) } else { &[] },
+        depth_stencil_attachment: depth.map(|(attachment, view)| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(attachment.operations(|clear| clear[0])),
+            stencil_ops: None,
+        }),
+        timestamp_writes: timestamps.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
+        }),
+        ..Default::default()
+    })
+}

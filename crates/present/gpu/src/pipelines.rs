@@ -1,0 +1,200 @@
+//! Shaders and pipelines, made on first use and kept.
+//!
+//! Invariant: a shader's name identifies its source. A shader is specialised through one override constant,
+//! `VARIANT`, so the driver removes what a variant does not use.
+
+use std::{
+    cell::RefCell,
+    collections::HashMap,
+    hash::{Hash, Hasher},
+};
+
+use wgpu::{BlendState, CompareFunction, PrimitiveState, TextureFormat, VertexAttribute, VertexStepMode};
+
+use crate::{BindGroup, Gpu, census::Tally};
+
+/// A WGSL module.
+#[derive(Clone, Copy, Debug, Eq)]
+pub struct Shader {
+    name: &'static str,
+    source: &'static str,
+}
+
+/// One variant of a shader's entry point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Entry {
+    shader: Shader,
+    name: &'static str,
+    variant: Option<u32>,
+}
+
+/// How one vertex buffer is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct VertexLayout {
+    /// The bytes from one element to the next.
+    pub stride: u64,
+    /// Whether an element is a vertex or an instance.
+    pub step: VertexStepMode,
+    /// The fields of an element.
+    pub attributes: &'static [VertexAttribute],
+}
+
+/// The formats of a render pass's targets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Formats {
+    /// That of its colour, if it has any.
+    pub color: Option<TextureFormat>,
+    /// That of its depth, if it has any.
+    pub depth: Option<TextureFormat>,
+}
+
+/// All that makes a render pipeline, but for its bind groups.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Raster {
+    /// The vertex shader.
+    pub vertex: Entry,
+    /// The fragment shader, if there is colour.
+    pub fragment: Option<Entry>,
+    /// The vertex buffers.
+    pub buffers: &'static [VertexLayout],
+    /// Topology, winding and culling.
+    pub primitive: PrimitiveState,
+    /// What it draws to.
+    pub formats: Formats,
+    /// How colour is blended.
+    pub blend: Option<BlendState>,
+    /// Which fragments pass, if there is depth.
+    pub depth_test: CompareFunction,
+    /// Whether they write their depth.
+    pub depth_write: bool,
+}
+
+/// A shared handle to a render pipeline.
+#[derive(Clone, PartialEq)]
+pub struct RenderPipeline(pub(crate) wgpu::RenderPipeline);
+
+/// Pipelines by their description and their bind groups' layouts.
+type Cache<Description, Pipeline> = RefCell<HashMap<(Description, Vec<usize>), (Pipeline, Tally)>>;
+
+#[derive(Default)]
+pub(crate) struct Pipelines {
+    modules: RefCell<HashMap<Shader, wgpu::ShaderModule>>,
+    compute: Cache<Entry, wgpu::ComputePipeline>,
+    render: Cache<Raster, wgpu::RenderPipeline>,
+}
+
+impl Shader {
+    /// Names some WGSL.
+    pub const fn new(name: &'static str, source: &'static str) -> Self {
+        Self { name, source }
+    }
+
+    /// One of its entry points.
+    pub const fn entry(self, name: &'static str) -> Entry {
+        Entry { shader: self, name, variant: None }
+    }
+}
+
+impl PartialEq for Shader {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Hash for Shader {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl Entry {
+    /// Sets the shader's `override VARIANT: u32`.
+    pub const fn variant(self, variant: u32) -> Self {
+        Self { variant: Some(variant), ..self }
+    }
+
+    fn constant(&self) -> Option<(&'static str, f64)> {
+        self.variant.map(|variant| ("VARIANT", variant.into()))
+    }
+}
+
+impl Raster {
+    /// Unculled, unblended triangles with no vertex buffer and no depth test.
+    pub fn new(vertex: Entry, fragment: Option<Entry>, formats: Formats) -> Self {
+        let (buffers, primitive, blend, depth_write) = Default::default();
+        Self { vertex, fragment, buffers, primitive, formats, blend, depth_test: CompareFunction::Always, depth_write }
+    }
+}
+
+impl Gpu {
+    /// The pipeline that draws as `raster` says, with groups laid out like `groups`.
+    pub fn render_pipeline(&self, raster: Raster, groups: &[BindGroup]) -> RenderPipeline {
+        let mut cache = self.pipelines.render.borrow_mut();
+        let entry = cache.entry((raster, groups.iter().map(|group| group.0.layout).collect()));
+        let made =
+            entry.or_insert_with_key(|(_, layouts)| (self.compile_render(&raster, layouts), self.census.enter(0)));
+        RenderPipeline(made.0.clone())
+    }
+
+    pub(crate) fn compute_pipeline(&self, kernel: Entry, group: &BindGroup) -> wgpu::ComputePipeline {
+        let mut cache = self.pipelines.compute.borrow_mut();
+        let made = cache.entry((kernel, vec![group.0.layout])).or_insert_with_key(|(_, layouts)| {
+            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(kernel.shader.name),
+                layout: Some(&self.pipeline_layout(layouts)),
+                module: &self.module(kernel.shader),
+                entry_point: Some(kernel.name),
+                compilation_options: options(&kernel.constant()),
+                cache: None,
+            });
+            (pipeline, self.census.enter(0))
+        });
+        made.0.clone()
+    }
+
+    fn compile_render(&self, raster: &Raster, layouts: &[usize]) -> wgpu::RenderPipeline {
+        let buffers = raster.buffers.iter().map(|&VertexLayout { stride, step, attributes }| {
+            Some(wgpu::VertexBufferLayout { array_stride: stride, step_mode: step, attributes })
+        });
+        let fragment = raster.fragment.map(|entry| (self.module(entry.shader), entry.name, entry.constant()));
+        let target = raster.formats.color.map(|format| wgpu::ColorTargetState { blend: raster.blend, ..format.into() });
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(raster.vertex.shader.name),
+            layout: Some(&self.pipeline_layout(layouts)),
+            vertex: wgpu::VertexState {
+                module: &self.module(raster.vertex.shader),
+                entry_point: Some(raster.vertex.name),
+                compilation_options: options(&raster.vertex.constant()),
+                buffers: &buffers.collect::<Vec<_>>(),
+            },
+            fragment: fragment.as_ref().map(|(module, name, constant)| wgpu::FragmentState {
+                module,
+                entry_point: Some(name),
+                compilation_options: options(constant),
+                targets: if target.is_some() { std::slice::from_ref(&target) } else { &[] },
+            }),
+            primitive: raster.primitive,
+            depth_stencil: raster.formats.depth.map(|format| wgpu::DepthStencilState {
+                format,
+                depth_write_enabled: Some(raster.depth_write),
+                depth_compare: Some(raster.depth_test),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
+    fn module(&self, shader: Shader) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(shader.source.into());
+        let compile =
+            || self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source });
+        self.pipelines.modules.borrow_mut().entry(shader).or_insert_with(compile).clone()
+    }
+}
+
+fn options<'a>(constant: &'a Option<(&'a str, f64)>) -> wgpu::PipelineCompilationOptions<'a> {
+    wgpu::PipelineCompilationOptions { constants: constant.as_slice(), ..Default::default() }
+}

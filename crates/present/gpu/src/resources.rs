@@ -1,0 +1,248 @@
+//! Buffers, textures and samplers.
+//!
+//! Invariant: memory is freed when its last handle goes, without waiting for a browser's garbage collector. Writes
+//! and resizes take effect in the order called, before the passes of the next submission.
+
+use std::rc::Rc;
+
+use wgpu::{AddressMode, BufferUsages, FilterMode, TextureFormat, TextureUsages, TextureViewDimension};
+
+use crate::{Gpu, census::Tally};
+
+/// A shared handle to a buffer.
+#[derive(Clone)]
+pub struct Buffer(pub(crate) Rc<BufferMemory>);
+
+pub(crate) struct BufferMemory {
+    pub raw: wgpu::Buffer,
+    name: &'static str,
+    tally: Tally,
+}
+
+/// A shared handle to a texture, seen whole or as one level.
+#[derive(Clone)]
+pub struct Texture {
+    pub(crate) memory: Rc<TextureMemory>,
+    pub(crate) view: wgpu::TextureView,
+    pub(crate) dimension: TextureViewDimension,
+}
+
+pub(crate) struct TextureMemory {
+    pub raw: wgpu::Texture,
+    desc: TextureDesc,
+    tally: Tally,
+}
+
+/// The shape of a texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TextureDesc {
+    /// Its name in errors and captures.
+    pub name: &'static str,
+    /// The width and height of its largest level.
+    pub size: [u32; 2],
+    /// Its layers: six for a cube.
+    pub layers: u32,
+    /// Its mip levels.
+    pub levels: u32,
+    /// How shaders see it.
+    pub dimension: TextureViewDimension,
+    /// How its texels are stored.
+    pub format: TextureFormat,
+    /// What it may be used for.
+    pub usage: TextureUsages,
+}
+
+/// A way to read textures.
+#[derive(Clone)]
+pub struct Sampler(pub(crate) wgpu::Sampler);
+
+/// How a [`Sampler`] reads. Minification is always trilinear. The default clamps, and is smooth and isotropic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SamplerDesc {
+    /// Wrapping along U and V.
+    pub wrap: [AddressMode; 2],
+    /// Whether magnified texels stay square.
+    pub nearest: bool,
+    /// Whether slanted surfaces get more samples. It does nothing with `nearest`.
+    pub anisotropic: bool,
+}
+
+impl Buffer {
+    /// Its identity on its device.
+    pub fn id(&self) -> u64 {
+        self.0.tally.id
+    }
+
+    /// Its size in bytes.
+    pub fn size(&self) -> u64 {
+        self.0.raw.size()
+    }
+}
+
+impl Texture {
+    /// Its identity on its device, which its levels share.
+    pub fn id(&self) -> u64 {
+        self.memory.tally.id
+    }
+
+    /// The shape of the whole texture.
+    pub fn desc(&self) -> &TextureDesc {
+        &self.memory.desc
+    }
+
+    pub(crate) fn at(&self, mip_level: u32, y: u32, layer: u32) -> wgpu::TexelCopyTextureInfo<'_> {
+        let origin = wgpu::Origin3d { x: 0, y, z: layer };
+        wgpu::TexelCopyTextureInfo { mip_level, origin, ..self.memory.raw.as_image_copy() }
+    }
+}
+
+impl TextureDesc {
+    /// A flat texture with one level.
+    pub fn new(name: &'static str, size: [u32; 2], format: TextureFormat, usage: TextureUsages) -> Self {
+        Self { name, size, layers: 1, levels: 1, dimension: TextureViewDimension::D2, format, usage }
+    }
+
+    /// The width and height of a level.
+    pub fn level_size(&self, level: u32) -> [u32; 2] {
+        self.size.map(|side| (side >> level).max(1))
+    }
+
+    /// The bytes in one layer, with all its levels.
+    pub fn layer_bytes(&self) -> u64 {
+        (0..self.levels).map(|level| self.format.theoretical_memory_footprint(self.extent(level, 1))).sum()
+    }
+
+    pub(crate) fn row_bytes(&self, level: u32) -> u32 {
+        self.level_size(level)[0] * self.format.block_copy_size(None).unwrap_or_default()
+    }
+
+    fn extent(&self, level: u32, layers: u32) -> wgpu::Extent3d {
+        let [width, height] = self.level_size(level);
+        wgpu::Extent3d { width, height, depth_or_array_layers: layers }
+    }
+}
+
+impl Gpu {
+    /// A buffer of zeros. Any buffer can be written, resized and read back.
+    pub fn buffer(&self, name: &'static str, size: u64, usage: BufferUsages) -> Buffer {
+        let (size, usage) = (size.next_multiple_of(4), usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
+        let descriptor = wgpu::BufferDescriptor { label: Some(name), size, usage, mapped_at_creation: false };
+        let raw = self.device.create_buffer(&descriptor);
+        Buffer(Rc::new(BufferMemory { raw, name, tally: self.census.enter(size) }))
+    }
+
+    /// A uniform buffer that holds `bytes`.
+    pub fn uniform(&self, name: &'static str, bytes: &[u8]) -> Buffer {
+        let buffer = self.buffer(name, bytes.len() as u64, BufferUsages::UNIFORM);
+        self.write_buffer(&buffer, 0, bytes);
+        buffer
+    }
+
+    /// Uploads `bytes` to `offset`. Both are multiples of four.
+    pub fn write_buffer(&self, buffer: &Buffer, offset: u64, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            self.census.upload(bytes.len());
+            self.queue.write_buffer(&buffer.0.raw, offset, bytes);
+        }
+    }
+
+    /// A buffer of another size that starts as `old` does.
+    pub fn resize_buffer(&self, old: &Buffer, size: u64) -> Buffer {
+        let new = self.buffer(old.0.name, size, old.0.raw.usage());
+        self.run_now(|encoder| encoder.copy_buffer_to_buffer(&old.0.raw, 0, &new.0.raw, 0, old.size().min(new.size())));
+        new
+    }
+
+    /// A texture of zeros.
+    pub fn texture(&self, desc: TextureDesc) -> Texture {
+        let raw = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(desc.name),
+            size: desc.extent(0, desc.layers),
+            mip_level_count: desc.levels,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: desc.format,
+            usage: desc.usage,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        });
+        let view =
+            raw.create_view(&wgpu::TextureViewDescriptor { dimension: Some(desc.dimension), ..Default::default() });
+        let tally = self.census.enter(desc.layer_bytes() * u64::from(desc.layers));
+        Texture { memory: Rc::new(TextureMemory { raw, desc, tally }), view, dimension: desc.dimension }
+    }
+
+    /// One level of a texture, seen as `dimension`.
+    pub fn level(&self, texture: &Texture, level: u32, dimension: TextureViewDimension) -> Texture {
+        let view = texture.memory.raw.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(dimension),
+            base_mip_level: level,
+            mip_level_count: Some(1),
+            ..Default::default()
+        });
+        Texture { memory: texture.memory.clone(), view, dimension }
+    }
+
+    /// Uploads one layer: every level, largest first, with no padding.
+    pub fn write_texture(&self, texture: &Texture, layer: u32, bytes: &[u8]) {
+        self.census.upload(bytes.len());
+        let (desc, mut start) = (texture.desc(), 0);
+        for level in 0..desc.levels {
+            let (row, extent) = (desc.row_bytes(level), desc.extent(level, 1));
+            let end = start + row as usize * extent.height as usize;
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
+            self.queue.write_texture(
+                texture.at(level, 0, layer),
+                bytes.get(start..end).unwrap_or_default(),
+                layout,
+                extent,
+            );
+            start = end;
+        }
+    }
+
+    /// An array with another number of layers that starts as `old` does.
+    pub fn resize_array(&self, old: &Texture, layers: u32) -> Texture {
+        let desc = old.desc();
+        let new = self.texture(TextureDesc { layers, ..*desc });
+        self.run_now(|encoder| {
+            for level in 0..desc.levels {
+                let extent = desc.extent(level, layers.min(desc.layers));
+                encoder.copy_texture_to_texture(old.at(level, 0, 0), new.at(level, 0, 0), extent);
+            }
+        });
+        new
+    }
+
+    /// A sampler.
+    pub fn sampler(&self, desc: SamplerDesc) -> Sampler {
+        Sampler(self.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u: desc.wrap[0],
+            address_mode_v: desc.wrap[1],
+            mag_filter: if desc.nearest { FilterMode::Nearest } else { FilterMode::Linear },
+            min_filter: FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            anisotropy_clamp: if desc.anisotropic && !desc.nearest { 8 } else { 1 },
+            ..Default::default()
+        }))
+    }
+
+    /// Submits a few commands by themselves, so that later writes come after them.
+    pub(crate) fn run_now(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Option<wgpu::SubmissionIndex> {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        record(&mut encoder);
+        self.queue.submit([encoder.finish()])
+    }
+}
+
+impl Drop for BufferMemory {
+    fn drop(&mut self) {
+        self.raw.destroy();
+    }
+}
+
+impl Drop for TextureMemory {
+    fn drop(&mut self) {
+        self.raw.destroy();
+    }
+}

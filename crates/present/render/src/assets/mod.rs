@@ -1,0 +1,166 @@
+//! The assets that the renderer holds.
+//!
+//! Invariant: changes take effect in the order of the stream. So a version stays until its successor is whole, a
+//! dependency outlives the last version that names it, and the timing of reads cannot change a layout.
+
+pub mod geometry;
+pub mod textures;
+
+use std::{
+    collections::{BTreeMap, BTreeSet, VecDeque},
+    rc::Rc,
+};
+
+use oriel_assets::{AssetRef, Cooked, Digest, Equirect, Loader, Material, Mesh, Source, Texture};
+use oriel_core::{Asset, Error, Guid, Result, codes};
+use oriel_frame::{FrameReceipt, channels::AssetChange};
+use oriel_gpu::Gpu;
+
+use self::{
+    geometry::{Geometry, Part},
+    textures::{Layer, Textures},
+};
+
+/// An asset in the form that passes use.
+enum Resident {
+    Mesh(Vec<Part>),
+    Material(Box<Material>),
+    Texture(Layer),
+    Equirect(oriel_gpu::Texture),
+}
+
+enum Step {
+    /// Take the loader's next result.
+    Load,
+    /// Say that this version, which was asked for twice, is here.
+    Confirm(Guid),
+    Drop(Guid),
+}
+
+pub struct Assets {
+    pub geometry: Geometry,
+    pub textures: Textures,
+    /// Counts the changes to what is resident.
+    pub revision: u64,
+    resident: BTreeMap<Guid, Resident>,
+    /// The version of each asset that is resident once every step is taken.
+    wanted: BTreeMap<Guid, Digest>,
+    /// Assets whose absence has been reported.
+    reported: BTreeSet<Guid>,
+    loader: Loader,
+    steps: VecDeque<Step>,
+}
+
+impl Assets {
+    pub fn new(gpu: &Gpu, source: Rc<dyn Source>) -> Self {
+        let (textures, revision, resident, wanted, reported, steps) = Default::default();
+        let (geometry, loader) = (Geometry::new(gpu), Loader::new(source));
+        Self { geometry, textures, revision, resident, wanted, reported, loader, steps }
+    }
+
+    /// Queues a frame's changes. A baseline also drops whatever it does not name.
+    pub fn change(&mut self, changes: Vec<AssetChange>, baseline: bool) {
+        let mut unnamed: BTreeSet<Guid> =
+            if baseline { self.wanted.keys().copied().collect() } else { BTreeSet::new() };
+        for change in changes {
+            match change {
+                AssetChange::Put(asset) => {
+                    unnamed.remove(&asset.guid);
+                    if self.wanted.insert(asset.guid, asset.digest) == Some(asset.digest) {
+                        self.steps.push_back(Step::Confirm(asset.guid));
+                    } else {
+                        self.steps.push_back(Step::Load);
+                        self.loader.request(asset);
+                    }
+                }
+                AssetChange::Drop(guid) => {
+                    _ = self.wanted.remove(&guid).inspect(|_| self.steps.push_back(Step::Drop(guid)))
+                }
+            }
+        }
+        self.wanted.retain(|guid, _| !baseline || !unnamed.contains(guid));
+        self.steps.extend(unnamed.into_iter().map(Step::Drop));
+    }
+
+    /// Takes the steps whose bytes have arrived; with `wait`, all of them.
+    pub async fn settle(&mut self, gpu: &Gpu, wait: bool, receipt: &mut FrameReceipt) {
+        while let Some(step) = self.steps.front() {
+            match *step {
+                Step::Load => {
+                    let arrived = if wait { self.loader.next().await } else { self.loader.ready() };
+                    let Some((asset, bytes)) = arrived else { break };
+                    match bytes.and_then(|bytes| self.upload(gpu, &asset, &bytes)) {
+                        Ok(resident) => {
+                            self.replace(gpu, asset.guid, Some(resident));
+                            receipt.resident.push(asset.guid);
+                        }
+                        Err(error) => receipt.errors.push(self.failed(&asset, error)),
+                    }
+                }
+                Step::Confirm(guid) => receipt.resident.extend(self.resident.contains_key(&guid).then_some(guid)),
+                Step::Drop(guid) => self.replace(gpu, guid, None),
+            }
+            self.steps.pop_front();
+        }
+        receipt.pending = self.loader.pending() as u32;
+    }
+
+    pub fn mesh(&self, guid: Guid) -> Option<&[Part]> {
+        if let Resident::Mesh(parts) = self.resident.get(&guid)? { Some(parts) } else { None }
+    }
+
+    pub fn material(&self, guid: Guid) -> Option<&Material> {
+        if let Resident::Material(material) = self.resident.get(&guid)? { Some(material) } else { None }
+    }
+
+    pub fn texture(&self, guid: Guid) -> Option<Layer> {
+        if let Resident::Texture(layer) = self.resident.get(&guid)? { Some(*layer) } else { None }
+    }
+
+    pub fn equirect(&self, guid: Guid) -> Option<&oriel_gpu::Texture> {
+        if let Resident::Equirect(texture) = self.resident.get(&guid)? { Some(texture) } else { None }
+    }
+
+    /// The error for an asset that something needs and cannot find, unless it may yet come or has been reported.
+    pub fn missing(&mut self, guid: Guid) -> Option<Error> {
+        let news = self.steps.is_empty() && self.reported.insert(guid);
+        news.then(|| codes::AssetNotFound { asset: guid.to_string() }.into())
+    }
+
+    fn upload(&mut self, gpu: &Gpu, asset: &AssetRef, bytes: &[u8]) -> Result<Resident> {
+        let name = &asset.name;
+        Ok(match asset.kind.as_str() {
+            Mesh::KIND => Resident::Mesh(self.geometry.add(gpu, &Mesh::decode(bytes, name)?)?),
+            Material::KIND => Resident::Material(Material::decode(bytes, name)?.into()),
+            Texture::KIND => Resident::Texture(self.textures.add(gpu, &Texture::decode(bytes, name)?)?),
+            Equirect::KIND => Resident::Equirect(textures::equirect(gpu, &Equirect::decode(bytes, name)?)?),
+            found => {
+                let (asset, wanted) = (name.clone(), "mesh, material, texture or equirect".into());
+                return Err(codes::AssetWrongKind { asset, wanted, found: found.into() }.into());
+            }
+        })
+    }
+
+    fn replace(&mut self, gpu: &Gpu, guid: Guid, new: Option<Resident>) {
+        self.revision += 1;
+        self.reported.remove(&guid);
+        let old = match new {
+            Some(new) => self.resident.insert(guid, new),
+            None => self.resident.remove(&guid),
+        };
+        match old {
+            Some(Resident::Mesh(parts)) => self.geometry.remove(gpu, &parts),
+            Some(Resident::Texture(layer)) => self.textures.remove(gpu, layer),
+            Some(Resident::Material(_) | Resident::Equirect(_)) | None => {}
+        }
+    }
+
+    fn failed(&mut self, asset: &AssetRef, error: Error) -> Error {
+        self.reported.insert(asset.guid);
+        // No asset is empty, so asking for the same version again tries again.
+        if let Some(wanted) = self.wanted.get_mut(&asset.guid).filter(|wanted| **wanted == asset.digest) {
+            *wanted = Digest::of(&[]);
+        }
+        error.in_file(&asset.name)
+    }
+}

@@ -1,0 +1,30 @@
+//! Draws the frame stream.
+//!
+//! Internal to Oriel: games use the `oriel` crate. Knows nothing of the World, and reaches the GPU only through
+//! `oriel-gpu`.
+//!
+//! A frame's changes go into the retained `scene`. The `recipe` strings the `passes` into a `graph`, which is built
+//! only when its shape changes. A steady frame therefore uploads each view's uniform and submits what it has.
+
+mod assets;
+mod graph;
+mod passes;
+mod picture;
+mod recipe;
+mod renderer;
+mod scene;
+mod table;
+mod view;
+
+use oriel_core::{Result, codes};
+#[cfg(not(target_arch = "wasm32"))]
+pub use oriel_gpu::WindowHandle;
+pub use oriel_gpu::{AdapterInfo, Census, Counts, MaybeSend, Output, probe_adapter};
+pub use picture::{HdrPicture, Picture};
+pub use renderer::{RenderOptions, Renderer};
+
+/// Fails if there are more of `what` than `limit`.
+fn within(what: &str, found: impl Into<u64>, limit: impl Into<u64>) -> Result<()> {
+    let (found, limit) = (found.into(), limit.into());
+    if found > limit { Err(codes::LimitExceeded { what: what.into(), found, limit }.into()) } else { Ok(()) }
+}

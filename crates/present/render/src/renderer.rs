@@ -1,0 +1,229 @@
+//! The renderer as hosts see it.
+//!
+//! Invariant: every frame gets a `Submitted` receipt and then a `Completed` one, in order, whatever goes wrong. A
+//! frame that cannot be applied leaves the picture as it was.
+
+use std::{
+    rc::Rc,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use oriel_assets::Source;
+use oriel_core::{Error, Result, codes};
+use oriel_frame::{Frame, FrameReceipt, Header, PassTime, Stage};
+use oriel_gpu::{AdapterInfo, Census, Completion, Gpu, LIMITS, MaybeSend, Output, Pass, Submission};
+
+use crate::{
+    HdrPicture, Picture,
+    graph::Compiled,
+    passes::environment::Ambient,
+    picture::Kept,
+    recipe::Recipe,
+    scene::{Scene, invalid_frame},
+    view::ViewState,
+    within,
+};
+
+/// How a [`Renderer`] starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RenderOptions {
+    /// Whether `Completed` receipts give the GPU's time for each pass.
+    pub time_passes: bool,
+}
+
+/// Draws frames on one device.
+pub struct Renderer {
+    scene: Scene,
+    ambient: Ambient,
+    views: Vec<ViewState>,
+    graph: Compiled,
+    /// What `graph` was built from.
+    signature: Vec<u64>,
+    /// The pass that scatters changed rows, kept for its memory.
+    upload: Pass,
+    kept: Option<Kept>,
+    occlusion: bool,
+    /// The number of the last frame received.
+    last: u64,
+    /// Whether every frame since the last baseline was applied.
+    in_step: bool,
+    receipts: Arc<Mutex<Receipts>>,
+    // Last, so that the device outlives what lives on it.
+    gpu: Gpu,
+}
+
+trait OnReceipt: Fn(FrameReceipt) + MaybeSend {}
+impl<T: Fn(FrameReceipt) + MaybeSend> OnReceipt for T {}
+
+/// The way back to the host, which the thread that sees completions shares.
+struct Receipts {
+    send: Box<dyn OnReceipt>,
+    fault_reported: bool,
+}
+
+impl Renderer {
+    /// Opens a device. `on_receipt` may be called on another thread, and must not call the renderer.
+    #[cfg_attr(target_arch = "wasm32", expect(clippy::arc_with_non_send_sync))]
+    pub async fn new(
+        output: Output,
+        source: Rc<dyn Source>,
+        options: RenderOptions,
+        on_receipt: impl Fn(FrameReceipt) + MaybeSend + 'static,
+    ) -> Result<Self> {
+        let gpu = Gpu::new(output, options.time_passes).await?;
+        Ok(Self {
+            scene: Scene::new(&gpu, source),
+            ambient: Ambient::new(&gpu),
+            views: Vec::new(),
+            graph: Compiled::default(),
+            signature: Vec::new(),
+            upload: Pass::Compute { name: "upload", dispatches: Vec::new() },
+            kept: None,
+            occlusion: true,
+            last: 0,
+            in_step: false,
+            receipts: Arc::new(Mutex::new(Receipts { send: Box::new(on_receipt), fault_reported: false })),
+            gpu,
+        })
+    }
+
+    /// Applies a frame, draws it and presents it. It waits only for an exact frame's assets; errors travel in
+    /// receipts.
+    pub async fn draw(&mut self, frame: &[u8]) {
+        let uploaded = self.census().counts().uploaded;
+        let mut receipt = FrameReceipt::default();
+        let submission = match self.apply(frame, &mut receipt.errors) {
+            Some(header) if self.gpu.fault().is_none() => {
+                self.scene.assets.settle(&self.gpu, header.exact, &mut receipt).await;
+                self.render(header, &mut receipt)
+            }
+            _ => self.gpu.submit([]),
+        };
+        (receipt.frame, receipt.needs_baseline) = (self.last, !self.in_step);
+        receipt.stats.instances = self.scene.instances.count;
+        receipt.stats.uploaded_bytes = self.census().counts().uploaded - uploaded;
+
+        let FrameReceipt { frame, pending, needs_baseline, stats, .. } = receipt;
+        send(&self.receipts, receipt, self.gpu.fault());
+        let receipts = self.receipts.clone();
+        self.gpu.when_done(submission, move |Completion { passes, fault }| {
+            let passes = passes.into_iter().map(|(name, seconds)| PassTime { name: name.into(), seconds }).collect();
+            let (stage, resident, errors) = (Stage::Completed, Vec::new(), Vec::new());
+            send(
+                &receipts,
+                FrameReceipt { frame, stage, resident, pending, needs_baseline, errors, stats, passes },
+                fault.as_ref(),
+            );
+        });
+    }
+
+    /// The picture of the last exact frame.
+    pub async fn picture(&mut self) -> Result<Picture> {
+        self.kept()?.picture(&self.gpu).await
+    }
+
+    /// The linear luminance of the last exact frame.
+    pub async fn hdr(&mut self) -> Result<HdrPicture> {
+        self.kept()?.hdr(&self.gpu).await
+    }
+
+    /// The adapter in use.
+    pub fn adapter(&self) -> AdapterInfo {
+        self.gpu.adapter().clone()
+    }
+
+    /// What lives on the GPU.
+    pub fn census(&self) -> &Census {
+        self.gpu.census()
+    }
+
+    /// How many parts of instances the last frame shaded, in all its views. The rest were culled.
+    pub async fn shaded(&mut self) -> Result<u32> {
+        let mut count = 0;
+        for view in &self.views {
+            count += view.culling.survivors(&self.gpu, &self.scene.plan).await?;
+            count += view.blended.as_ref().map_or(0, |blended| blended.count());
+        }
+        Ok(count)
+    }
+
+    /// Switches occlusion culling, which starts on. It changes the work and never the picture.
+    pub fn set_occlusion_culling(&mut self, on: bool) {
+        self.occlusion = on;
+    }
+
+    /// Loses the device on purpose, as a driver reset would.
+    pub fn lose_device(&mut self) {
+        self.gpu.lose();
+    }
+
+    fn kept(&self) -> Result<&Kept> {
+        self.kept.as_ref().ok_or_else(|| self.gpu.fault().cloned().unwrap_or_else(|| codes::NoPicture {}.into()))
+    }
+
+    /// Returns the frame's header if it was applied.
+    fn apply(&mut self, bytes: &[u8], errors: &mut Vec<Error>) -> Option<Header> {
+        let (expected, frame) = (self.last.wrapping_add(1), Frame::parse(bytes));
+        self.last = frame.as_ref().map_or(expected, |frame| frame.header.frame);
+        let applied = frame.and_then(|frame| match frame.header {
+            // Losing track was reported when it happened.
+            Header { baseline: false, .. } if !self.in_step => Ok(None),
+            Header { baseline: false, frame, .. } if frame != expected => {
+                Err(invalid_frame(format!("frame {frame} came in place of frame {expected}")))
+            }
+            header => self.scene.apply(&frame, errors).map(|()| Some(header)),
+        });
+        let header = applied.map_err(|error| errors.push(error)).ok().flatten();
+        self.in_step = header.is_some();
+        header
+    }
+
+    fn render(&mut self, Header { exact, size, .. }: Header, receipt: &mut FrameReceipt) -> Submission {
+        if let Pass::Compute { dispatches, .. } = &mut self.upload {
+            dispatches.clear();
+            receipt.stats.instance_bytes = self.scene.flush(&self.gpu, dispatches, &mut receipt.errors);
+        }
+        let bake = self.ambient.update(&self.gpu, &self.scene);
+
+        let fits = within("pixels along a picture's side", size[0].max(size[1]), LIMITS.max_texture_dimension_2d);
+        let drawn = fits.map_err(|error| receipt.errors.push(error)).is_ok() && !size.contains(&0);
+        if exact {
+            let fitting = self.kept.take().filter(|kept| kept.display.desc().size == size);
+            let exposure = self.scene.views.last().map_or(1.0, |view| view.exposure);
+            self.kept = drawn.then(|| Kept { exposure, ..fitting.unwrap_or_else(|| Kept::new(&self.gpu, size)) });
+        }
+        if drawn {
+            self.prepare(size, exact);
+        }
+        let passes = if drawn { &self.graph.passes[..] } else { &[] };
+        receipt.stats.draws = passes.iter().map(Pass::draws).sum();
+        self.gpu.submit([&self.upload, &bake].into_iter().chain(passes))
+    }
+
+    /// Brings the graph and the views up to date.
+    fn prepare(&mut self, size: [u32; 2], exact: bool) {
+        let Self { gpu, scene, ambient, views, .. } = self;
+        let recipe =
+            Recipe { scene, ambient, size, kept: self.kept.as_ref().filter(|_| exact), occlusion: self.occlusion };
+        if !recipe.signature().eq(self.signature.iter().copied()) {
+            self.signature = recipe.signature().collect();
+            let mut old = std::mem::take(views);
+            views.extend(scene.views.iter().map(|view| match old.iter().position(|state| state.id == view.id) {
+                Some(place) => old.swap_remove(place),
+                None => ViewState::new(gpu, view.id),
+            }));
+            self.graph = recipe.build(gpu, std::mem::take(&mut self.graph), views);
+        }
+        for (state, view) in views.iter_mut().zip(&scene.views) {
+            state.update(gpu, view, size, scene, ambient.levels());
+        }
+    }
+}
+
+/// Sends a receipt, with the device's fault if that is news.
+fn send(receipts: &Mutex<Receipts>, mut receipt: FrameReceipt, fault: Option<&Error>) {
+    let mut receipts = receipts.lock().unwrap_or_else(PoisonError::into_inner);
+    receipt.errors.extend(fault.filter(|_| !receipts.fault_reported).cloned());
+    receipts.fault_reported |= fault.is_some();
+    (receipts.send)(receipt);
+}

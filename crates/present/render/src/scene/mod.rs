@@ -1,0 +1,119 @@
+//! All that the frame stream has said so far.
+//!
+//! Invariant: applying a frame costs what the frame holds, not what the scene holds.
+
+pub mod instances;
+pub mod plan;
+pub mod style;
+
+use std::rc::Rc;
+
+use bytemuck::{Pod, Zeroable};
+use oriel_assets::Source;
+use oriel_core::{Error, Result, codes, math::Vec3};
+use oriel_frame::{
+    Frame,
+    channels::{self, Environment, PointLightRow, Sun, View},
+};
+use oriel_gpu::{Dispatch, Gpu};
+
+use self::{instances::Instances, plan::Plan};
+use crate::{assets::Assets, table::Table, view, within};
+
+/// The most directional lights. `View` in `view.wgsl` has room for as many.
+pub const MAX_SUNS: usize = 8;
+const MAX_POINT_LIGHTS: u32 = 16_384;
+
+/// `PointLight` in `view.wgsl`. Zeros give no light.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PointLight {
+    position: Vec3,
+    inverse_range_squared: f32,
+    intensity: [f32; 3],
+    range: f32,
+}
+
+pub struct Scene {
+    pub assets: Assets,
+    pub instances: Instances,
+    pub plan: Plan,
+    pub point_lights: Table<PointLight>,
+    pub suns: Vec<Sun>,
+    pub environment: Option<Environment>,
+    pub views: Vec<View>,
+}
+
+impl Scene {
+    pub fn new(gpu: &Gpu, source: Rc<dyn Source>) -> Self {
+        Self {
+            assets: Assets::new(gpu, source),
+            instances: Instances::new(gpu),
+            plan: Plan::new(gpu),
+            point_lights: Table::new(gpu, "point lights"),
+            suns: Vec::new(),
+            environment: None,
+            views: Vec::new(),
+        }
+    }
+
+    /// Applies a frame. What is past a limit is left out, and reported in `errors`. After an `Err` the scene is
+    /// half changed, and only a baseline mends it.
+    pub fn apply(&mut self, frame: &Frame, errors: &mut Vec<Error>) -> Result<()> {
+        if frame.header.baseline {
+            self.instances.clear();
+            self.point_lights.truncate(0);
+            (self.suns, self.environment, self.views) = Default::default();
+        }
+        self.assets.change(frame.value(channels::ASSETS)?.unwrap_or_default(), frame.header.baseline);
+        self.instances.apply(frame, errors)?;
+        errors.extend(self.set_point_lights(&frame.rows(channels::POINT_LIGHTS)?).err());
+        if let Some(suns) = frame.value(channels::SUNS)? {
+            errors.extend(within("directional lights", suns.len() as u64, MAX_SUNS as u64).err());
+            self.suns = suns;
+            self.suns.truncate(MAX_SUNS);
+        }
+        if let Some(environment) = frame.value(channels::ENVIRONMENT)? {
+            self.environment = environment;
+        }
+        if let Some(views) = frame.value(channels::VIEWS)? {
+            self.views = views;
+            self.views.retain(|view| view::check(view).map_err(|error| errors.push(error)).is_ok());
+        }
+        Ok(())
+    }
+
+    /// Brings the GPU's copy up to date, and returns the bytes of instance data that this took.
+    pub fn flush(&mut self, gpu: &Gpu, scatters: &mut Vec<Dispatch>, errors: &mut Vec<Error>) -> u64 {
+        let before = gpu.census().counts().uploaded;
+        self.instances.flush(gpu, scatters, errors);
+        let instance_bytes = gpu.census().counts().uploaded - before;
+        self.point_lights.flush(gpu, scatters);
+        self.plan.update(&self.instances, &self.assets, errors);
+        self.plan.flush(gpu, scatters);
+
+        let map = self.environment.map(|environment| environment.map);
+        let map = map.filter(|&map| !map.is_none() && self.assets.equirect(map).is_none());
+        errors.extend(self.plan.missing.iter().chain(&map).filter_map(|&guid| self.assets.missing(guid)));
+        instance_bytes
+    }
+
+    fn set_point_lights(&mut self, rows: &[PointLightRow]) -> Result<()> {
+        for &PointLightRow { slot, position, range, intensity } in rows.iter().filter(|row| row.slot < MAX_POINT_LIGHTS)
+        {
+            let light = PointLight { position, inverse_range_squared: (range * range).recip(), intensity, range };
+            self.point_lights.set(slot, if range > 0.0 && position.is_finite() { light } else { PointLight::zeroed() });
+        }
+        if !rows.is_empty() {
+            let last = self.point_lights.rows().iter().rposition(|light| light.range > 0.0);
+            self.point_lights.truncate(last.map_or(0, |last| last as u32 + 1));
+        }
+        let slots = rows.iter().map(|row| u64::from(row.slot) + 1).max();
+        within("point lights", slots.unwrap_or(0), MAX_POINT_LIGHTS)
+    }
+}
+
+#[cold]
+pub fn invalid_frame(reason: String) -> Error {
+    codes::FrameInvalid { reason }.into()
+}

@@ -1,0 +1,96 @@
+// What every shader of a view knows. Positions are in eye space: the world's axes, with the eye at the origin.
+
+// The most that a half float holds, with room for rounding.
+const BRIGHTEST = 65000.0;
+
+struct Sun {
+    toward: vec3f,
+    // Exposed.
+    illuminance: vec3f,
+}
+
+struct View {
+    clip_from_eye: mat4x4f,
+    planes: array<vec4f, 6>,
+    right: vec3f,
+    near: f32,
+    up: vec3f,
+    far: f32,
+    back: vec3f,
+    // 1, or 0 for an orthographic lens.
+    perspective: f32,
+    // In the world.
+    eye: vec3f,
+    exposure: f32,
+    // In pixels.
+    size: vec2f,
+    // In metres; in perspective, at a distance of one.
+    half_size: vec2f,
+    background: vec4f,
+
+    grid: vec3u,
+    cluster_stride: u32,
+    tiles_per_pixel: f32,
+    slices_per_octave: f32,
+    point_lights: u32,
+    sun_count: u32,
+
+    // The cosine and sine of the environment's rotation.
+    ambient_turn: vec2f,
+    // Its exposed luminance, or 0 if there is none.
+    ambient_scale: f32,
+    ambient_levels: f32,
+
+    // How many of each the plan has that are not blended.
+    items: u32,
+    runs: u32,
+    batches: u32,
+
+    suns: array<Sun, 8>,
+}
+
+struct PointLight {
+    // In the world.
+    position: vec3f,
+    inverse_range_squared: f32,
+    intensity: vec3f,
+    range: f32,
+}
+
+// World from model: four columns of three numbers.
+struct Transform {
+    a: vec4f,
+    b: vec4f,
+    c: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+fn eye_from_model(t: Transform) -> mat4x3f {
+    return mat4x3f(t.a.xyz, vec3f(t.a.w, t.b.xy), vec3f(t.b.zw, t.c.x), t.c.yzw - view.eye);
+}
+
+// How far right and up a pixel is, in the units of `half_size`.
+fn lens_offset(pixel: vec2f) -> vec2f {
+    return (pixel / view.size * 2.0 - 1.0) * view.half_size * vec2f(1.0, -1.0);
+}
+
+// Where the environment is read for a direction of the world.
+fn ambient_direction(d: vec3f) -> vec3f {
+    let turn = view.ambient_turn;
+    return vec3f(turn.x * d.x - turn.y * d.z, d.y, turn.y * d.x + turn.x * d.z);
+}
+
+// The distance at which a slice of cells starts. Slices are even for the first two metres, then grow with distance.
+fn slice_start(slice: f32) -> f32 {
+    return view.near + 2.0 * (exp2(slice / view.slices_per_octave) - 1.0);
+}
+
+fn cluster_at(pixel: vec2f, position: vec3f) -> vec3u {
+    let slice = log2(max(-dot(position, view.back) - view.near, 0.0) * 0.5 + 1.0) * view.slices_per_octave;
+    return vec3u(vec2u(pixel * view.tiles_per_pixel), min(u32(slice), view.grid.z - 1u));
+}
+
+fn cluster_start(cell: vec3u) -> u32 {
+    return ((cell.z * view.grid.y + cell.y) * view.grid.x + cell.x) * view.cluster_stride;
+}

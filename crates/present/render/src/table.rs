@@ -1,0 +1,122 @@
+//! Rows that the CPU edits and the GPU reads.
+//!
+//! Invariant: after a flush and its submission the buffer equals the rows, and the flush cost only what changed.
+
+use bytemuck::Pod;
+use oriel_gpu::{Binding, Buffer, BufferUsages, Dispatch, Gpu, LIMITS, Shader};
+
+const SCATTER: Shader = Shader::new("scatter", include_str!("table.wgsl"));
+/// No buffer is smaller, so that even an empty one can be bound as an array of any row.
+pub const MIN_BYTES: u64 = 256;
+
+pub struct Table<T> {
+    rows: Vec<T>,
+    changed: Vec<u32>,
+    buffer: Buffer,
+    /// A count, then each changed row after its index.
+    packed: Vec<u32>,
+    staging: Buffer,
+    scatter: Option<Dispatch>,
+}
+
+impl<T: Pod> Table<T> {
+    /// The most rows that one storage binding holds.
+    pub const LIMIT: u32 = (LIMITS.max_storage_buffer_binding_size / size_of::<T>() as u64) as u32;
+
+    pub fn new(gpu: &Gpu, name: &'static str) -> Self {
+        let [buffer, staging] = [name, "changed rows"].map(|name| gpu.buffer(name, MIN_BYTES, BufferUsages::STORAGE));
+        Self { rows: Vec::new(), changed: Vec::new(), buffer, packed: Vec::new(), staging, scatter: None }
+    }
+
+    pub fn rows(&self) -> &[T] {
+        &self.rows
+    }
+
+    /// The GPU's copy. A flush may replace it.
+    pub fn buffer(&self) -> &Buffer {
+        &self.buffer
+    }
+
+    /// Writes a row. Any gap before it is filled with zeros.
+    #[inline]
+    pub fn set(&mut self, index: u32, row: T) {
+        if index as usize >= self.rows.len() {
+            self.changed.extend(self.rows.len() as u32..index);
+            self.rows.resize(index as usize + 1, T::zeroed());
+        }
+        self.rows[index as usize] = row;
+        self.changed.push(index);
+    }
+
+    pub fn truncate(&mut self, len: u32) {
+        if (len as usize) < self.rows.len() {
+            self.rows.truncate(len as usize);
+            self.rows.shrink_to(len as usize * 4);
+            self.changed.retain(|&index| index < len);
+        }
+    }
+
+    /// Makes these the only rows. Those that are the same already are not uploaded.
+    pub fn replace(&mut self, rows: impl IntoIterator<Item = T>) {
+        let mut len = 0;
+        for row in rows {
+            if self.rows.get(len as usize).is_none_or(|old| bytemuck::bytes_of(old) != bytemuck::bytes_of(&row)) {
+                self.set(len, row);
+            }
+            len += 1;
+        }
+        self.truncate(len);
+    }
+
+    /// Uploads what changed. What it adds to `scatters` must run before the buffer is read.
+    pub fn flush(&mut self, gpu: &Gpu, scatters: &mut Vec<Dispatch>) {
+        if fit(gpu, &mut self.buffer, size_of_val(&*self.rows) as u64) {
+            self.scatter = None;
+        }
+        let count = self.changed.len();
+        let (first, last) = self.changed.iter().fold((u32::MAX, 0), |(first, last), &at| (first.min(at), last.max(at)));
+        let Some(span) = self.rows.get(first as usize..last as usize + 1) else { return };
+        // A row's index is a word too, so a span with few gaps is smaller than its rows scattered.
+        if size_of_val(span) <= count * (size_of::<T>() + 4) {
+            gpu.write_buffer(&self.buffer, u64::from(first) * size_of::<T>() as u64, bytemuck::cast_slice(span));
+        } else {
+            scatters.push(self.stage(gpu));
+        }
+        self.changed.clear();
+        self.changed.shrink_to(4096 + count * 4);
+    }
+
+    fn stage(&mut self, gpu: &Gpu) -> Dispatch {
+        let count = self.changed.len() as u32;
+        self.packed.clear();
+        self.packed.push(count);
+        for &index in &self.changed {
+            self.packed.push(index);
+            self.packed.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(&self.rows[index as usize])));
+        }
+        let bytes = size_of_val(&*self.packed) as u64;
+        if bytes > self.staging.size() && fit(gpu, &mut self.staging, bytes) {
+            self.scatter = None;
+        }
+        gpu.write_buffer(&self.staging, 0, bytemuck::cast_slice(&self.packed));
+        let scatter = self.scatter.get_or_insert_with(|| {
+            let bindings = vec![Binding::Read(self.staging.clone()), Binding::Write(self.buffer.clone())];
+            gpu.dispatch(SCATTER.entry("scatter").variant(size_of::<T>() as u32 / 4), bindings, [1; 3])
+        });
+        scatter.workgroups[0] = count.div_ceil(256);
+        scatter.clone()
+    }
+}
+
+/// Replaces `buffer`, keeping its contents, if it cannot hold `bytes` or is far too large. Says whether it did.
+pub fn fit(gpu: &Gpu, buffer: &mut Buffer, bytes: u64) -> bool {
+    let bytes = bytes.max(MIN_BYTES);
+    let unfit = !(bytes..=bytes * 4).contains(&buffer.size());
+    if unfit {
+        // Room to grow stops at the next limit of the device that `bytes` is within.
+        let binding = LIMITS.max_storage_buffer_binding_size;
+        let limit = if bytes <= binding { binding } else { LIMITS.max_buffer_size };
+        *buffer = gpu.resize_buffer(buffer, (bytes + (bytes - MIN_BYTES) / 4).min(limit));
+    }
+    unfit
+}

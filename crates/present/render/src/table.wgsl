@@ -1,0 +1,25 @@
+// Copies changed rows to their places in a table.
+
+// The words in a row.
+override VARIANT: u32;
+
+struct Changes {
+    count: u32,
+    // Each row, after its index.
+    words: array<u32>,
+}
+
+@group(0) @binding(0) var<storage> changes: Changes;
+@group(0) @binding(1) var<storage, read_write> table: array<u32>;
+
+@compute @workgroup_size(256)
+fn scatter(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= changes.count {
+        return;
+    }
+    let source = id.x * (VARIANT + 1u);
+    let row = changes.words[source] * VARIANT;
+    for (var word = 0u; word < VARIANT; word++) {
+        table[row + word] = changes.words[source + 1u + word];
+    }
+}

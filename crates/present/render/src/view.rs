@@ -1,0 +1,162 @@
+//! What belongs to one view.
+//!
+//! Invariant: shaders work in *eye space*, the world's axes with the eye at the origin, so a scene far from the
+//! origin does not tremble. Depth is reversed: 1 at the near plane and 0 at the far one.
+
+use std::f32::consts::PI;
+
+use bytemuck::{Pod, Zeroable};
+use oriel_core::{
+    Color, Result, codes,
+    math::{Mat4, Vec3, Vec4, cos, log2, sin, tan, vec4},
+};
+use oriel_frame::channels::{Lens, View};
+use oriel_gpu::{Buffer, BufferUsages, Gpu};
+
+use crate::{
+    passes::{blend::Blended, clusters::Grid, cull::Culling},
+    scene::{MAX_SUNS, Scene},
+};
+
+/// The state of one view, kept for as long as its id is.
+pub struct ViewState {
+    pub id: u64,
+    pub uniform: Buffer,
+    pub culling: Culling,
+    pub blended: Option<Blended>,
+}
+
+/// `View` in `view.wgsl`, which says what each field is.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Uniform {
+    clip_from_eye: Mat4,
+    planes: [Vec4; 6],
+    right: Vec3,
+    near: f32,
+    up: Vec3,
+    far: f32,
+    back: Vec3,
+    perspective: f32,
+    eye: Vec3,
+    exposure: f32,
+    size: [f32; 2],
+    half_size: [f32; 2],
+    background: Color,
+    grid: [u32; 3],
+    cluster_stride: u32,
+    tiles_per_pixel: f32,
+    slices_per_octave: f32,
+    point_lights: u32,
+    sun_count: u32,
+    ambient_turn: [f32; 2],
+    ambient_scale: f32,
+    ambient_levels: f32,
+    items: u32,
+    runs: u32,
+    batches: u32,
+    padding: u32,
+    suns: [[Vec4; 2]; MAX_SUNS],
+}
+
+/// A view's geometry for a picture of some size.
+pub struct Frustum {
+    clip_from_eye: Mat4,
+    /// A point `p` of eye space is inside when `plane.dot(p.extend(1.0)) >= 0.0` for all of them.
+    pub planes: [Vec4; 6],
+    half_size: [f32; 2],
+}
+
+/// Refuses a view that has no frustum, or no light.
+pub fn check(view: &View) -> Result<()> {
+    let (lens_opens, nearest) = match view.lens {
+        Lens::Perspective(angle) => (angle > 0.0 && angle < PI, 0.0),
+        Lens::Orthographic(height) => (height > 0.0 && height.is_finite(), f32::NEG_INFINITY),
+    };
+    let wanted = if !lens_opens {
+        "a field of view between 0 and 180 degrees, or a height above 0"
+    } else if !(nearest < view.near && view.near < view.far && view.far.is_finite()) {
+        "`near` below a finite `far`, and above 0 in perspective"
+    } else if !(view.position.is_finite() && view.rotation.length().is_normal()) {
+        "a finite position and rotation"
+    } else if !(view.exposure > 0.0 && view.exposure.is_finite()) {
+        "a finite exposure above 0"
+    } else {
+        return Ok(());
+    };
+    let View { position, lens, near, far, exposure, .. } = view;
+    let found = format!("{lens:?} at {position}, near {near}, far {far}, exposure {exposure}");
+    Err(codes::InvalidValue { field: "Camera".into(), wanted: wanted.into(), found }.into())
+}
+
+impl Frustum {
+    pub fn new(view: &View, [width, height]: [u32; 2]) -> Self {
+        let (near, far) = (view.near, view.far);
+        let depth = far - near;
+        let (half_height, z, w) = match view.lens {
+            Lens::Perspective(angle) => {
+                (tan(angle / 2.0), vec4(0.0, 0.0, near / depth, near * (far / depth)), Vec4::NEG_Z)
+            }
+            Lens::Orthographic(height) => (height / 2.0, vec4(0.0, 0.0, 1.0 / depth, far / depth), Vec4::W),
+        };
+        let half_size = [half_height * width as f32 / height as f32, half_height];
+        let lens = Mat4::from_cols(Vec4::X / half_size[0], Vec4::Y / half_size[1], z, w).transpose();
+        let clip_from_eye = lens * Mat4::from_quat(view.rotation.normalize().inverse());
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_eye.row(row));
+        Self { clip_from_eye, planes: [w + x, w - x, w + y, w - y, w - z, z], half_size }
+    }
+}
+
+impl ViewState {
+    pub fn new(gpu: &Gpu, id: u64) -> Self {
+        let uniform = gpu.buffer("view", size_of::<Uniform>() as u64, BufferUsages::UNIFORM);
+        Self { id, uniform, culling: Culling::new(gpu), blended: None }
+    }
+
+    /// Uploads this frame's values. `ambient_levels` is those of the environment's prefiltered cube, if it has one.
+    pub fn update(&mut self, gpu: &Gpu, view: &View, size: [u32; 2], scene: &Scene, ambient_levels: Option<u32>) {
+        let (frustum, grid) = (Frustum::new(view, size), Grid::new(size, scene));
+        let [right, up, back] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| view.rotation.normalize() * axis);
+        let environment = scene.environment.filter(|_| ambient_levels.is_some());
+        let turn = environment.map_or(0.0, |environment| environment.rotation);
+        let mut suns = [[Vec4::ZERO; 2]; MAX_SUNS];
+        for (row, sun) in suns.iter_mut().zip(&scene.suns) {
+            *row = [-sun.direction.normalize_or_zero(), Vec3::from(sun.illuminance) * view.exposure]
+                .map(|xyz| xyz.extend(0.0));
+        }
+        let uniform = Uniform {
+            clip_from_eye: frustum.clip_from_eye,
+            planes: frustum.planes,
+            right,
+            near: view.near,
+            up,
+            far: view.far,
+            back,
+            perspective: f32::from(matches!(view.lens, Lens::Perspective(_))),
+            eye: view.position,
+            exposure: view.exposure,
+            size: size.map(|side| side as f32),
+            half_size: frustum.half_size,
+            background: view.background,
+            grid: grid.cells,
+            cluster_stride: grid.stride,
+            tiles_per_pixel: 1.0 / grid.tile as f32,
+            // Past two kilometres all is one slice, so that a distant far plane does not coarsen the near ones.
+            slices_per_octave: grid.cells[2] as f32 / log2((view.far - view.near).clamp(1.0, 2000.0) / 2.0 + 1.0),
+            point_lights: scene.point_lights.rows().len() as u32,
+            sun_count: scene.suns.len() as u32,
+            ambient_turn: [cos(turn), sin(turn)],
+            ambient_scale: environment.map_or(0.0, |environment| environment.luminance * view.exposure),
+            ambient_levels: ambient_levels.unwrap_or(1) as f32,
+            items: scene.plan.solid_items(),
+            runs: scene.plan.solid_runs as u32,
+            batches: scene.plan.solid_batches as u32,
+            padding: 0,
+            suns,
+        };
+        gpu.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
+        if let Some(blended) = &mut self.blended {
+            blended.sort(gpu, view, &frustum, scene);
+        }
+    }
+}
