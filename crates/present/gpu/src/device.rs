@@ -98,7 +98,8 @@ impl Gpu {
     /// Loses the device on purpose, as a driver reset would.
     pub fn lose(&self) {
         self.device.destroy();
-        self.wake(None);
+        // Natively the loss is announced by the next poll; calls made before it would seem merely invalid.
+        let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
     }
 
     /// Has the callbacks that wait for `submission` run once it is done. A browser does that by itself.

@@ -71,7 +71,8 @@ impl<T: Pod> Table<T> {
     /// Uploads what changed. What it adds to `scatters` must run before the buffer is read.
     pub fn flush(&mut self, gpu: &Gpu, scatters: &mut Vec<Dispatch>) {
         if fit(gpu, &mut self.buffer, size_of_val(&*self.rows) as u64) {
-            self.scatter = None;
+            fit(gpu, &mut self.staging, 0);
+            (self.packed, self.scatter) = (Vec::new(), None);
         }
         let count = self.changed.len();
         let (first, last) = self.changed.iter().fold((u32::MAX, 0), |(first, last), &at| (first.min(at), last.max(at)));

@@ -8,5 +8,7 @@ fn capture(@builtin(global_invocation_id) id: vec3u) {
         let offset = (vec2f(vec2u(tap % taps, tap / taps)) + 0.5) / f32(taps);
         sum += surroundings(normalize(cube_point(id.z, (vec2f(id.xy) + offset) / f32(side))));
     }
-    textureStore(baked, id.xy, id.z, vec4f(sum / f32(taps * taps), 1.0));
+    // Alpha is the texel's solid angle, relative to one in the middle of a face.
+    let point = cube_point(id.z, (vec2f(id.xy) + 0.5) / f32(side));
+    textureStore(baked, id.xy, id.z, vec4f(sum / f32(taps * taps), pow(dot(point, point), -1.5)));
 }

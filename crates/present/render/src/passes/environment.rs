@@ -130,13 +130,13 @@ impl Ambient {
         let mut steps = vec![fill(gpu, CAPTURE.entry("capture").variant(variant), bindings, 0)];
         for level in 1..sharp.desc().levels {
             steps.push(filter(
-                FILTER.entry("resample"),
+                FILTER.entry("resample").variant(2),
                 &gpu.level(&sharp, level - 1, TextureViewDimension::Cube),
                 &sharp,
                 level,
             ));
         }
-        steps.push(filter(FILTER.entry("resample"), &sharp, &specular, 0));
+        steps.push(filter(FILTER.entry("resample").variant(1), &sharp, &specular, 0));
         // A gradient is smooth, so few samples do; a map may hold the sun.
         let (samples, source_side) = if map.is_some() { (32, 16) } else { (8, 8) };
         for level in 1..specular.desc().levels {

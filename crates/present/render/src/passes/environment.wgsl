@@ -18,12 +18,19 @@ fn ggx_half(index: u32, count: u32, alpha2: f32) -> vec3f {
     return vec3f(vec2f(cos(angle), sin(angle)) * sqrt(sin2), sqrt(1.0 - sin2));
 }
 
-// Copies the source's first level. At half its size, each texel is the mean of four.
+// Copies the source's first level, with VARIANT of its texels each way to one. Each counts by its solid angle.
 @compute @workgroup_size(8, 8)
 fn resample(@builtin(global_invocation_id) id: vec3u) {
-    if all(id.xy < textureDimensions(baked)) {
-        textureStore(baked, id.xy, id.z, textureSampleLevel(source, smoothly, texel_direction(id), 0.0));
+    if any(id.xy >= textureDimensions(baked)) {
+        return;
     }
+    var sum = vec4f();
+    for (var tap = 0u; tap < VARIANT * VARIANT; tap++) {
+        let place = vec2f(id.xy * VARIANT + vec2u(tap % VARIANT, tap / VARIANT)) + 0.5;
+        let texel = textureSampleLevel(source, smoothly, cube_point(id.z, place / vec2f(textureDimensions(source))), 0.0);
+        sum += vec4f(texel.rgb, 1.0) * texel.a;
+    }
+    textureStore(baked, id.xy, id.z, sum / vec4f(sum.www, f32(VARIANT * VARIANT)));
 }
 
 // Blurs by the lobe of this level's roughness. Each sample reads the mip whose texels are as large as its share of

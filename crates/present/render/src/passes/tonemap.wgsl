@@ -51,5 +51,6 @@ fn tonemap(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         let alpha = scene.a + behind;
         color = vec4f((decode(display(scene.rgb / scene.a)) * scene.a + color.rgb * behind) / alpha, alpha);
     }
-    return vec4f(encode(color.rgb) * color.a, color.a);
+    // Rounded first, so that dividing by the stored alpha gives the colour back.
+    return vec4f(encode(color.rgb), 1.0) * (round(color.a * 255.0) / 255.0);
 }

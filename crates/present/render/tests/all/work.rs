@@ -1,0 +1,111 @@
+//! Cost follows change.
+
+use oriel_assets::{AlphaMode, BuiltinMesh, TexelFormat};
+use oriel_core::{Color, math::Vec3};
+use oriel_frame::channels::PointLightRow;
+use oriel_render::RenderOptions;
+
+use crate::rig::*;
+
+/// Cubes in a row, most of them out of sight, in textured materials that differ only in values.
+fn row_of_cubes(cubes: u32, materials: u32) -> Rig {
+    let mut rig = Rig::new();
+    for number in 0..materials {
+        let mut material = chalk().with_roughness(number as f32 / materials as f32);
+        material.base_color_map.texture =
+            rig.texture(&format!("texture {number}"), 1, TexelFormat::Rgba8Srgb, &[[number as u8; 4]]);
+        rig.model(BuiltinMesh::Cube, &material);
+    }
+    (0..cubes).for_each(|number| _ = rig.spawn(number % materials, at(number as f32, 0.0, 0.0)));
+    rig
+}
+
+#[test]
+fn a_still_frame_uploads_only_its_view_and_makes_nothing() {
+    let (mut rig, mut glass) = (row_of_cubes(5000, 4), unlit(RED));
+    glass.alpha_mode = AlphaMode::Blend;
+    rig.wall(&glass, 1.0);
+    rig.changes.point_lights.push(PointLightRow { slot: 0, position: Vec3::Z, range: 5.0, intensity: [1.0; 3] });
+    (rig.header.exact, rig.environment) = (false, gradient([Color::WHITE; 3]));
+    assert!(rig.draw().stats.instance_bytes >= 5000 * 48);
+
+    let before = rig.renderer.census().counts();
+    let stats = rig.draw().stats;
+    assert_eq!((stats.instances, stats.instance_bytes), (5001, 0));
+    assert!(stats.uploaded_bytes < 1024);
+    rig.views[0].position.x += 0.5;
+    assert_eq!(rig.draw().stats.instance_bytes, 0);
+    assert_eq!(rig.renderer.census().counts().created, before.created);
+}
+
+#[test]
+fn moving_spawning_or_despawning_uploads_only_those_rows() {
+    let mut rig = row_of_cubes(20_000, 4);
+    rig.draw();
+    for moved in [1, 10, 1000] {
+        (0..moved).for_each(|number| rig.place(number * 17 + 5, at(0.0, 9.0, 0.0)));
+        let bytes = rig.draw().stats.instance_bytes;
+        assert!((48..=53).contains(&(bytes / u64::from(moved))), "{bytes} for {moved}");
+    }
+    rig.despawn(100);
+    rig.spawn(2, at(0.0, 9.0, 0.0));
+    assert!(rig.draw().stats.uploaded_bytes < 1024);
+}
+
+#[test]
+fn draws_grow_with_neither_instances_nor_materials() {
+    let [few, many] =
+        [(2, 1), (10_000, 200)].map(|(cubes, materials)| row_of_cubes(cubes, materials).draw().stats.draws);
+    // Occluders, shading and tone mapping.
+    assert_eq!([few, many], [3, 3]);
+}
+
+#[test]
+fn changing_a_materials_values_makes_nothing() {
+    let mut rig = Rig::new();
+    rig.wall(&unlit(RED), 0.0);
+    rig.draw();
+    let before = rig.renderer.census().counts().created;
+    rig.put("material 0", &unlit(GREEN));
+    assert_eq!(rig.shoot().light(0.0, 0.0), Vec3::Y);
+    assert_eq!(rig.renderer.census().counts().created, before);
+}
+
+#[test]
+fn each_pass_is_timed_when_asked_and_absent_features_have_no_pass() {
+    let mut rig = Rig::with(RenderOptions { time_passes: true });
+    let slot = rig.wall(&chalk(), 0.0);
+    rig.draw();
+    let names = |rig: &mut Rig| {
+        let passes = rig.draw().passes;
+        assert!(passes.iter().all(|pass| pass.seconds < 60.0) && passes.iter().any(|pass| pass.seconds > 0.0));
+        passes.into_iter().map(|pass| pass.name).collect::<Vec<_>>()
+    };
+    assert_eq!(names(&mut rig), ["cull occluders", "occluders", "pyramid", "cull", "opaque", "tonemap"]);
+
+    // With nothing to draw, nothing reads the results of culling or clustering.
+    rig.despawn(slot);
+    rig.changes.models.push((0, None));
+    rig.changes.point_lights.push(PointLightRow { slot: 0, position: Vec3::Z, range: 5.0, intensity: [1.0; 3] });
+    assert_eq!(names(&mut rig), ["occluders", "opaque", "tonemap"]);
+    assert_eq!(Rig::new().draw().passes, []);
+}
+
+#[test]
+fn an_empty_baseline_frees_the_scene_and_nothing_outlives_the_renderer() {
+    let mut empty = Rig::new();
+    empty.draw();
+    let mut rig = row_of_cubes(50_000, 100);
+    rig.environment = gradient([Color::WHITE; 3]);
+    rig.draw();
+    assert!(rig.gpu_bytes() > empty.gpu_bytes() + 3_000_000);
+
+    (rig.header.baseline, rig.environment) = (true, None);
+    assert_eq!(rig.shoot().covered(), 0);
+    // A buffer is left alone while it is under four times the size needed.
+    assert!(rig.gpu_bytes() < empty.gpu_bytes() + 2048);
+
+    let census = rig.renderer.census().clone();
+    drop(rig);
+    assert_eq!((census.counts().objects, census.counts().bytes), (0, 0));
+}
