@@ -8,6 +8,7 @@
 mod engine;
 mod fetch;
 mod page;
+mod render;
 
 pub use engine::{EngineLink, run_engine};
 pub use js_sys::Promise;

@@ -1,0 +1,50 @@
+//! The render worker's side. It runs none of the game's code.
+
+use std::rc::Rc;
+
+use js_sys::Function;
+use oriel_ecs::SystemProbe;
+use oriel_render::{Output, RenderOptions, Renderer};
+use wasm_bindgen::prelude::*;
+use web_sys::OffscreenCanvas;
+
+use crate::{
+    engine::Message,
+    fetch::Remote,
+    page::{self, News},
+};
+
+/// A renderer on a canvas. Each call must end before the next begins.
+#[wasm_bindgen]
+pub struct RenderSide(Renderer);
+
+#[wasm_bindgen]
+impl RenderSide {
+    /// `send` takes messages for the engine. If the renderer cannot start, the engine is told and nothing is returned.
+    pub async fn start(launch: String, cooked: String, canvas: OffscreenCanvas, send: Function) -> Option<Self> {
+        page::tell_panics(SystemProbe::default());
+        let send = move |message: Message| {
+            let text = serde_json::to_string(&message).expect("messages are plain data");
+            send.call1(&JsValue::UNDEFINED, &text.into()).expect("a port takes any text");
+        };
+        let receipts = send.clone();
+        let start = async {
+            let mut options = RenderOptions::default();
+            options.time_passes = page::parse_launch(&launch)?.measure.is_some();
+            let on_receipt = move |receipt| receipts(Message::Receipt(receipt));
+            Renderer::new(Output::Canvas(canvas), Rc::new(Remote::new(cooked)), options, on_receipt).await
+        };
+        start.await.map(Self).map_err(|error| send(Message::Failed(error))).ok()
+    }
+
+    /// Draws a frame. Its errors travel in its receipts.
+    pub async fn draw(&mut self, frame: Vec<u8>) {
+        self.0.draw(&frame).await;
+    }
+
+    /// The last exact picture: width and height as little-endian `u32`, then RGBA. A failure is told to the page.
+    pub async fn picture(&mut self) -> Option<Vec<u8>> {
+        let picture = self.0.picture().await.map_err(|error| News::Failed(&error).tell()).ok()?;
+        Some([&picture.width.to_le_bytes()[..], &picture.height.to_le_bytes(), &picture.rgba].concat())
+    }
+}
