@@ -10,6 +10,11 @@ pub use oriel_assets::{Equirect, MeshPart, Sampler, Texture, TextureSlot, Topolo
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{InputEvent, PlayerInput};
 pub use serde;
+#[cfg(not(target_arch = "wasm32"))]
+pub use {
+    oriel_native::{Offscreen, cooked_content, write_png},
+    oriel_render::Picture,
+};
 
 pub use self::{ecs::*, prelude::*};
 
@@ -31,8 +36,29 @@ pub mod prelude {
     pub use crate::ecs::common::*;
 }
 
+/// Makes a plugin the game of this program, on every host.
+#[macro_export]
+macro_rules! main {
+    ($game:expr) => {
+        #[cfg(not(target_arch = "wasm32"))]
+        fn main() -> ::std::process::ExitCode {
+            $crate::__private::native::main($game)
+        }
+
+        #[cfg(target_arch = "wasm32")]
+        fn main() {}
+
+        #[cfg(target_arch = "wasm32")]
+        $crate::__private::web::entry!($game);
+    };
+}
+
 /// What macros expand to. Not part of the public surface.
 #[doc(hidden)]
 pub mod __private {
     pub use oriel_ecs as ecs;
+    #[cfg(not(target_arch = "wasm32"))]
+    pub use oriel_native as native;
+    #[cfg(target_arch = "wasm32")]
+    pub use oriel_web as web;
 }

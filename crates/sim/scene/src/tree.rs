@@ -43,6 +43,7 @@ impl Hierarchy for World {
                 Err(error.with_nearest(last, named().map(|(_, own)| own).filter(|own| *own != last)))
             }
             _ => {
+                found.sort_unstable();
                 let paths = found.into_iter().take(20).map(|(path, _)| path).collect();
                 Err(codes::AmbiguousName { name: name.into(), paths }.into())
             }

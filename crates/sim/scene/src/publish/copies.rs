@@ -1,30 +1,52 @@
 //! The slots of one entity's `Instances`.
+//!
+//! Invariant: while the entity itself stays put, only the rows that were written are sent.
+
+use std::ops::Range;
 
 use oriel_core::math::Affine3A;
-use oriel_ecs::{Entity, World};
+use oriel_ecs::ListVersion;
 use oriel_frame::channels::InstanceRow;
 
 use super::Outbox;
 use crate::Instances;
 
+/// What the renderer has.
 #[derive(Default)]
 pub struct Copies {
     slots: Vec<u32>,
     model: u32,
+    base: Affine3A,
+    /// Of the positions, rotations and scales.
+    versions: [ListVersion; 3],
+    due: Vec<Range<usize>>,
 }
 
 impl Copies {
     /// Writes the rows that differ from what the renderer has. False if one of them is not finite.
-    pub fn describe(&mut self, world: &World, entity: Entity, model: u32, base: Affine3A, out: &mut Outbox) -> bool {
-        let Some(instances) = world.try_get::<Instances>(entity) else { return true };
-        self.slots.drain(instances.len().min(self.slots.len())..).for_each(|slot| out.remove(slot));
+    pub fn describe(&mut self, instances: &Instances, model: u32, base: Affine3A, out: &mut Outbox) -> bool {
+        let rows = instances.len();
+        self.slots.drain(rows.min(self.slots.len())..).for_each(|slot| out.remove(slot));
         if std::mem::replace(&mut self.model, model) != model {
             out.instances.extend(self.slots.iter().map(|&slot| InstanceRow { slot, model }));
         }
-        self.slots.resize_with(instances.len(), || out.add(model));
-        let mut finite = true;
-        for (row, &slot) in self.slots.iter().enumerate() {
-            finite &= out.place(slot, &(base * instances.get(row).unwrap_or_default().matrix()));
+        self.slots.resize_with(rows, || out.add(model));
+
+        let Instances { positions, rotations, scales } = instances;
+        let seen = std::mem::replace(&mut self.versions, [positions.version(), rotations.version(), scales.version()]);
+        let stayed = std::mem::replace(&mut self.base, base) == base;
+        match (positions.changed_since(&seen[0]), rotations.changed_since(&seen[1]), scales.changed_since(&seen[2])) {
+            (Some(moved), Some(turned), Some(scaled)) if stayed => self.due.extend(moved.chain(turned).chain(scaled)),
+            _ => self.due.push(0..rows),
+        }
+        self.due.sort_unstable_by_key(|range| range.start);
+
+        let (mut done, mut finite) = (0, true);
+        for range in self.due.drain(..) {
+            for row in range.start.max(done)..range.end.min(rows) {
+                finite &= out.place(self.slots[row], &(base * instances.get(row).unwrap_or_default().matrix()));
+            }
+            done = done.max(range.end);
         }
         finite
     }

@@ -178,7 +178,9 @@ impl Meshes {
             return;
         };
         let finite = match (self.copies.get_mut(&entity), record.slot) {
-            (Some(copies), _) => copies.describe(world, entity, record.model, matrix(), out),
+            (Some(copies), _) => {
+                world.try_get(entity).is_none_or(|instances| copies.describe(instances, record.model, matrix(), out))
+            }
             (None, NONE) => return,
             (None, slot) => out.place(slot, &matrix()),
         };

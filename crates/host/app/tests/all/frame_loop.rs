@@ -1,0 +1,108 @@
+use std::{collections::VecDeque, rc::Rc};
+
+use oriel_app::{Host, HostEvent, Launch, Outcome, run};
+use oriel_core::{Code, Error, Result, codes};
+use oriel_ecs::{FixedTime, FixedUpdate, Res};
+use oriel_frame::{Frame, FrameReceipt, Header, Stage};
+use oriel_input::{Input, InputEvent, Key, ScriptedInput};
+use oriel_plugin::Scope;
+use oriel_scene::Camera;
+
+use crate::shelf::Shelf;
+
+/// A display that is always ready, and a GPU that finishes a frame only when the loop can do nothing else.
+#[derive(Default)]
+struct Slow {
+    now: f64,
+    beat: bool,
+    seconds_a_beat: f64,
+    events: VecDeque<HostEvent>,
+    frames: Vec<Header>,
+    completed: u64,
+    most_in_flight: u64,
+}
+
+impl Host for Slow {
+    fn now(&self) -> f64 {
+        self.now
+    }
+
+    fn request_beat(&mut self) {
+        self.beat = true;
+    }
+
+    async fn event(&mut self) -> HostEvent {
+        if let Some(event) = self.events.pop_front() {
+            return event;
+        }
+        if std::mem::take(&mut self.beat) {
+            self.now += self.seconds_a_beat;
+            return if self.now < 1.0 { HostEvent::Beat } else { HostEvent::Close };
+        }
+        assert!(self.completed < self.frames.len() as u64, "the loop waits for nothing");
+        (self.now, self.completed) = (self.now + 0.1, self.completed + 1);
+        let receipt = FrameReceipt { frame: self.completed, stage: Stage::Completed, ..FrameReceipt::default() };
+        self.events.push_back(HostEvent::Receipt(receipt.clone()));
+        HostEvent::Receipt(receipt)
+    }
+
+    fn present(&mut self, frame: Vec<u8>) {
+        let header = Frame::parse(&frame).unwrap().header;
+        self.frames.push(header);
+        self.most_in_flight = self.most_in_flight.max(header.frame - self.completed);
+        self.events.push_back(HostEvent::Receipt(FrameReceipt { frame: header.frame, ..FrameReceipt::default() }));
+    }
+
+    fn report(&mut self, _: &Error) {}
+}
+
+fn camera(scope: &mut Scope) -> Result<()> {
+    scope.world().spawn(Camera::default()).map(drop)
+}
+
+fn play(launch: Launch, game: fn(&mut Scope) -> Result<()>, host: &mut Slow) -> Result<Outcome> {
+    pollster::block_on(run(&launch, game, Rc::new(Shelf::new([])), host))
+}
+
+#[test]
+fn two_frames_at_most_are_in_flight_and_the_time_spent_waiting_is_not_lost() {
+    let mut host = Slow::default();
+    let outcome = play(Launch::default(), camera, &mut host).unwrap();
+    assert_eq!(host.most_in_flight, 2, "submitted and repeated receipts free nothing");
+    assert_eq!((host.frames.len(), outcome.tick), (12, 60));
+}
+
+#[test]
+fn a_headless_stepped_run_draws_one_exact_frame_and_feeds_input_on_its_tick() {
+    let at = |tick, event| ScriptedInput { tick, player: 0, event };
+    let input = vec![at(30, InputEvent::Release(Key::KeyW)), at(10, InputEvent::Press(Key::KeyW))];
+    let launch = Launch { ticks: Some(50), headless: true, input, ..Launch::default() };
+    let game = |scope: &mut Scope| {
+        scope.system(FixedUpdate, |input: Res<Input>, time: Res<FixedTime>| {
+            assert_eq!(input.held(Key::KeyW), (10..30).contains(&time.tick));
+        })
+    };
+    let mut host = Slow::default();
+    let outcome = play(launch, game, &mut host).unwrap();
+    assert_eq!((outcome.tick, outcome.errors), (50, vec![]));
+    assert_eq!(host.frames, [Header { frame: 1, baseline: true, exact: true, size: [1280, 720] }]);
+}
+
+#[test]
+fn a_watched_stepped_run_ends_in_the_same_state_as_a_headless_one() {
+    let launch = |headless| Launch { ticks: Some(40), headless, ..Launch::default() };
+    let mut watched = Slow { seconds_a_beat: 0.01, ..Slow::default() };
+    let hash = play(launch(false), camera, &mut watched).unwrap().hash;
+    assert_eq!(hash, play(launch(true), camera, &mut Slow::default()).unwrap().hash);
+    assert!(watched.frames.len() > 2);
+}
+
+#[test]
+fn a_shot_with_no_camera_or_no_renderer_fails() {
+    let launch = || Launch { ticks: Some(1), headless: true, shot: true, ..Launch::default() };
+    assert_eq!(play(launch(), |_| Ok(()), &mut Slow::default()).unwrap_err().code, Code::NoCamera);
+
+    let failure = Error::from(codes::NoDisplay { reason: "none".into() });
+    let mut host = Slow { events: [HostEvent::Failed(failure.clone())].into(), ..Slow::default() };
+    assert_eq!(play(launch(), camera, &mut host).unwrap_err(), failure);
+}
