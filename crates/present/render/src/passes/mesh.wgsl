@@ -49,8 +49,8 @@ struct Material {
 
 @group(1) @binding(0) var base_color_maps: texture_2d_array<f32>;
 @group(1) @binding(1) var base_color_sampler: sampler;
-@group(1) @binding(2) var metallic_roughness_maps: texture_2d_array<f32>;
-@group(1) @binding(3) var metallic_roughness_sampler: sampler;
+@group(1) @binding(2) var packed_maps: texture_2d_array<f32>;
+@group(1) @binding(3) var packed_sampler: sampler;
 @group(1) @binding(4) var normal_maps: texture_2d_array<f32>;
 @group(1) @binding(5) var normal_sampler: sampler;
 @group(1) @binding(6) var occlusion_maps: texture_2d_array<f32>;
@@ -77,8 +77,14 @@ struct Detailed {
     @location(1) position: vec3f,
     @location(2) normal: vec3f,
     @location(3) tangent: vec4f,
-    @location(4) uvs: vec4f,
-    @location(5) color: vec4f,
+    @location(4) color: vec4f,
+    // Each map's UVs. Transforming them here costs less, and keeps their derivatives right at a triangle's edge on
+    // lavapipe, where pixels outside the triangle read zeros from the table of materials.
+    @location(5) base_color_uv: vec2f,
+    @location(6) metallic_roughness_uv: vec2f,
+    @location(7) normal_uv: vec2f,
+    @location(8) occlusion_uv: vec2f,
+    @location(9) emissive_uv: vec2f,
 }
 
 fn handedness() -> f32 {
@@ -107,6 +113,15 @@ fn vertex_plain(vertex: Vertex, @location(2) normal: vec4f) -> Plain {
     return place(vertex, normal.xyz);
 }
 
+fn map_uv(material: u32, which: u32, uvs: vec4f) -> vec2f {
+    if !has(which) {
+        return vec2f();
+    }
+    let map = materials[material].maps[which];
+    let uv = vec3f(select(uvs.xy, uvs.zw, map.uv_set != 0u), 1.0);
+    return vec2f(dot(map.u, uv), dot(map.v, uv));
+}
+
 @vertex
 fn vertex_detailed(
     vertex: Vertex,
@@ -117,7 +132,19 @@ fn vertex_detailed(
 ) -> Detailed {
     let plain = place(vertex, normal.xyz);
     let along = unit(eye_from_model(transforms[vertex.instance.x]) * vec4f(tangent.xyz, 0.0));
-    return Detailed(plain.pixel, plain.material, plain.position, plain.normal, vec4f(along, tangent.w * handedness()), uvs, color);
+    return Detailed(
+        plain.pixel,
+        plain.material,
+        plain.position,
+        plain.normal,
+        vec4f(along, tangent.w * handedness()),
+        color,
+        map_uv(plain.material, BASE_COLOR_MAP, uvs),
+        map_uv(plain.material, METALLIC_ROUGHNESS_MAP, uvs),
+        map_uv(plain.material, NORMAL_MAP, uvs),
+        map_uv(plain.material, OCCLUSION_MAP, uvs),
+        map_uv(plain.material, EMISSIVE_MAP, uvs),
+    );
 }
 
 // The normal of a surface's front. Without normals, it is the triangle's own.
@@ -148,30 +175,23 @@ fn fragment_plain(in: Plain, @builtin(front_facing) front: bool) -> @location(0)
     return shade(in.pixel.xy, in.position, normal, front, materials[in.material].factors, 1.0);
 }
 
-fn map_uv(in: Detailed, which: u32) -> vec2f {
-    let map = materials[in.material].maps[which];
-    let uv = vec3f(select(in.uvs.xy, in.uvs.zw, map.uv_set != 0u), 1.0);
-    return vec2f(dot(map.u, uv), dot(map.v, uv));
-}
-
-fn read_map(in: Detailed, which: u32, maps: texture_2d_array<f32>, how: sampler) -> vec4f {
+fn read_map(material: u32, which: u32, uv: vec2f, maps: texture_2d_array<f32>, how: sampler) -> vec4f {
     if !has(which) {
         return vec4f(1.0);
     }
-    return textureSample(maps, how, map_uv(in, which), materials[in.material].maps[which].layer);
+    return textureSample(maps, how, uv, materials[material].maps[which].layer);
 }
 
 // Tangent, bitangent and normal. Without tangents, they follow the normal map's UVs across the screen.
 fn tangent_frame(in: Detailed, normal: vec3f) -> mat3x3f {
     var along = in.tangent;
     if !has(TANGENTS) {
-        let uv = map_uv(in, NORMAL_MAP);
-        let x = dpdx(uv);
-        let y = dpdy(uv);
-        let turn = sign(x.x * y.y - x.y * y.x);
-        let right = (dpdx(in.position) * y.y - dpdy(in.position) * x.y) * turn;
-        let up = (dpdx(in.position) * y.x - dpdy(in.position) * x.x) * turn;
-        along = vec4f(unit(right), dot(cross(normal, unit(right)), unit(up)));
+        let x = dpdx(in.normal_uv);
+        let y = dpdy(in.normal_uv);
+        let across = dpdx(in.position);
+        let down = dpdy(in.position);
+        let turn = select(-1.0, 1.0, x.x * y.y >= x.y * y.x);
+        along = vec4f(unit(across * y.y - down * x.y), dot(cross(unit(down), unit(across)), normal)) * turn;
     }
     let tangent = unit(along.xyz - normal * dot(normal, along.xyz));
     return mat3x3f(tangent, cross(normal, tangent) * select(-1.0, 1.0, along.w >= 0.0), normal);
@@ -179,20 +199,21 @@ fn tangent_frame(in: Detailed, normal: vec3f) -> mat3x3f {
 
 @fragment
 fn fragment_detailed(in: Detailed, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    var factors = materials[in.material].factors;
-    factors.base_color *= read_map(in, BASE_COLOR_MAP, base_color_maps, base_color_sampler);
+    let id = in.material;
+    var factors = materials[id].factors;
+    factors.base_color *= read_map(id, BASE_COLOR_MAP, in.base_color_uv, base_color_maps, base_color_sampler);
     if has(COLORS) {
         factors.base_color *= in.color;
     }
-    let packed = read_map(in, METALLIC_ROUGHNESS_MAP, metallic_roughness_maps, metallic_roughness_sampler);
+    let packed = read_map(id, METALLIC_ROUGHNESS_MAP, in.metallic_roughness_uv, packed_maps, packed_sampler);
     factors.roughness *= packed.g;
     factors.metallic *= packed.b;
-    factors.emissive *= read_map(in, EMISSIVE_MAP, emissive_maps, emissive_sampler).rgb;
-    let open = read_map(in, OCCLUSION_MAP, occlusion_maps, occlusion_sampler).r;
+    factors.emissive *= read_map(id, EMISSIVE_MAP, in.emissive_uv, emissive_maps, emissive_sampler).rgb;
+    let open = read_map(id, OCCLUSION_MAP, in.occlusion_uv, occlusion_maps, occlusion_sampler).r;
 
     var normal = front_normal(in.position, in.normal, front);
     if has(NORMAL_MAP) {
-        let bent = read_map(in, NORMAL_MAP, normal_maps, normal_sampler).xyz * 2.0 - 1.0;
+        let bent = read_map(id, NORMAL_MAP, in.normal_uv, normal_maps, normal_sampler).xyz * 2.0 - 1.0;
         normal = unit(tangent_frame(in, normal) * vec3f(bent.xy * factors.normal_scale, bent.z));
     }
     return shade(in.pixel.xy, in.position, normal, front, factors, mix(1.0, open, factors.occlusion_strength));

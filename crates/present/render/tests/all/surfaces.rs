@@ -162,7 +162,6 @@ fn a_normal_map_leans_the_surface_with_or_without_tangents_and_in_a_mirror() {
             rig.suns = vec![along(Vec3::X * width, RED), along(Vec3::Y, GREEN), along(Vec3::Z, BLUE)];
             rig.place(slot, scaled(width, 1.0, 1.0));
             rig.changes.transforms.drain(..rig.changes.transforms.len() - 1);
-            println!("tangents: {has_tangents}, width: {width}");
             assert_near(rig.shoot().light(0.0, 0.0), [0.5, 0.5, 0.707], 0.02);
         }
     }
@@ -213,7 +212,8 @@ fn a_distant_texture_is_read_from_a_smaller_level() {
     levels.data.extend([0, 255, 0, 255]);
     material.base_color_map.texture = Handle::new(rig.put("levels", &levels));
     rig.wall(&material, 0.0);
-    assert_eq!(rig.shoot().light(0.0, 0.0), Vec3::X);
+    // That includes the pixels along the edges of its triangles.
+    assert!(rig.shoot().pixels().all(|pixel| pixel.2 == Vec3::X));
     material.base_color_map.scale = Vec2::splat(100.0);
     rig.put("material 0", &material);
     assert_eq!(rig.shoot().light(0.0, 0.0), Vec3::Y);
