@@ -6,7 +6,10 @@ mod command_line;
 mod commands;
 mod context;
 mod files;
+mod game;
 mod project;
+mod viewer;
+mod web;
 
 use std::{ffi::OsString, process::ExitCode};
 

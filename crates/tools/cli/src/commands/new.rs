@@ -73,6 +73,12 @@ fn manifest(name: &str, engine: &Path) -> Result<String> {
             .in_file(file.display())
     })?;
     workspace.retain(|key, _| key == "profile");
+    // Those for one package are for the tools' libraries, which cargo would warn that the game does not have.
+    let profiles =
+        workspace.get_mut("profile").and_then(toml::Value::as_table_mut).into_iter().flat_map(toml::Table::iter_mut);
+    for packages in profiles.filter_map(|(_, profile)| profile.get_mut("package")?.as_table_mut()) {
+        packages.retain(|name, _| name == "*");
+    }
     // The prefix keeps any folder's name clear of keywords, leading digits and the engine's own libraries.
     let words = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let package = words.take(8).fold("game".to_owned(), |package, word| format!("{package}-{word:.16}")).to_lowercase();

@@ -1,0 +1,54 @@
+//! `oriel doctor`.
+
+use std::env;
+
+use oriel_core::{Result, codes, json};
+use oriel_inspect::{Operation, Reply, arguments};
+
+use crate::{Context, game, web};
+
+arguments!(Doctor {});
+
+pub fn operation() -> Operation<Context> {
+    Operation::new("doctor", "Checks what this machine has, and says what to install.", doctor)
+        .with_description(
+            "Only a missing GPU adapter fails the command, since each of the rest serves one way of running. \
+             The reply has `adapter`, and `checks`, each with `name`, `ok`, `neededFor`, and `found` or `error`.",
+        )
+        .with_example("oriel doctor --json")
+}
+
+fn doctor(_: &Context, _: Doctor) -> Result<Reply> {
+    let adapter = pollster::block_on(oriel_render::probe_adapter());
+    let gpu = adapter.clone().map(|adapter| {
+        format!("{} ({}{})", adapter.name, adapter.backend, if adapter.software { ", in software" } else { "" })
+    });
+    let checks = [
+        ("adapter", "drawing", gpu),
+        ("display", "a window", display()),
+        ("cargo", "Rust games", game::cargo_version(game::cargo())),
+        ("wasm", "`run --web`", web::wasm_cargo().and_then(game::cargo_version)),
+        ("chromium", "`run --web --headless`", web::chromium().map(|path| path.display().to_string())),
+    ];
+    let lines = checks.each_ref().map(|(name, need, result)| match result {
+        Ok(found) => format!("ok       {name:9} {found}"),
+        Err(error) => format!("missing  {name:9} needed for {need}: {}", error.hint),
+    });
+    let checks = checks.map(|(name, need, result)| match result {
+        Ok(found) => json!({ "name": name, "ok": true, "neededFor": need, "found": found }),
+        Err(error) => json!({ "name": name, "ok": false, "neededFor": need, "error": error }),
+    });
+    let text = lines.join("\n");
+    let adapter = adapter.inspect_err(|_| crate::context::note(&text))?;
+    Ok(Reply { value: json!({ "adapter": adapter, "checks": checks }), text })
+}
+
+/// Where a window would open.
+pub fn display() -> Result<String> {
+    if cfg!(any(windows, target_os = "macos")) {
+        return Ok("the desktop".into());
+    }
+    let named = |key| env::var(key).ok().filter(|value| !value.is_empty()).map(|value| format!("{key}={value}"));
+    let found = named("WAYLAND_DISPLAY").or_else(|| named("DISPLAY"));
+    found.ok_or_else(|| codes::NoDisplay { reason: "neither DISPLAY nor WAYLAND_DISPLAY is set".into() }.into())
+}

@@ -1,0 +1,115 @@
+//! `oriel render`.
+
+use std::path::{Path, PathBuf};
+
+use oriel::prelude::{Handle, Scene, Tonemap, Vec3};
+use oriel_app::Launch;
+use oriel_assets::Equirect;
+use oriel_core::{Asset, Error, Result, codes, json};
+use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
+use oriel_native::Session;
+
+use super::cook::{schemas_for, settle};
+use crate::{
+    Context, files,
+    project::LARGEST_SIDE,
+    viewer::{Backdrop, Lens, Viewer},
+};
+
+arguments!(Render {
+    /// A model or a scene file.
+    file: PathBuf = Parameter::positional("FILE", Kind::Text).required(),
+    /// The picture to write.
+    out: PathBuf = Parameter::option("PNG", Kind::Text).required(),
+    /// Its size in pixels; 768x768 by default.
+    size: Option<[u32; 2]> = Parameter::option("WxH", Kind::Size(LARGEST_SIDE)),
+    /// Lights the subject with this equirectangular map, as radiance at exposure 1, and adds no other light.
+    env: Option<PathBuf> = Parameter::option("HDR", Kind::Text),
+    /// Where the camera is. By default, as near as shows the whole subject from the front, right and above.
+    eye: Option<Vec3> = Parameter::option("X,Y,Z", Kind::Point),
+    /// What the camera faces; by default, the subject.
+    look_at: Option<Vec3> = Parameter::option("X,Y,Z", Kind::Point),
+    /// The full vertical angle of view; 45 by default.
+    fov: Option<f32> = Parameter::option("DEG", Kind::Number(0.001, 179.0)),
+    /// The tone curve; `aces` by default with `--env`, else `neutral`.
+    tonemap: Option<String> = Parameter::option("aces|neutral|linear", Kind::Choice(&["aces", "neutral", "linear"])),
+    /// What is behind the subject; `plain` grey by default.
+    background: Option<String> = Parameter::option("sky|transparent|plain", Kind::Choice(&["sky", "transparent", "plain"])),
+    /// The moment of its animation. Only 0, the rest pose, is available.
+    time: f64 = Parameter::option("S", Kind::Number(0.0, 1e9)),
+});
+
+pub fn operation() -> Operation<Context> {
+    Operation::new("render", "Draws a model or a scene file.", render)
+        .with_description(
+            "It needs no project and writes nothing beside the file. The file's cameras are ignored and its lights are \
+             kept; a sun and an environment are added where it has none. The reply has `out`, `width`, `height`, and the \
+             `eye` and `lookAt` that were used.",
+        )
+        .with_example("oriel render Fox.glb --out fox.png --eye=-150,80,150 --look-at=0,40,0")
+}
+
+fn render(context: &Context, render: Render) -> Result<Reply> {
+    render.check()?;
+    let (scratch, out) = (files::scratch()?, files::absolute(&render.out)?);
+    let sources: Vec<&Path> = [&render.file].into_iter().chain(&render.env).map(PathBuf::as_path).collect();
+    let of_game = Default::default();
+    let (catalog, guids, report) =
+        oriel_cook::cook_files(&sources, scratch.path(), schemas_for(context, &render.file, &of_game)?)?;
+    settle(report)?;
+    for ((source, &guid), wanted) in sources.iter().zip(&guids).zip([Scene::KIND, Equirect::KIND]) {
+        let (asset, found) = (source.display().to_string(), catalog.get(guid).expect("it was cooked").kind.clone());
+        if found != wanted {
+            let error = Error::from(codes::AssetWrongKind { asset: asset.clone(), wanted: wanted.into(), found });
+            return Err(error.with_hint("`FILE` is a model or a scene, and `--env` an `.hdr` picture").in_file(asset));
+        }
+    }
+
+    let viewport @ [width, height] = render.size.unwrap_or([768, 768]);
+    let fov_degrees = render.fov.unwrap_or(45.0);
+    let viewer = Viewer {
+        file: render.file.display().to_string(),
+        cooked: scratch.path().into(),
+        components: of_game.take(),
+        environment: guids.get(1).copied().map(Handle::new),
+        lens: Lens { eye: render.eye, target: render.look_at, fov_degrees, aspect: width as f32 / height as f32 },
+        tonemap: match (render.tonemap.as_deref(), &render.env) {
+            (Some("aces"), _) | (None, Some(_)) => Tonemap::Aces,
+            (Some("linear"), _) => Tonemap::Linear,
+            _ => Tonemap::Neutral,
+        },
+        backdrop: match render.background.as_deref() {
+            Some("sky") => Backdrop::Sky,
+            Some("transparent") => Backdrop::Transparent,
+            _ => Backdrop::Plain,
+        },
+    };
+    let scene = Some(guids[0].to_string());
+    let launch = Launch { viewport, scene, ticks: Some(1), headless: true, shot: true, ..Launch::default() };
+    let view = viewer.draw(&Session { launch, cooked: scratch.path().into(), shot: Some(out.clone()) })?;
+
+    let point = |point: Vec3| point.to_array().map(oriel_core::schema::float_value);
+    let (out, eye, look_at) = (out.to_string_lossy(), point(view.eye), point(view.target));
+    let value = json!({ "out": out, "width": width, "height": height, "eye": eye, "lookAt": look_at });
+    Ok(Reply { value, text: format!("Picture: {out}") })
+}
+
+impl Render {
+    fn check(&self) -> Result<()> {
+        let usage =
+            |reason: &str| Err(Error::from(codes::Usage { reason: reason.into() }).with_hint("change one of them"));
+        if self.eye.is_some() && self.eye == self.look_at {
+            return usage("`--eye` and `--look-at` are the same point");
+        }
+        let overwrites =
+            |source: &PathBuf| matches!((source.canonicalize(), self.out.canonicalize()), (Ok(a), Ok(b)) if a == b);
+        if [&self.file].into_iter().chain(&self.env).any(overwrites) {
+            return usage("`--out` names a file that is to be read");
+        }
+        if self.time != 0.0 {
+            let instead = "leave out `--time`, for the rest pose".into();
+            return Err(codes::NotAvailable { feature: "animation".into(), instead }.into());
+        }
+        Ok(())
+    }
+}

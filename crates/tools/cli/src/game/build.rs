@@ -1,0 +1,155 @@
+//! Builds a Rust game.
+//!
+//! Invariant: projects share their compiled libraries, so only the first build is slow, but never their own code:
+//! the program that is returned was compiled from this project's sources.
+
+use std::{
+    env,
+    io::{self, BufRead, BufReader, IsTerminal},
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use etcetera::BaseStrategy;
+use oriel_core::{Error, Place, Result, Value, codes};
+use serde::Deserialize;
+
+use super::child::{Child, Ended};
+use crate::{Project, context::note, files};
+
+/// How to build a game.
+#[derive(Clone, Copy, Default)]
+pub struct Build {
+    /// With all optimisations.
+    pub release: bool,
+    /// For the browser.
+    pub web: bool,
+}
+
+/// What `cargo metadata` says of a workspace.
+#[derive(Deserialize)]
+struct Workspace {
+    packages: Vec<Package>,
+    workspace_root: PathBuf,
+    target_directory: PathBuf,
+    build_directory: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+}
+
+/// The user's cargo.
+pub fn cargo() -> Command {
+    Command::new("cargo")
+}
+
+/// What a cargo says that it is.
+pub fn cargo_version(mut cargo: Command) -> Result<String> {
+    let mut child = start(cargo.arg("--version").stdout(Stdio::piped()))?;
+    let version = io::read_to_string(child.stdout()).unwrap_or_default();
+    let ended = child.wait();
+    if ended.status.success() { Ok(version.trim().into()) } else { Err(no_cargo(ended.last_words)) }
+}
+
+impl Build {
+    /// Compiles the game, and gives the path of its program or its `.wasm`.
+    pub fn program(self, project: &Project) -> Result<PathBuf> {
+        let (manifest, main) = (project.root.join("Cargo.toml"), project.root.join("src").join("main.rs"));
+        files::canonical(&manifest)?;
+        let main = files::canonical(&main)?;
+
+        let mut cargo = if self.web { crate::web::wasm_cargo()? } else { cargo() };
+        cargo.current_dir(&project.root).args(["build", "--message-format=json"]);
+        cargo.args(self.release.then_some("--release"));
+        if self.web {
+            cargo.args(["--target", "wasm32-unknown-unknown"]);
+        }
+        let workspace = Workspace::of(project)?;
+        // The engine's own examples are built as the rest of its workspace is.
+        if workspace.workspace_root != files::engine() {
+            self.share_cache(&mut cargo, project, &workspace);
+        }
+        if io::stderr().is_terminal() {
+            cargo.env("CARGO_TERM_PROGRESS_WHEN", "always").env("CARGO_TERM_PROGRESS_WIDTH", "80");
+        }
+
+        let mut child = start(cargo.stdout(Stdio::piped()))?;
+        let lines = BufReader::new(child.stdout()).lines().map_while(|line| line.ok());
+        let (mut program, mut errors) = (None, Vec::new());
+        for mut event in lines.filter_map(|line| serde_json::from_str::<Value>(&line).ok()) {
+            let message = event["message"].take();
+            let is_main = || event["target"]["src_path"].as_str().is_some_and(|path| is_same_file(path, &main));
+            match (message["level"].as_str(), event["executable"].as_str()) {
+                (Some("error"), _) => errors.push(message),
+                (Some("warning"), _) => note(message["rendered"].as_str().unwrap_or_default()),
+                (_, Some(executable)) if is_main() => program = Some(PathBuf::from(executable)),
+                _ => {}
+            }
+        }
+        let ended = child.wait();
+        if !ended.status.success() {
+            return Err(failed(&errors, ended, &workspace.workspace_root));
+        }
+        program.ok_or_else(|| {
+            let messages = "no binary target of the package has this file as its source".into();
+            Error::from(codes::BuildFailed { messages }).in_file(main.display())
+        })
+    }
+
+    fn share_cache(self, cargo: &mut Command, project: &Project, workspace: &Workspace) {
+        let is_chosen =
+            env::var_os("CARGO_TARGET_DIR").is_some() || workspace.build_directory != workspace.target_directory;
+        let own = etcetera::choose_base_strategy().ok().map(|user| user.cache_dir().join("oriel").join("build"));
+        cargo.env("CARGO_BUILD_BUILD_DIR", own.as_ref().filter(|_| !is_chosen).unwrap_or(&workspace.build_directory));
+        cargo.arg("--target-dir").arg(project.cache().join("target"));
+
+        // Cargo knows a workspace's packages by their paths inside it, so two projects with one name would share
+        // one cache entry, and whichever was built last would run. A profile is part of the entry's key, and a limit
+        // on code units that is too high to be reached changes nothing else.
+        let digest = blake3::hash(project.root.as_os_str().as_encoded_bytes());
+        let units = 256 + (u32::from_le_bytes(*digest.as_bytes().first_chunk().expect("it has 32 bytes")) >> 1);
+        let profile = if self.release { "release" } else { "dev" };
+        for Package { name } in &workspace.packages {
+            cargo.arg("--config").arg(format!("profile.{profile}.package.\"{name}\".codegen-units={units}"));
+        }
+    }
+}
+
+impl Workspace {
+    fn of(project: &Project) -> Result<Self> {
+        let mut cargo = cargo();
+        cargo.current_dir(&project.root).args(["metadata", "--no-deps", "--format-version=1"]);
+        let mut child = start(cargo.stdout(Stdio::piped()))?;
+        let workspace = serde_json::from_reader(BufReader::new(child.stdout()));
+        let ended = child.wait();
+        workspace.map_err(|_| failed(&[], ended, &project.root))
+    }
+}
+
+fn start(cargo: &mut Command) -> Result<Child> {
+    Child::start(cargo.env("CARGO_TERM_COLOR", "never").stdin(Stdio::null()))
+        .map_err(|error| no_cargo(error.to_string()))
+}
+
+fn no_cargo(reason: String) -> Error {
+    let install = format!("install Rust {} or later, from https://rustup.rs", env!("CARGO_PKG_RUST_VERSION"));
+    codes::ToolMissing { tool: "cargo".into(), reason, install }.into()
+}
+
+fn is_same_file(path: &str, canonical: &Path) -> bool {
+    Path::new(path).canonicalize().is_ok_and(|path| path == canonical)
+}
+
+/// The compiler's errors or, where it gave none, cargo's own.
+fn failed(errors: &[Value], cargo: Ended, workspace: &Path) -> Error {
+    let rendered: String = errors.iter().filter_map(|error| error["rendered"].as_str()).collect();
+    let messages = if errors.is_empty() { cargo.last_words } else { rendered.trim_end().into() };
+    let error = Error::from(codes::BuildFailed { messages });
+    let mut spans = errors.iter().filter_map(|error| error["spans"].as_array()).flatten();
+    let Some(span) = spans.find(|span| span["is_primary"] == true) else { return error };
+    let number = |key| span[key].as_u64().unwrap_or_default() as u32;
+    let file = workspace.join(span["file_name"].as_str().unwrap_or_default()).display().to_string();
+    error.at(&Place { file, line: number("line_start"), column: number("column_start") })
+}

@@ -1,0 +1,128 @@
+//! The small game behind `oriel render`: it gives a loaded scene a camera and light.
+
+mod framing;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+    rc::Rc,
+    sync::mpsc,
+};
+
+pub use framing::Lens;
+use framing::{Subject, View};
+use oriel::prelude::*;
+use oriel_assets::{Cooked, Equirect, Loader};
+use oriel_core::{Error, codes, math::log2, schema::Schema};
+use oriel_ecs::Declaration;
+use oriel_native::{Folder, Session};
+
+/// How to show a scene.
+pub struct Viewer {
+    /// The subject's file, for errors.
+    pub file: String,
+    pub cooked: PathBuf,
+    /// The components of the game that the scene belongs to, if it needs them.
+    pub components: Vec<Schema>,
+    pub environment: Option<Handle<Equirect>>,
+    pub lens: Lens,
+    pub tonemap: Tonemap,
+    pub backdrop: Backdrop,
+}
+
+/// What is behind the subject.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Backdrop {
+    Plain,
+    Sky,
+    Transparent,
+}
+
+impl Viewer {
+    /// Runs a session of one tick, and says where the camera stood.
+    pub fn draw(self, session: &Session) -> Result<View> {
+        let (sender, staged) = mpsc::channel();
+        let ran = oriel_native::run(session, move |scope| {
+            for schema in &self.components {
+                if scope.world().component_id(&schema.name).is_err() {
+                    scope.world().declare(Declaration::from_schema(schema.clone())?)?;
+                }
+            }
+            scope.system(Update, move |world: &mut World| {
+                let view = self.stage(world);
+                let _ = sender.send(view.clone());
+                view.map(drop)
+            })
+        });
+        // The viewer's own error is plainer than that of the system which it failed in.
+        let view = staged.try_recv().ok().transpose()?;
+        ran.map(|_| view.expect("the tick ran"))
+    }
+
+    fn stage(&self, world: &mut World) -> Result<View> {
+        let view = self.subject(world)?.view(self.lens);
+        let view = view.ok_or_else(|| Error::from(codes::NothingToDraw { file: self.file.clone() }))?;
+        let place = Transform::at(view.eye).looking_at(view.target);
+        let mut camera = Camera::default().with_fov_degrees(self.lens.fov_degrees).with_tonemap(self.tonemap);
+        (camera.near, camera.far, camera.priority) = (view.near, view.far, i32::MAX);
+        camera.background = if self.backdrop == Backdrop::Plain { Color::hex(0x484c54) } else { Color::TRANSPARENT };
+
+        let own: Vec<_> = shown::<EnvironmentLight>(world).map(|(entity, light)| (entity, *light)).collect();
+        let environment = if let Some(map) = self.environment {
+            camera.ev100 = log2(1.0 / 1.2);
+            EnvironmentLight::default().with_map(map).with_luminance(1.0)
+        } else {
+            if shown::<DirectionalLight>(world).next().is_none() {
+                // Over the camera's left shoulder, so that it lights what is seen and still shows form.
+                let direction = place.rotation * vec3(0.6, -0.6, -0.8);
+                world.spawn(DirectionalLight::default().with_direction(direction).with_illuminance(2600.0))?;
+            }
+            own.first().map_or_else(studio, |(_, light)| *light)
+        };
+        for (entity, _) in own {
+            world.remove::<Sky>(entity)?;
+            world.remove::<EnvironmentLight>(entity)?;
+        }
+        let lit = world.spawn(environment)?;
+        if self.backdrop == Backdrop::Sky {
+            world.insert(lit, Sky::default())?;
+        }
+        world.spawn((place, camera))?;
+        Ok(view)
+    }
+
+    fn subject(&self, world: &mut World) -> Result<Subject> {
+        let mut placed = Vec::new();
+        for (entity, renderer) in shown::<MeshRenderer>(world).filter(|(_, renderer)| !renderer.mesh.is_none()) {
+            let (mesh, place) = (renderer.mesh.guid(), world.get::<GlobalTransform>(entity)?.matrix());
+            match world.try_get::<Instances>(entity) {
+                Some(rows) => {
+                    placed.extend((0..).map_while(|row| rows.get(row)).map(|row| (place * row.matrix(), mesh)))
+                }
+                None => placed.push((place, mesh)),
+            }
+        }
+        let mut loader = Loader::new(Rc::new(Folder(self.cooked.clone())));
+        for mesh in placed.iter().map(|(_, mesh)| *mesh).collect::<BTreeSet<_>>() {
+            loader.request(world.resource_mut::<Assets>()?.registry().describe(mesh)?);
+        }
+        let mut vertices = BTreeMap::<_, Rc<[Vec3]>>::new();
+        while let Some((asset, bytes)) = pollster::block_on(loader.next()) {
+            let parts = Mesh::decode(&bytes?, &asset.name)?.parts;
+            let used = parts.iter().flat_map(|part| part.indices.iter().map(|&index| part.positions[index as usize]));
+            vertices.insert(asset.guid, used.collect());
+        }
+        Ok(Subject(placed.into_iter().map(|(place, mesh)| (place, vertices[&mesh].clone())).collect()))
+    }
+}
+
+/// Soft, colourless light from above, in which a material shows its own colour.
+fn studio() -> EnvironmentLight {
+    let grey = |level| Color::rgb(level, level, level);
+    EnvironmentLight::default().with_zenith(grey(1.0)).with_horizon(grey(0.75)).with_ground(grey(0.25))
+}
+
+fn shown<T: Component>(world: &World) -> impl Iterator<Item = (Entity, &T)> {
+    let with = world.entities().filter_map(|entity| Some((entity, world.try_get::<T>(entity)?)));
+    with.filter(|(entity, _)| world.is_visible(*entity))
+}

@@ -1,0 +1,104 @@
+use serde_json::json;
+
+use crate::support::{answer, command, folder, oriel};
+
+#[test]
+fn a_misspelt_command_flag_or_label_gets_the_nearest_name() {
+    let here = folder();
+    for (line, nearest) in [
+        ("rendr", "render"),
+        ("asset inspcet a.glb", "asset inspect"),
+        ("help cok", "cook"),
+        ("run --headles", "--headless"),
+        ("run --tick=3", "--ticks"),
+        ("render a.glb --out a.png --lookat=0,0,0", "--look-at"),
+        ("asset inspect a.glb --projcet .", "--project"),
+        ("render a.glb --out a.png --tonemap aecs", "aces"),
+    ] {
+        let error = oriel(here.path(), &line.split(' ').collect::<Vec<_>>()).error("usage");
+        assert_eq!(error["detail"]["nearest"], nearest, "{line}");
+    }
+}
+
+#[test]
+fn wrong_usage_names_the_argument_at_fault() {
+    let here = folder();
+    for (line, named) in [
+        ("new", "DIR"),
+        ("new a b", "`b`"),
+        ("asset", "asset"),
+        ("render a.glb", "--out"),
+        ("run --ticks", "--ticks"),
+        ("run --ticks -1", "--ticks"),
+        ("run --ticks 1.5", "--ticks"),
+        ("run --threads 0", "--threads"),
+        ("run --headless=yes", "--headless"),
+        ("run --no-gpu --shot a.png", "--no-gpu"),
+        ("render a.glb --out a.png --size 0x64", "--size"),
+        ("render a.glb --out a.png --size 99999x64", "8192"),
+        ("render a.glb --out a.png --eye=1,2", "--eye"),
+        ("render a.glb --out a.png --eye=1,2,nan", "--eye"),
+        ("render a.glb --out a.png --eye=1,2,3 --look-at 1,2,3", "same point"),
+        ("render a.glb --out a.png --fov 180", "--fov"),
+    ] {
+        let error = oriel(here.path(), &line.split(' ').collect::<Vec<_>>()).error("usage");
+        assert!(error["expected"].as_str().unwrap().contains(named), "{line}: {error}");
+    }
+}
+
+#[test]
+fn a_reply_stays_short_whatever_was_typed() {
+    let answer = oriel(folder().path(), &["run", "--ticks", &"é".repeat(50_000)]);
+    assert_eq!(answer.reply["truncated"], true);
+    answer.error("usage");
+}
+
+#[test]
+fn shared_flags_go_before_or_after_the_command() {
+    let here = folder();
+    for line in [["--project", "absent", "cook"], ["cook", "--project", "absent"]] {
+        assert_eq!(oriel(here.path(), &line).error("project-not-found")["detail"]["folder"], "absent");
+    }
+}
+
+#[test]
+fn without_json_a_failure_goes_to_standard_error_for_people() {
+    let output = command(folder().path()).arg("rendr").output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("did you mean `render`?"));
+}
+
+#[test]
+fn help_lists_every_command_and_each_has_a_schema_and_an_example_that_parses() {
+    let here = folder();
+    let list = oriel(here.path(), &["help"]).value();
+    assert_eq!(list, oriel(here.path(), &[]).value());
+    assert_eq!(list["items"].as_array().unwrap().len(), oriel_cli::registry().operations().len());
+    for item in list["items"].as_array().unwrap() {
+        let name: Vec<_> = item["name"].as_str().unwrap().split(' ').collect();
+        let help = oriel(here.path(), &[&["help"], &name[..]].concat()).value();
+        assert_eq!(help, oriel(here.path(), &[&name[..], &["--help"]].concat()).value());
+        assert_eq!(help["schema"]["type"], "object");
+        let example: Vec<_> = help["example"].as_str().unwrap().split(' ').skip(1).collect();
+        assert_ne!(oriel(folder().path(), &example).status, Some(2), "{example:?}");
+    }
+    let render = oriel(here.path(), &["help", "render"]).value();
+    assert_eq!(render["schema"]["required"], json!(["file", "out"]));
+    assert_eq!(render["schema"]["properties"]["lookAt"]["maxItems"], 3);
+}
+
+#[test]
+fn version_is_the_crates() {
+    assert_eq!(oriel(folder().path(), &["--version"]).value()["version"], env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn doctor_says_what_to_install() {
+    let here = folder();
+    let report =
+        answer(command(here.path()).arg("doctor").env("PATH", here.path()).env_remove("ORIEL_CHROMIUM")).value();
+    let check = |name: &str| report["checks"].as_array().unwrap().iter().find(|check| check["name"] == name).unwrap();
+    assert_eq!(check("adapter")["ok"], true);
+    assert_eq!(check("cargo")["error"]["code"], "tool-missing");
+    assert!(check("cargo")["error"]["hint"].as_str().unwrap().contains("install Rust"));
+}

@@ -1,0 +1,9 @@
+//! The `oriel` command, used as a user would.
+
+mod assets;
+mod command_line;
+mod docs;
+mod project;
+mod render;
+mod run;
+mod support;
