@@ -3,12 +3,12 @@
 //! Invariant: at most [`CREDITS`] frames are between publishing and completion on the GPU. With none left the loop
 //! waits, and the next update is handed the whole interval.
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 use oriel_assets::Source;
 use oriel_core::{Code, Error, Result, schema::Schema};
 use oriel_frame::{FrameReceipt, Stage};
-use oriel_input::{InputEvent, ScriptedInput};
+use oriel_input::{Input, InputEvent, Key, ScriptedInput};
 use oriel_plugin::Scope;
 
 use crate::{App, AppSettings, AppState, Content, Launch, Measure, Measured, Outcome};
@@ -68,8 +68,8 @@ pub async fn run(
     let mut script = launch.input.clone();
     script.sort_by_key(|input| input.tick);
     script.reverse();
-    let (spent, errors, completed) = Default::default();
-    let mut run = Run { launch, host, app, script, ticks: 0, sent: 0, retired: 0, spent, errors, completed };
+    let (down, spent, errors, completed) = Default::default();
+    let mut run = Run { launch, host, app, script, down, ticks: 0, sent: 0, retired: 0, spent, errors, completed };
 
     let measured = run.play().await;
     let outcome = measured.map(|measured| (run.app.tick(), run.app.hash(), measured));
@@ -90,6 +90,8 @@ struct Run<'a, H> {
     app: App,
     /// Scripted input still to come, the next one last.
     script: Vec<ScriptedInput>,
+    /// The keys that are really down.
+    down: BTreeSet<Key>,
     ticks: u64,
     sent: u64,
     retired: u64,
@@ -120,7 +122,14 @@ impl<H: Host> Run<'_, H> {
     async fn live(&mut self) -> Result<()> {
         while self.beat().await? {
             self.feed(self.app.tick());
+            let epoch = self.app.world()?.epoch();
             self.app.advance(self.host.now())?;
+            // A restore brings back the keys that were down then, and no keyboard is going to release those.
+            if self.app.world()?.epoch() != epoch && self.launch.input.is_empty() {
+                let restored = self.app.world()?.resource::<Input>()?.held_keys();
+                let up = restored.filter(|key| !self.down.contains(key));
+                up.for_each(|key| self.app.input(0, InputEvent::Release(key)));
+            }
             self.present(false)?;
         }
         Ok(())
@@ -223,7 +232,15 @@ impl<H: Host> Run<'_, H> {
             HostEvent::Beat => return Ok(true),
             // Keys that a script holds are not the keyboard's to release.
             HostEvent::Input(InputEvent::Blur) if !self.launch.input.is_empty() => {}
-            HostEvent::Input(event) => self.app.input(0, event),
+            HostEvent::Input(event) => {
+                match event {
+                    InputEvent::Press(key) => _ = self.down.insert(key),
+                    InputEvent::Release(key) => _ = self.down.remove(&key),
+                    InputEvent::Blur => self.down.clear(),
+                    _ => {}
+                }
+                self.app.input(0, event);
+            }
             HostEvent::Resize(size) if self.launch.ticks.is_none() => self.app.resize(size),
             HostEvent::Resize(_) => {}
             HostEvent::Receipt(receipt) => self.receive(receipt)?,

@@ -111,6 +111,11 @@ impl PlayerInput {
         self.held.contains(key)
     }
 
+    /// Every key that is down.
+    pub fn held_keys(&self) -> impl Iterator<Item = Key> + use<> {
+        self.held.iter()
+    }
+
     /// Whether a key went down since this schedule last ran.
     pub fn pressed(&self, key: Key) -> bool {
         self.edges().pressed.contains(key)

@@ -1,0 +1,4 @@
+//! The public crate, and the shape of the workspace behind it.
+
+mod layers;
+mod pictures;

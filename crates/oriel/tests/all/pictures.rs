@@ -1,0 +1,49 @@
+use oriel::{App, AppSettings, Offscreen, Picture, prelude::*};
+
+/// A World with one unlit square at `x`, and a camera above that spot.
+fn square(name: &'static str, color: Color, x: f32) -> impl FnOnce(&mut Scope) -> Result<()> {
+    move |scope| {
+        let (world, mut material) = (scope.world(), Material::default().with_base_color(color));
+        material.unlit = true;
+        let material = world.resource_mut::<Assets>()?.add(name, &material)?;
+        let mesh = MeshRenderer::new(BuiltinMesh::Quad).with_material(material);
+        world.spawn((Name::new(name), mesh, Transform::at(Vec3::X * x)))?;
+        let lens = Camera::default().with_projection(Projection::Orthographic).with_height(1.0);
+        let camera = lens.with_tonemap(Tonemap::Linear).with_background(Color::BLACK);
+        world.spawn((camera, Transform::at(vec3(x, 0.0, 5.0)))).map(drop)
+    }
+}
+
+/// The colour at the middle of each of the picture's three squares.
+fn thirds(picture: Picture) -> String {
+    let name = |x: usize| match picture.rgba[(8 * 48 + x) * 4..][..3] {
+        [255, 0, 0] => 'r',
+        [0, 255, 0] => 'g',
+        [0, 0, 0] => '.',
+        _ => '?',
+    };
+    [8, 24, 40].map(name).iter().collect()
+}
+
+#[test]
+fn a_caller_updates_and_draws_two_worlds_in_one_picture() {
+    let settings = AppSettings::default().with_viewport([48, 16]);
+    let mut app = App::with_settings(settings, square("red", Color::rgb(1.0, 0.0, 0.0), 0.0)).unwrap();
+    app.add_world("other", square("green", Color::rgb(0.0, 1.0, 0.0), 1.0)).unwrap();
+    let mut renderer = Offscreen::new(&mut app).unwrap();
+    app.step_frame().unwrap();
+    assert_eq!(thirds(renderer.draw(&mut app).unwrap()), ".rg");
+
+    let before = app.world().unwrap().snapshot().unwrap();
+    let world = app.world_mut().unwrap();
+    let red = world.find("red").unwrap();
+    world.insert(red, [-1.0, 0.0].map(|x| Transform::at(Vec3::X * x)).into_iter().collect::<Instances>()).unwrap();
+    assert_eq!(thirds(renderer.draw(&mut app).unwrap()), "rrg");
+    app.world_mut().unwrap().restore(&before).unwrap();
+    assert_eq!(thirds(renderer.draw(&mut app).unwrap()), ".rg");
+
+    app.set_camera_world("other").unwrap();
+    assert_eq!(thirds(renderer.draw(&mut app).unwrap()), "rg.");
+    app.set_policy("other", WorldPolicy::default().with_drawn(false)).unwrap();
+    assert_eq!(thirds(renderer.draw(&mut app).unwrap()), "r..");
+}
