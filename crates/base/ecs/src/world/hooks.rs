@@ -10,8 +10,9 @@ use oriel_core::{Error, Result, codes};
 use super::World;
 use crate::{Commands, Component, ComponentId, Entity, commands::Batch};
 
-/// How many times in a row the commands of hooks may call more hooks.
-const MOST_ROUNDS: u64 = 64;
+/// How many batches may follow from the hooks of one operation: this many, and `MOST_EACH` for each first call.
+const MOST_BATCHES: usize = 100_000;
+const MOST_EACH: usize = 16;
 
 /// Names a hook, so that it can be removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,20 +98,18 @@ impl World {
 
     fn apply_deferred(&mut self) {
         self.applying = true;
-        for _ in 0..MOST_ROUNDS {
-            for _ in 0..self.deferred.len() {
-                if let Some(mut batch) = self.deferred.pop_front() {
-                    batch.apply(self, "a hook").unwrap_or_else(|error| self.report(error));
-                    self.spare_batches.push(batch);
-                }
-            }
+        let limit = MOST_BATCHES + self.deferred.len() * MOST_EACH;
+        for _ in 0..limit {
+            let Some(mut batch) = self.deferred.pop_front() else { break };
+            batch.apply(self, "a hook").unwrap_or_else(|error| self.report(error));
+            self.spare_batches.push(batch);
         }
         self.applying = false;
         if !self.deferred.is_empty() {
+            let (what, found) = ("batches of commands from hooks".into(), (limit + self.deferred.len()) as u64);
             mem::take(&mut self.deferred).iter_mut().for_each(|batch| batch.discard(self));
-            let error =
-                codes::LimitExceeded { what: "rounds of hooks".into(), found: MOST_ROUNDS + 1, limit: MOST_ROUNDS };
-            self.report(Error::from(error).with_hint("a hook's commands keep calling hooks; break the loop"));
+            let error = Error::from(codes::LimitExceeded { what, found, limit: limit as u64 });
+            self.report(error.with_hint("a hook's commands keep calling hooks; break the loop"));
         }
     }
 }

@@ -19,7 +19,7 @@ impl World {
         self.schemas_of(Role::Component)
     }
 
-    /// The schema of every resource that has one.
+    /// The schema of every resource that the World holds and that has one.
     pub fn resource_schemas(&self) -> Vec<Schema> {
         self.schemas_of(Role::Resource)
     }
@@ -30,7 +30,8 @@ impl World {
             schema.name = self.component_name(id).into();
             schema
         };
-        self.registry.listed(role).map(named).collect()
+        let present = |&(id, _): &(ComponentId, _)| role == Role::Component || self.single(id).is_some();
+        self.registry.listed(role).filter(present).map(named).collect()
     }
 
     /// The component that `name` means.

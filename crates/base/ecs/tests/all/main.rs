@@ -1,40 +1,91 @@
 //! The rules of the World, through its public API.
 
-use oriel_core::{Result, math::Vec3};
+mod commands;
+mod components;
+mod model;
+mod parallel;
+mod persist;
+mod queries;
+mod relationships;
+mod schedules;
+mod scratch;
+mod time;
+
+use std::sync::{Arc, Mutex};
+
+use oriel_core::{Code, Error, Map, Result, Value, json, math::Vec3};
 use oriel_ecs::*;
 
-#[derive(Component, Default)]
-#[component(builders, requires(Speed))]
-struct Place {
-    #[field(unit = "m", min = -5, max = 100)]
-    at: Vec3,
-}
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+struct Health(u32);
+
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+struct Position(Vec3);
+
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+struct Title(String);
 
 #[derive(Component, Default)]
-struct Speed(f32);
+#[component(sparse)]
+struct Stunned;
 
-fn travel(time: Res<FixedTime>, mut rows: Query<(&mut Place, &Speed), Without<ChildOf>>) {
-    for (mut place, speed) in &mut rows {
-        place.at.x += speed.0 * time.delta;
+#[derive(Resource, Debug, Default, PartialEq)]
+struct Score(u32);
+
+#[derive(Event, Debug, Default)]
+struct Ping(u32);
+
+/// What systems and hooks saw, kept outside the World.
+#[derive(Default)]
+struct Log<T>(Arc<Mutex<Vec<T>>>);
+
+impl<T: Send + 'static> Log<T> {
+    fn new() -> Self {
+        Self(Arc::default())
+    }
+
+    fn writer(&self) -> impl Fn(T) + Send + Sync + use<T> {
+        let items = self.0.clone();
+        move |item| items.lock().unwrap().push(item)
+    }
+
+    /// A system that writes `item`.
+    fn system(&self, item: T) -> impl Fn() + use<T>
+    where
+        T: Clone,
+    {
+        let write = self.writer();
+        move || write(item.clone())
+    }
+
+    fn take(&self) -> Vec<T> {
+        std::mem::take(&mut self.0.lock().unwrap())
     }
 }
 
-#[test]
-fn systems_run_in_their_schedules() -> Result<()> {
-    let mut world = World::new(1);
-    let spawn = |mut commands: Commands| {
-        let parent = commands.spawn((Place::default().with_at(Vec3::Y), Speed(60.0)));
-        commands.spawn((Place::default(), ChildOf(parent)));
-    };
-    world.add_system(Startup, spawn)?;
-    world.add_system(FixedUpdate, travel.run_if(|time: Res<Time>| time.frame > 0))?;
-    world.add_system(FixedUpdate, (|world: &mut World| world.resource::<Time>().map(drop)).after(travel))?;
-    let before = world.hash();
-    world.step()?;
-    assert_ne!(before, world.hash());
-    let (parent, place) = world.query::<(Entity, &Place), With<Children>>()?.single().map(|it| (it.0, it.1.at))?;
-    assert_eq!(place, Vec3::new(1.0, 1.0, 0.0));
-    world.despawn(parent)?;
-    assert_eq!(world.entity_count(), 0);
-    Ok(())
+#[track_caller]
+fn failure<T>(result: Result<T>) -> Error {
+    result.err().expect("a failure")
+}
+
+#[track_caller]
+fn code<T>(result: Result<T>) -> Code {
+    failure(result).code.clone()
+}
+
+/// The code of each error, from the outermost to its first cause.
+fn chain(error: &Error) -> Vec<Code> {
+    std::iter::successors(Some(error), |error| error.cause.as_ref()).map(|error| error.code.clone()).collect()
+}
+
+fn fields(object: Value) -> Map<String, Value> {
+    object.as_object().unwrap().clone()
+}
+
+fn spawn_all<B: Bundle>(world: &mut World, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
+    bundles.into_iter().map(|bundle| world.spawn(bundle).unwrap()).collect()
+}
+
+fn matching<F: QueryFilter>(world: &mut World) -> Vec<Entity> {
+    world.query::<Entity, F>().unwrap().iter().collect()
 }
