@@ -8,7 +8,7 @@ use oriel_core::math::{Affine3A, Vec3, tan, vec3};
 
 /// From the subject towards a camera that was not placed: in front, to the right and above. It is nearest to +Z,
 /// which models face.
-const THREE_QUARTERS: Vec3 = vec3(0.5, 0.36, 1.0);
+const THREE_QUARTERS: Vec3 = vec3(0.55, 0.52, 1.0);
 /// How much of the picture's width or height the subject fills.
 const FILL: f32 = 0.88;
 

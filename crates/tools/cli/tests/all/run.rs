@@ -51,7 +51,7 @@ fn the_template_plays_a_scene_with_its_own_component_and_repeats() {
 fn seed_and_input_reach_the_game_from_the_callers_folder() {
     let (here, project) = (folder(), new_project());
     let system = r#"fn tick(input: Res<Input>, mut random: ResMut<Random>) {
-        println!("held {} drew {}", input.held(Key::KeyW), random.stream("a").index(1 << 30))"#;
+        println!("held {} drew {}", input.held(Key::KeyW), random.stream("a").range(0.0..1.0))"#;
     write(project.path(), "src/main.rs", game("").replace("fn tick() {", system));
     write(here.path(), "keys.json", "\u{feff}[{\"tick\":1,\"press\":\"KeyW\"},\r\n{\"tick\":2,\"release\":\"KeyW\"}]");
     let said = |seed: &str| {
