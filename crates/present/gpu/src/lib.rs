@@ -18,6 +18,7 @@ mod poller;
 mod readback;
 mod resources;
 mod screen;
+mod start;
 
 pub use bindings::{Access, BindGroup, Binding};
 pub use census::{Census, Counts};
@@ -30,6 +31,7 @@ pub use resources::{Buffer, Sampler, SamplerDesc, Texture, TextureDesc};
 pub use screen::Output;
 #[cfg(not(target_arch = "wasm32"))]
 pub use screen::WindowHandle;
+pub use start::Start;
 pub use wgpu::{
     AddressMode, BlendState, BufferUsages, CompareFunction, Face, FrontFace, PrimitiveState, PrimitiveTopology,
     ShaderStages, TextureFormat, TextureUsages, TextureViewDimension, VertexAttribute, VertexStepMode,

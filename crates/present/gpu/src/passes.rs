@@ -2,9 +2,9 @@
 //!
 //! Invariant: encoding begins and ends inside [`Gpu::submit`]. A list of passes can be submitted again and again.
 
-use wgpu::{LoadOp, Operations, ShaderStages, StoreOp};
+use wgpu::{Operations, ShaderStages, StoreOp};
 
-use crate::{BindGroup, Binding, Bundle, Entry, Gpu, Submission, Texture, screen::Acquired};
+use crate::{BindGroup, Binding, Bundle, Entry, Gpu, Start, Submission, Texture, screen::Acquired};
 
 /// One pass. Its name is in errors and timings.
 #[allow(missing_docs)]
@@ -29,8 +29,8 @@ pub struct Dispatch {
 pub struct Attachment {
     /// What is drawn to.
     pub target: Target,
-    /// The colour that it starts as (a depth is the first number), or none to keep what is there.
-    pub clear: Option<[f32; 4]>,
+    /// What it starts as.
+    pub start: Start,
     /// Whether the result is needed afterwards.
     pub store: bool,
 }
@@ -53,8 +53,7 @@ impl Pass {
 
 impl Attachment {
     fn operations<T>(&self, value: impl FnOnce([f32; 4]) -> T) -> Operations<T> {
-        let load = self.clear.map_or(LoadOp::Load, |clear| LoadOp::Clear(value(clear)));
-        Operations { load, store: if self.store { StoreOp::Store } else { StoreOp::Discard } }
+        Operations { load: self.start.load(value), store: if self.store { StoreOp::Store } else { StoreOp::Discard } }
     }
 }
 

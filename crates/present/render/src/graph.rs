@@ -3,12 +3,14 @@
 //! A pass declares what it touches by binding it. From that the graph picks load and store operations, and drops
 //! passes whose results nothing uses. It also lends scratch textures and buffers, which views share.
 //!
-//! Invariant: passes run in the order declared, and a target is cleared to zero by the first pass that draws to it.
+//! Invariant: passes run in the order declared, and the first pass that draws to a target clears it to zero, unless it
+//! covers it.
 
 use std::collections::BTreeSet;
 
 use oriel_gpu::{
-    Access, Attachment, Buffer, BufferUsages, Bundle, Dispatch, Draw, Formats, Gpu, Pass, Target, Texture, TextureDesc,
+    Access, Attachment, Buffer, BufferUsages, Bundle, Dispatch, Draw, Formats, Gpu, Pass, Start, Target, Texture,
+    TextureDesc,
 };
 
 use crate::table::MIN_BYTES;
@@ -109,7 +111,7 @@ impl<'a> Graph<'a> {
         self.gpu.record(&bundle, draws);
         let [color, depth] = [color.cloned(), depth.cloned().map(Target::Texture)].map(|target| {
             target.map(|target| Attachment {
-                clear: self.drawn.insert(id(&target)).then_some([0.0; 4]),
+                start: if self.drawn.insert(id(&target)) { Start::Cleared([0.0; 4]) } else { Start::Kept },
                 target,
                 store: true,
             })
@@ -118,10 +120,21 @@ impl<'a> Graph<'a> {
         bundle
     }
 
+    /// Adds a render pass that writes every pixel of `color`, and blends only if an earlier pass drew there.
+    pub fn cover(&mut self, name: &'static str, color: &Target, depth: Option<&Texture>, draws: Vec<Draw>) {
+        self.render(name, Some(color), depth, draws);
+        if let Some((Pass::Render { color: Some(color), .. }, _)) = self.nodes.last_mut()
+            && color.start != Start::Kept
+        {
+            color.start = Start::Covered;
+        }
+    }
+
     /// Fills a target with opaque black.
     pub fn black(&mut self, target: &Target) {
         self.drawn.insert(id(target));
-        let color = Some(Attachment { target: target.clone(), clear: Some([0.0, 0.0, 0.0, 1.0]), store: true });
+        let color =
+            Some(Attachment { target: target.clone(), start: Start::Cleared([0.0, 0.0, 0.0, 1.0]), store: true });
         let bundle = Bundle::new(self.formats(Some(target), None));
         self.nodes.push((Pass::Render { name: "clear", color, depth: None, bundle }, Vec::new()));
     }
@@ -143,9 +156,9 @@ impl<'a> Graph<'a> {
                 continue;
             }
             for attachment in attachments.into_iter().flatten() {
-                match attachment.clear {
-                    Some(_) => needed.remove(&id(&attachment.target)),
-                    None => needed.insert(id(&attachment.target)),
+                match attachment.start {
+                    Start::Kept => needed.insert(id(&attachment.target)),
+                    Start::Cleared(_) | Start::Covered => needed.remove(&id(&attachment.target)),
                 };
             }
             needed.extend(accesses.iter().map(|access| access.id));

@@ -12,7 +12,7 @@ use crate::{
         cull::{Phase, cull},
         environment::Ambient,
         mesh::Shading,
-        occluders, opaque, pyramid, sky, tonemap,
+        occluders, opaque, pyramid, tonemap,
     },
     picture::Kept,
     scene::Scene,
@@ -37,7 +37,7 @@ impl Recipe<'_> {
         let geometry = assets.geometry.streams.iter().chain([&assets.geometry.indices]);
         let buffers = tables.into_iter().chain(plan_tables).chain(geometry).map(|buffer| buffer.id());
         let settings = [self.size[0], self.size[1], clusters::Grid::new(self.size, self.scene).stride];
-        let switches = [self.occlusion, self.has_sky()];
+        let switches = [self.occlusion, self.ambient.is_sky(self.scene)];
         let revisions = [plan.revision, assets.textures.revision, self.ambient.revision];
         buffers
             .chain(settings.map(u64::from))
@@ -84,9 +84,6 @@ impl Recipe<'_> {
         let clusters = clusters::clusters(graph, inputs);
         let shading = &mut Shading::new(graph, inputs, clusters, color, depth);
         opaque::opaque(graph, shading, &visible);
-        if self.has_sky() {
-            sky::sky(graph, inputs, color, depth);
-        }
         state.blended = blend::blend(graph, shading);
         for display in displays {
             tonemap::tonemap(graph, inputs, view.tonemap, &radiance, display);
@@ -97,9 +94,5 @@ impl Recipe<'_> {
         let Some(kept) = self.kept else { return graph.texture(passes::radiance_desc(self.size)) };
         graph.discard(&kept.radiance);
         kept.radiance.clone()
-    }
-
-    fn has_sky(&self) -> bool {
-        self.ambient.levels().is_some() && self.scene.environment.is_some_and(|environment| environment.sky)
     }
 }

@@ -171,6 +171,8 @@ impl Renderer {
             Header { baseline: false, frame, .. } if frame != expected => {
                 Err(invalid_frame(format!("frame {frame} came in place of frame {expected}")))
             }
+            // Nothing would ever take the scene's changes from it.
+            header if self.gpu.fault().is_some() => Ok(Some(header)),
             header => self.scene.apply(&frame, errors).map(|()| Some(header)),
         });
         let header = applied.map_err(|error| errors.push(error)).ok().flatten();

@@ -65,6 +65,11 @@ impl Ambient {
         self.baked.as_ref().map(|baked| baked.specular.desc().levels)
     }
 
+    /// Whether the environment is the background.
+    pub fn is_sky(&self, scene: &Scene) -> bool {
+        self.baked.is_some() && scene.environment.is_some_and(|environment| environment.sky)
+    }
+
     /// The last bindings of `lighting.wgsl`.
     pub fn lighting(&self) -> [Binding; 4] {
         let cubes = self.baked.as_ref().map_or([&self.blank_cube; 2], |baked| [&baked.specular, &baked.irradiance]);

@@ -15,5 +15,5 @@ pub fn tonemap(graph: &mut Graph, inputs: &Inputs, curve: Tonemap, radiance: &Te
     let blend = graph.is_drawn(display).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     let raster = Raster { blend, ..Raster::new(vertex, Some(fragment), graph.formats(Some(display), None)) };
     let bindings = vec![Binding::Uniform(inputs.view.clone()), Binding::Texture(radiance.clone())];
-    graph.render("tonemap", Some(display), None, fullscreen(graph.gpu, raster, bindings));
+    graph.cover("tonemap", display, None, fullscreen(graph.gpu, raster, bindings));
 }

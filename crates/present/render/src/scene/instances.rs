@@ -198,7 +198,7 @@ impl Instances {
             group.unfit = true;
             self.unfit.push(number);
         }
-        if !group.unfit {
+        if !group.unfit && (index as usize) < room {
             self.members.set(group.range.start + index, group.member(index));
         }
     }

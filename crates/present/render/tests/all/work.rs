@@ -56,8 +56,8 @@ fn moving_spawning_or_despawning_uploads_only_those_rows() {
 fn draws_grow_with_neither_instances_nor_materials() {
     let [few, many] =
         [(2, 1), (10_000, 200)].map(|(cubes, materials)| row_of_cubes(cubes, materials).draw().stats.draws);
-    // Occluders, shading and tone mapping.
-    assert_eq!([few, many], [3, 3]);
+    // Occluders, shading, the sky and tone mapping.
+    assert_eq!([few, many], [4, 4]);
 }
 
 #[test]
