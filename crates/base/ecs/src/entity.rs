@@ -3,7 +3,7 @@
 //! Invariant: a handle is issued once. Freeing a slot raises its generation, and a slot whose generations have run
 //! out is never used again.
 
-use std::fmt;
+use std::{fmt, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
 use oriel_core::{Error, Result, codes};
@@ -127,6 +127,20 @@ impl Entities {
         let entity = Entity { index, generation: slot.generation };
         self.digest = self.digest.wrapping_add(mix(entity.to_bits()));
         entity
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.slots.reserve(more.saturating_sub(self.free.len()));
+    }
+
+    /// Claims and places an entity for each row.
+    #[inline]
+    pub fn claim_rows(&mut self, table: usize, rows: Range<usize>) -> impl ExactSizeIterator<Item = Entity> {
+        rows.map(move |row| {
+            let entity = self.claim();
+            self.place(entity, table, row);
+            entity
+        })
     }
 
     pub fn digest(&self) -> u64 {

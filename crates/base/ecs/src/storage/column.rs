@@ -7,6 +7,7 @@
 use std::{
     alloc::{self, Layout},
     mem::MaybeUninit,
+    ops::Range,
     ptr,
     sync::Arc,
 };
@@ -75,24 +76,32 @@ impl Column {
     /// `row` must be within capacity, and `from` another place that holds a value, aligned or not.
     #[inline]
     pub(super) unsafe fn write(&self, row: usize, from: *const u8) {
+        // SAFETY: as the caller says.
+        unsafe { self.write_many(row..row + 1, from, 0) }
+    }
+
+    /// Like `write`, for values that lie `stride` apart.
+    #[inline(always)]
+    pub(super) unsafe fn write_many(&self, rows: Range<usize>, from: *const u8, stride: usize) {
         /// Copies from `N` to `2 * N` bytes as two pieces that may overlap, which is far quicker than a call.
         #[inline(always)]
-        unsafe fn ends<const N: usize>(from: *const u8, to: *mut u8, size: usize) {
+        unsafe fn ends<const N: usize>((from, to): (*const u8, *mut u8), size: usize) {
             for offset in [0, size - N] {
                 // SAFETY: both pieces lie within `size` bytes.
                 unsafe { *to.add(offset).cast() = *from.add(offset).cast::<MaybeUninit<[u8; N]>>() };
             }
         }
-        let (to, size) = (self.at(row), self.size);
-        // SAFETY: both places have `size` bytes, and differ.
+        let (to, size) = (self.at(rows.start), self.size);
+        // SAFETY: both places of each pair have `size` bytes, and differ.
         unsafe {
+            let pairs = (0..rows.end - rows.start).map(|index| (from.add(index * stride), to.add(index * size)));
             match size {
                 0 => {}
-                4..8 => ends::<4>(from, to, size),
-                8..=16 => ends::<8>(from, to, size),
-                17..=32 => ends::<16>(from, to, size),
-                33..=64 => ends::<32>(from, to, size),
-                _ => ptr::copy_nonoverlapping(from, to, size),
+                4..8 => pairs.for_each(|pair| ends::<4>(pair, size)),
+                8..=16 => pairs.for_each(|pair| ends::<8>(pair, size)),
+                17..=32 => pairs.for_each(|pair| ends::<16>(pair, size)),
+                33..=64 => pairs.for_each(|pair| ends::<32>(pair, size)),
+                _ => pairs.for_each(|(from, to)| ptr::copy_nonoverlapping(from, to, size)),
             }
         }
     }
@@ -100,7 +109,7 @@ impl Column {
     /// # Safety
     /// Each row must hold a value, which is not used again.
     #[inline]
-    pub(super) unsafe fn drop_rows(&self, rows: std::ops::Range<usize>) {
+    pub(super) unsafe fn drop_rows(&self, rows: Range<usize>) {
         if self.needs_drop {
             // SAFETY: as the caller says.
             rows.for_each(|row| unsafe { self.declaration.drop_value(self.at(row)) });

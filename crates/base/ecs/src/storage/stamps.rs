@@ -92,15 +92,19 @@ impl Stamps {
     /// Replaces all stamps with runs of rows: how many, when changed, and when added.
     pub fn load(&mut self, runs: &[[Tick; 3]], now: Tick) {
         self.clear();
-        for &[length, changed, added] in runs {
-            let rows = self.added.len()..self.added.len() + length as usize;
-            self.changed.resize(rows.end, Cell::new(changed));
-            self.added.resize(rows.end, added);
-            for block in &mut self.blocks[rows.start / BLOCK..rows.end.div_ceil(BLOCK)] {
-                (*block.any.get_mut(), block.added) = (block.any.get().max(changed), block.added.max(added));
-            }
-        }
+        runs.iter().for_each(|&[rows, changed, added]| self.extend(rows as usize, (changed, added)));
         (*self.latest.get_mut(), self.latest_added) = (now, now);
+    }
+
+    /// Adds rows with the same stamps, which are no earlier than any block's `all`.
+    pub fn extend(&mut self, count: usize, (changed, added): (Tick, Tick)) {
+        let rows = self.added.len()..self.added.len() + count;
+        self.changed.resize(rows.end, Cell::new(changed));
+        self.added.resize(rows.end, added);
+        for block in &mut self.blocks[rows.start / BLOCK..rows.end.div_ceil(BLOCK)] {
+            (*block.any.get_mut(), block.added) = (block.any.get().max(changed), block.added.max(added));
+        }
+        (*self.latest.get_mut(), self.latest_added) = (self.latest.get().max(changed), self.latest_added.max(added));
     }
 
     /// Forgets the first rows of a column that only ever grows at its end.

@@ -119,6 +119,29 @@ impl Table {
         column.stamps.push((now, now), now);
     }
 
+    /// Starts many rows.
+    ///
+    /// # Safety
+    /// The caller must `fill_many` every column next.
+    #[inline]
+    pub(crate) unsafe fn extend(&mut self, entities: impl ExactSizeIterator<Item = Entity>) {
+        self.reserve(entities.len());
+        self.entities.extend(entities);
+    }
+
+    /// Like `fill`, for the rows from `first` on, whose values lie `stride` apart.
+    pub(crate) unsafe fn fill_many(&mut self, column: usize, first: usize, from: Option<*const u8>, stride: usize, now: Tick) {
+        let (rows, column) = (first..self.len(), &mut self.columns[column]);
+        column.stamps.extend(rows.len(), (now, now));
+        // SAFETY: `extend` made room for the rows.
+        unsafe {
+            match from {
+                Some(from) => column.write_many(rows, from, stride),
+                None => rows.for_each(|row| column.declaration.initialise(column.at(row))),
+            }
+        }
+    }
+
     pub(crate) fn push_default(&mut self, entity: Entity, now: Tick) {
         // SAFETY: every column is filled.
         unsafe {

@@ -10,7 +10,7 @@ use std::{
 
 use oriel_core::Result;
 
-use super::{BundleId, World, graph::Write, hooks::When};
+use super::{BundleId, World, graph::{Edge, Write}, hooks::When};
 use crate::{
     Bundle, Component, ComponentId, Entity,
     data::{Loose, Parts},
@@ -22,6 +22,49 @@ impl World {
     #[inline]
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Result<Entity> {
         self.add_bundle(None, bundle)
+    }
+
+    /// Spawns many entities of one kind, faster than one by one. If one is refused, those before it remain.
+    pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Result<Vec<Entity>> {
+        let (mut bundles, bundle) = (bundles.into_iter(), self.typed_bundle(TypeId::of::<B>(), B::parts)?);
+        if !self.graph.shape(bundle).simple {
+            return bundles.map(|bundle| self.spawn(bundle)).collect();
+        }
+        // Bundles are made a few at a time, so that they are still in the cache when they are moved.
+        let few = (8192 / size_of::<B>().max(1)).max(1);
+        let (mut spawned, mut made) = (Vec::with_capacity(bundles.size_hint().0), Vec::with_capacity(few));
+        loop {
+            made.extend(bundles.by_ref().take(few));
+            let (count, to_come) = (made.len(), bundles.size_hint().0);
+            if count == 0 {
+                return Ok(spawned);
+            }
+            // SAFETY: `made` holds `count` bundles, and gives them up.
+            unsafe {
+                made.set_len(0);
+                let values = made.as_ptr().cast();
+                spawned.extend_from_slice(self.append(bundle, values, size_of::<B>(), count, to_come));
+            }
+        }
+    }
+
+    /// Spawns `count` simple bundles that lie `stride` apart, and makes room for more.
+    unsafe fn append(&mut self, bundle: BundleId, values: *const u8, stride: usize, count: usize, more: usize) -> &[Entity] {
+        let (edge, now) = (self.edge(0, bundle), self.now());
+        let Edge { target, writes } = &self.graph.edges[edge];
+        let table = &mut self.tables[*target];
+        let first = table.len();
+        table.reserve(count + more);
+        self.entities.reserve(count + more);
+        // SAFETY: the edge fills every column of the new rows, each from values of that column's type.
+        unsafe {
+            table.extend(self.entities.claim_rows(*target, first..first + count));
+            for &(column, write) in writes {
+                let from = if let Write::New(offset) = write { Some(values.add(offset)) } else { None };
+                table.fill_many(column, first, from, stride, now);
+            }
+        }
+        &table.entities()[first..]
     }
 
     /// Gives an entity these components, replacing those that it has. Inserting `ChildOf` reparents it.

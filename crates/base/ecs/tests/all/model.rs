@@ -166,8 +166,11 @@ impl Trial {
         let step = model.step;
         if kind < 3 || model.rows.is_empty() {
             // Enough at once to fill blocks.
-            for value in value..=value + if kind == 0 { value * 2 } else { 0 } {
-                let entity = world.spawn(Health(value))?;
+            let spawned = match kind {
+                0 => world.spawn_batch((value..value * 3).map(Health))?,
+                _ => vec![world.spawn(Health(value))?],
+            };
+            for (entity, value) in spawned.into_iter().zip(value..) {
                 self.everyone.insert(entity);
                 write(&mut model.rows.entry(entity).or_default().health, value, step);
             }
