@@ -3,7 +3,7 @@
 pub use oriel_ecs::{
     BufferId, Buffers, Bundle, ComponentId, Declaration, Difference, FieldValue, HookId, ListVersion, Mut, Participant,
     QueryState, RemovedState, Save, Schedule, Snapshot, StateHash, Stream, System, SystemId, Tolerance, TrackedList,
-    WorldId, system_set,
+    WorldId, floats, floats_mut, system_set,
 };
 pub use oriel_plugin::{PluginId, PluginStatus, Plugins};
 

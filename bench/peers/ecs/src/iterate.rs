@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use bevy_ecs::query::QueryState;
-use oriel_ecs::{FixedTime, IntoSystem, Query, Res, Schedule};
+use oriel_ecs::{FixedTime, IntoSystem, Query, Res, Schedule, floats, floats_mut};
 
 use crate::{components::*, race::*};
 
@@ -19,7 +19,8 @@ fn by_row(time: Res<FixedTime>, mut movers: Query<(&mut Position, &Velocity)>) {
 
 fn by_span(time: Res<FixedTime>, mut movers: Query<(&mut Position, &Velocity)>) -> oriel_core::Result<()> {
     for (positions, velocities) in movers.spans_mut()? {
-        advance(positions, velocities, time.delta);
+        let dt = time.delta;
+        floats_mut(positions).iter_mut().zip(floats(velocities)).for_each(|(position, speed)| *position += speed * dt);
     }
     Ok(())
 }

@@ -92,10 +92,10 @@ pub fn add_remove() -> Race {
         |world| world.query::<&Small, ()>().unwrap().iter().map(|small| small.0).sum(),
     );
     macro_rules! bevy {
-        ($form:literal, $small:ident) => {
+        ($library:expr, $small:ident) => {
             add(
                 &mut race,
-                (BEVY, $form),
+                ($library, "insert_batch, remove"),
                 bevy_movers(COUNT),
                 [
                     |world, all| world.insert_batch(all.iter().map(|&it| (it, $small(3)))),
@@ -105,8 +105,8 @@ pub fn add_remove() -> Race {
             )
         };
     }
-    bevy!("table, insert_batch", Small);
-    bevy!("sparse set, insert_batch", SparseSmall);
+    bevy!(BEVY, Small);
+    bevy!("bevy_ecs with SparseSet", SparseSmall);
     add(
         &mut race,
         (HECS, "insert_one, remove_one"),

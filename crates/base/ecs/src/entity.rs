@@ -87,9 +87,14 @@ pub(crate) struct Entities {
 impl Entities {
     #[inline]
     pub fn find(&self, entity: Entity) -> Option<Location> {
-        let slot = self.slots.get(entity.index as usize)?;
-        let alive = slot.generation == entity.generation && slot.table < CLAIMED;
-        alive.then_some(Location { table: slot.table as usize, row: slot.row as usize })
+        self.slot(entity).filter(|at| at.table < CLAIMED as usize)
+    }
+
+    /// Like `find`, but for an entity that is not alive it may give a table that does not exist.
+    #[inline]
+    pub fn slot(&self, entity: Entity) -> Option<Location> {
+        let slot = self.slots.get(entity.index as usize).filter(|slot| slot.generation == entity.generation)?;
+        Some(Location { table: slot.table as usize, row: slot.row as usize })
     }
 
     #[inline]

@@ -110,7 +110,7 @@ impl World {
     /// How many of the kept events were sent up to this moment.
     pub(crate) fn events_until(&self, id: ComponentId, moment: u64) -> usize {
         let moment = self.stamp(moment);
-        self.single(id).map_or(0, |table| table.columns()[0].stamps.added().partition_point(|&sent| sent <= moment))
+        self.single(id).map_or(0, |table| table.history(0).added().partition_point(|&sent| sent <= moment))
     }
 
     /// Drops the events and removals that every reader has seen.

@@ -28,8 +28,8 @@ pub use oriel_macros::{Component, Event, Label, Resource};
 pub use self::{
     commands::Commands,
     data::{
-        Bundle, Codec, Component, ComponentId, Declaration, Event, FieldDeclaration, FieldLayout, FieldValue, Label,
-        ListVersion, Resource, TrackedList,
+        Bundle, Codec, Component, ComponentId, Declaration, Event, FieldDeclaration, FieldLayout, FieldValue, Floats,
+        Label, ListVersion, Resource, TrackedList, floats, floats_mut,
     },
     entity::Entity,
     events::{EventReader, EventWriter},

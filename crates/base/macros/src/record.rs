@@ -39,6 +39,16 @@ pub fn derive(input: &DeriveInput, role: Role) -> Result<TokenStream> {
         let methods = data.fields.iter().filter_map(builder);
         quote!(impl #name { #(#methods)* })
     });
+    let only = data.fields.iter().filter(|_| data.fields.len() == 1);
+    let floats = only.map(|Field { ty, .. }| {
+        // With a lifetime in it, a bound that does not hold only leaves the trait out.
+        quote! {
+            // SAFETY: the struct is its one field.
+            unsafe impl #ecs::Floats for #name where for<'a> #ty: #ecs::Floats {
+                const COUNT: usize = <#ty as #ecs::Floats>::COUNT;
+            }
+        }
+    });
     let implementation = match role {
         Role::Component => quote!(impl #ecs::Component for #name {
             fn declaration() -> #ecs::Declaration { #declaration }
@@ -50,7 +60,7 @@ pub fn derive(input: &DeriveInput, role: Role) -> Result<TokenStream> {
             fn declaration() -> #ecs::Declaration { #declaration }
         }),
     };
-    Ok(quote!(#implementation #builders))
+    Ok(quote!(#implementation #builders #(#floats)*))
 }
 
 #[derive(Default)]

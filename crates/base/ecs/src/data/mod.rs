@@ -4,6 +4,7 @@ mod bundle;
 pub(crate) mod bytes;
 mod declaration;
 mod field;
+mod floats;
 mod record;
 mod registry;
 mod tracked;
@@ -17,6 +18,7 @@ pub use self::{
     bundle::Bundle,
     declaration::{Declaration, FieldDeclaration, FieldLayout},
     field::{Codec, FieldValue, Label},
+    floats::{Floats, floats, floats_mut},
     registry::ComponentId,
     tracked::{ListVersion, TrackedList},
 };

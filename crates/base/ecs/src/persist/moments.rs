@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::{
     ComponentId, World,
     data::bytes::{Reader, Writer},
-    storage::{BLOCK, Change, Stamps, Tick},
+    storage::{BLOCK, Change, History, Tick},
 };
 
 pub(super) struct Moments<'w> {
@@ -53,14 +53,14 @@ impl<'w> Moments<'w> {
     }
 
     /// Writes the stamps of the rows from `first` on, as runs of rows with the same ranks.
-    pub fn write_stamps(&self, out: &mut Writer, stamps: &Stamps, first: usize, seen: Tick) {
+    pub fn write_stamps(&self, out: &mut Writer, history: History, first: usize, seen: Tick) {
         let rank = |stamp| if stamp > seen { self.rank_stamp(stamp) } else { 1 };
-        let (mut row, rows) = (first, stamps.added().len());
+        let (mut row, rows) = (first, history.length);
         let (mut length, mut ranks, mut raw) = (0, [0, 0], None);
         while row < rows {
-            let quiet = stamps.touched(row / BLOCK) <= seen || stamps.latest(Change::Changed) <= seen;
+            let quiet = history.latest(Change::Changed) <= seen || history.touched(row / BLOCK) <= seen;
             let count = if quiet { (BLOCK - row % BLOCK).min(rows - row) } else { 1 };
-            let these = if quiet { (0, 0) } else { stamps.get(row) };
+            let these = if quiet { (0, 0) } else { history.stamps.get(row) };
             if raw.replace(these) != Some(these) && ranks != [rank(these.0), rank(these.1)] {
                 if length > 0 {
                     out.put([length, ranks[0], ranks[1]]);

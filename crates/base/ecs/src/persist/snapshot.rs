@@ -156,5 +156,5 @@ fn write_column(out: &mut Writer, moments: &Moments, table: &Table, column: usiz
         Some(bytes) => out.bytes.extend_from_slice(bytes),
         None => (first..table.len()).for_each(|row| table.record(column, row).encode(out)),
     });
-    moments.write_stamps(out, &table.columns()[column].stamps, first, seen);
+    moments.write_stamps(out, table.history(column), first, seen);
 }

@@ -12,10 +12,13 @@ use std::{
 
 use oriel_core::Result;
 
-use super::Terms;
+use super::{
+    Terms,
+    source::{Source, Writing, prefetch},
+};
 use crate::{
-    Component, ComponentId, Entity, World,
-    storage::{Column, Table, Tick},
+    Component, Entity, World,
+    storage::{Column, Tick},
 };
 
 /// What a query gives for each entity: `&T`, `&mut T`, `Entity`, an `Option` of these, or a tuple.
@@ -40,12 +43,17 @@ pub unsafe trait QueryData {
 
     /// Finds the columns, if the table has them.
     #[doc(hidden)]
-    fn fetch(ids: Self::Ids, table: &Table, now: Tick) -> Option<Self::Fetch>;
+    fn fetch(ids: Self::Ids, source: Source) -> Option<Self::Fetch>;
 
-    /// Tells written columns that these rows may be written or, if `whole`, that they all are.
+    /// Tells the columns that it writes.
     #[doc(hidden)]
     #[inline]
-    fn announce(_: Self::Ids, _: &Table, _: Range<usize>, _whole: bool, _now: Tick) {}
+    fn announce(_: Self::Ids, _: Source, _: Writing) {}
+
+    /// Asks for a row that will soon be needed. It need not exist.
+    #[doc(hidden)]
+    #[inline]
+    fn prefetch(_: Self::Fetch, _row: usize) {}
 
     /// # Safety
     /// The row must exist and be announced, and nothing else may reach what is written of it during `'w`.
@@ -92,10 +100,10 @@ impl<'w, T> Mut<'w, T> {
     }
 
     /// # Safety
-    /// The column must hold `T`s, and nothing else may reach the row during `'w`.
+    /// The row must hold a `T`, which nothing else reaches during `'w`.
     pub(crate) unsafe fn new(column: &'w Column, row: usize, now: Tick) -> Self {
         column.stamps.touch_row(row, now);
-        // SAFETY: the row has a stamp, so it holds a value; the caller says the rest.
+        // SAFETY: as the caller says.
         Self { stamp: &column.stamps.rows()[row], value: unsafe { &mut *column.at(row).cast() }, now }
     }
 }
@@ -128,16 +136,21 @@ unsafe impl<T: Component> QueryData for &T {
     type Item<'w> = &'w T;
     type Span<'w> = &'w [T];
     type ReadOnly = Self;
-    type Ids = ComponentId;
+    type Ids = usize;
     type Fetch = *const T;
 
-    fn terms(world: &mut World, terms: &mut Terms) -> Result<ComponentId> {
+    fn terms(world: &mut World, terms: &mut Terms) -> Result<usize> {
         world.register::<T>().and_then(|id| terms.access(world, id, false))
     }
 
     #[inline]
-    fn fetch(id: ComponentId, table: &Table, _: Tick) -> Option<*const T> {
-        Some(table.column(id)?.at(0).cast_const().cast())
+    fn fetch(place: usize, source: Source) -> Option<*const T> {
+        Some(source.address(place)?.values.cast_const().cast())
+    }
+
+    #[inline]
+    fn prefetch(values: *const T, row: usize) {
+        prefetch(values.wrapping_add(row));
     }
 
     #[inline]
@@ -161,25 +174,27 @@ unsafe impl<'a, T: Component> QueryData for &'a mut T {
     type Item<'w> = Mut<'w, T>;
     type Span<'w> = &'w mut [T];
     type ReadOnly = &'a T;
-    type Ids = ComponentId;
+    type Ids = usize;
     type Fetch = (*mut T, *const Cell<Tick>, Tick);
 
-    fn terms(world: &mut World, terms: &mut Terms) -> Result<ComponentId> {
+    fn terms(world: &mut World, terms: &mut Terms) -> Result<usize> {
         world.register::<T>().and_then(|id| terms.access(world, id, true))
     }
 
     #[inline]
-    fn fetch(id: ComponentId, table: &Table, now: Tick) -> Option<Self::Fetch> {
-        table.column(id).map(|column| (column.at(0).cast(), column.stamps.rows().as_ptr(), now))
+    fn fetch(place: usize, source: Source) -> Option<Self::Fetch> {
+        source.address(place).map(|address| (address.values.cast(), address.stamps, source.now))
     }
 
     #[inline]
-    fn announce(id: ComponentId, table: &Table, rows: Range<usize>, whole: bool, now: Tick) {
-        match table.column(id) {
-            Some(column) if whole => column.stamps.write(rows, now),
-            Some(column) => column.stamps.touch(rows, now),
-            None => {}
-        }
+    fn prefetch((values, stamps, _): Self::Fetch, row: usize) {
+        prefetch(values.wrapping_add(row));
+        prefetch(stamps.wrapping_add(row));
+    }
+
+    #[inline]
+    fn announce(place: usize, source: Source, writing: Writing) {
+        source.announce(place, writing);
     }
 
     #[inline]
@@ -208,8 +223,8 @@ unsafe impl QueryData for Entity {
     }
 
     #[inline]
-    fn fetch((): (), table: &Table, _: Tick) -> Option<*const Entity> {
-        Some(table.entities().as_ptr())
+    fn fetch((): (), source: Source) -> Option<*const Entity> {
+        Some(source.entities().as_ptr())
     }
 
     #[inline]
@@ -242,14 +257,14 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline]
-    fn fetch(ids: D::Ids, table: &Table, now: Tick) -> Option<Self::Fetch> {
-        Some(D::fetch(ids, table, now))
+    fn fetch(ids: D::Ids, source: Source) -> Option<Self::Fetch> {
+        Some(D::fetch(ids, source))
     }
 
     #[inline]
-    fn announce(ids: D::Ids, table: &Table, rows: Range<usize>, whole: bool, now: Tick) {
-        if D::fetch(ids, table, now).is_some() {
-            D::announce(ids, table, rows, whole, now);
+    fn announce(ids: D::Ids, source: Source, writing: Writing) {
+        if D::fetch(ids, source).is_some() {
+            D::announce(ids, source, writing);
         }
     }
 
@@ -285,13 +300,18 @@ macro_rules! tuple {
             }
 
             #[inline]
-            fn fetch(ids: Self::Ids, table: &Table, now: Tick) -> Option<Self::Fetch> {
-                Some(($($name::fetch(ids.$index, table, now)?,)*))
+            fn fetch(ids: Self::Ids, source: Source) -> Option<Self::Fetch> {
+                Some(($($name::fetch(ids.$index, source)?,)*))
             }
 
             #[inline]
-            fn announce(ids: Self::Ids, table: &Table, rows: Range<usize>, whole: bool, now: Tick) {
-                $($name::announce(ids.$index, table, rows.clone(), whole, now);)*
+            fn announce(ids: Self::Ids, source: Source, writing: Writing) {
+                $($name::announce(ids.$index, source, writing.clone());)*
+            }
+
+            #[inline]
+            fn prefetch(fetch: Self::Fetch, row: usize) {
+                $($name::prefetch(fetch.$index, row);)*
             }
 
             #[inline]

@@ -9,7 +9,8 @@ use arrayvec::ArrayVec;
 
 use super::{
     Query, QueryData, Read,
-    plan::{Run, Runs, View},
+    plan::Run,
+    search::{Runs, View},
 };
 
 /// Every matching row, as its table and its place there.
@@ -55,7 +56,7 @@ fn choices<const K: usize>(view: View) -> impl Iterator<Item = [(usize, usize); 
 /// The place must match the view, and nothing else may reach what `D` writes of it during `'w`.
 unsafe fn item<'w, D: QueryData>(view: View<'w>, ids: D::Ids, (table, row): (usize, usize)) -> D::Item<'w> {
     // SAFETY: as the caller says.
-    unsafe { super::row_at::<D>(view, ids, &view.world.tables[table], row) }.expect("a matching table has the columns")
+    unsafe { super::row_at::<D>(ids, view.source(table), row) }.expect("a matching table has the columns")
 }
 
 impl<D: QueryData, F> Query<'_, D, F> {

@@ -8,7 +8,9 @@ use std::{marker::PhantomData, mem::MaybeUninit};
 
 use super::{
     QueryData,
-    plan::{Run, Runs, Shards, View},
+    plan::{Run, Shards},
+    search::{Runs, View},
+    source::Writing,
 };
 use crate::{
     pool::{WORTH_A_LANE, lock},
@@ -17,22 +19,31 @@ use crate::{
 
 /// Announces a run's writes, and finds its columns.
 #[inline]
-fn open<D: QueryData>(view: View, ids: D::Ids, run: &Run, whole: bool) -> D::Fetch {
-    D::announce(ids, &view.world.tables[run.table], run.rows.clone(), whole, view.now);
-    columns::<D>(view, ids, run)
+fn open<D: QueryData>(view: View, ids: D::Ids, run: &Run, as_span: bool) -> D::Fetch {
+    let writing = match (as_span, view.plan.by_row) {
+        (true, _) => Writing::Span(run.rows.clone()),
+        (false, true) => Writing::Rows(run.rows.clone()),
+        (false, false) => Writing::Table,
+    };
+    D::announce(ids, view.source(run.table), writing);
+    columns::<D>(view, ids, run.table)
 }
 
 #[inline]
-fn columns<D: QueryData>(view: View, ids: D::Ids, run: &Run) -> D::Fetch {
-    D::fetch(ids, &view.world.tables[run.table], view.now).expect("a matching table has the columns")
+fn columns<D: QueryData>(view: View, ids: D::Ids, table: usize) -> D::Fetch {
+    D::fetch(ids, view.source(table)).expect("a matching table has the columns")
 }
+
+/// How many rows ahead a loop asks for memory. In a table not much longer, it asks for the next table's instead.
+const LEAD: usize = 128;
 
 /// The rows of a query.
 pub struct Rows<'w, D: QueryData> {
     runs: Runs<'w>,
     ids: D::Ids,
-    /// Set whenever `row < end`.
-    fetch: MaybeUninit<D::Fetch>,
+    /// The columns of this run, and those to prefetch. Set whenever `row < end`.
+    fetches: MaybeUninit<[D::Fetch; 2]>,
+    lead: usize,
     row: usize,
     end: usize,
 }
@@ -40,7 +51,33 @@ pub struct Rows<'w, D: QueryData> {
 impl<'w, D: QueryData> Rows<'w, D> {
     #[inline]
     pub(super) fn new(view: View<'w>, ids: D::Ids) -> Self {
-        Self { runs: view.runs(), ids, fetch: MaybeUninit::uninit(), row: 0, end: 0 }
+        Self { runs: view.runs(), ids, fetches: MaybeUninit::uninit(), lead: 0, row: 0, end: 0 }
+    }
+
+    #[inline(always)]
+    fn next_run(&mut self) -> Option<()> {
+        // The search gets a copy, so that the address of `self` does not escape and the loop stays in registers.
+        let mut runs = self.runs.clone();
+        let run = runs.next();
+        self.runs = runs;
+        let (run, view) = (run?, self.runs.view);
+        let fetch = open::<D>(view, self.ids, &run, false);
+        let next = self.runs.next_table().filter(|_| run.rows.end < 4 * LEAD);
+        self.fetches.write([fetch, next.map_or(fetch, |table| columns::<D>(view, self.ids, table))]);
+        (self.row, self.end, self.lead) = (run.rows.start, run.rows.end, if next.is_some() { 0 } else { LEAD });
+        Some(())
+    }
+
+    /// # Safety
+    /// The row must be in the present run, and be given only once.
+    #[inline(always)]
+    unsafe fn item(&self, row: usize) -> D::Item<'w> {
+        // SAFETY: the run is announced, and `fetches` has its columns.
+        unsafe {
+            let [fetch, ahead] = self.fetches.assume_init();
+            D::prefetch(ahead, row.wrapping_add(self.lead));
+            D::item(fetch, row)
+        }
     }
 }
 
@@ -51,28 +88,21 @@ impl<'w, D: QueryData> Iterator for Rows<'w, D> {
     fn next(&mut self) -> Option<Self::Item> {
         if self.row == self.end {
             std::hint::cold_path();
-            // The search gets a copy, so that the address of `self` does not escape and the loop stays in registers.
-            let mut runs = self.runs.clone();
-            let run = runs.next();
-            self.runs = runs;
-            let run = run?;
-            self.fetch.write(open::<D>(self.runs.view, self.ids, &run, false));
-            (self.row, self.end) = (run.rows.start, run.rows.end);
+            self.next_run()?;
         }
         self.row += 1;
-        // SAFETY: the row is in an announced run, whose columns `fetch` holds, and is given once.
-        Some(unsafe { D::item(self.fetch.assume_init(), self.row - 1) })
+        // SAFETY: the row is in the run, which has moved past it.
+        Some(unsafe { self.item(self.row - 1) })
     }
 
     #[inline]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(mut self, mut total: B, mut each: F) -> B {
-        let mut rows = self.row..self.end;
         loop {
-            // SAFETY: as in `next`.
-            total = rows.fold(total, |total, row| each(total, unsafe { D::item(self.fetch.assume_init(), row) }));
-            let Some(run) = self.runs.next() else { return total };
-            self.fetch.write(open::<D>(self.runs.view, self.ids, &run, false));
-            rows = run.rows;
+            // SAFETY: these are the rows of the run that have not been given.
+            total = (self.row..self.end).fold(total, |total, row| each(total, unsafe { self.item(row) }));
+            if self.next_run().is_none() {
+                return total;
+            }
         }
     }
 }
@@ -103,7 +133,7 @@ impl<'w, D: QueryData> Iterator for Spans<'w, D> {
 
 pub(super) fn par_rows<D: QueryData>(view: View, ids: D::Ids, each: impl Fn(D::Item<'_>) + Sync) {
     shard(view, &|run| _ = open::<D>(view, ids, run, false), &|run| {
-        let fetch = columns::<D>(view, ids, run);
+        let fetch = columns::<D>(view, ids, run.table);
         // SAFETY: the run is announced, and only this task has its rows and their stamps.
         run.rows.clone().for_each(|row| each(unsafe { D::item(fetch, row) }));
     });
@@ -112,7 +142,7 @@ pub(super) fn par_rows<D: QueryData>(view: View, ids: D::Ids, each: impl Fn(D::I
 pub(super) fn par_spans<D: QueryData>(view: View, ids: D::Ids, each: impl Fn(D::Span<'_>) + Sync) {
     shard(view, &|run| _ = open::<D>(view, ids, run, true), &|run| {
         // SAFETY: the run is announced, and only this task has its rows.
-        each(unsafe { D::span(columns::<D>(view, ids, run), run.rows.clone()) });
+        each(unsafe { D::span(columns::<D>(view, ids, run.table), run.rows.clone()) });
     });
 }
 

@@ -10,19 +10,24 @@ mod filter;
 mod groups;
 mod iter;
 mod plan;
+mod search;
+mod source;
 
 use std::{any::type_name, marker::PhantomData};
 
-use oriel_core::{Result, codes};
+use oriel_core::{Error, Result, codes};
 
-pub(crate) use self::plan::{Plan, Terms, View};
 pub use self::{
     dynamic::{DynamicQuery, QuerySpec, RawSpan},
     fetch::{Mut, QueryData, ReadOnlyData},
     filter::{Added, Changed, Or, QueryFilter, With, Without},
     iter::{Rows, Spans},
 };
-use crate::{Entity, World, storage::Table};
+pub(crate) use self::{
+    plan::{Plan, Terms},
+    search::View,
+};
+use crate::{Entity, World};
 
 /// The entities that have the components of `D` and pass the filter `F`. `Disabled` ones are left out, unless `D` or
 /// `F` names it.
@@ -56,14 +61,14 @@ impl<'w, D: QueryData, F> Query<'w, D, F> {
     /// One entity's row, to read.
     #[inline]
     pub fn get(&self, entity: Entity) -> Result<Read<'_, D>> {
-        self.find(entity).ok_or_else(|| self.view.mismatch(entity))
+        self.find(entity).ok_or_else(|| mismatch(self.view.world, entity))
     }
 
     /// One entity's row.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Result<D::Item<'_>> {
-        let view = self.view;
-        self.find_mut(entity).ok_or_else(|| view.mismatch(entity))
+        let world = self.view.world;
+        self.find_mut(entity).ok_or_else(|| mismatch(world, entity))
     }
 
     /// Like [`Self::get`], where no match is an ordinary case: it builds no error.
@@ -133,16 +138,21 @@ impl<'w, D: QueryData, F> Query<'w, D, F> {
 #[inline]
 unsafe fn row<'w, D: QueryData>(view: View<'w>, ids: D::Ids, entity: Entity) -> Option<D::Item<'w>> {
     // SAFETY: as the caller says.
-    view.find(entity).and_then(|(table, row)| unsafe { row_at::<D>(view, ids, table, row) })
+    view.find(entity).and_then(|(source, row)| unsafe { row_at::<D>(ids, source, row) })
 }
 
 /// # Safety
 /// The row must exist, and nothing else may reach what `D` writes of it during `'w`.
 #[inline]
-unsafe fn row_at<'w, D: QueryData>(view: View<'w>, ids: D::Ids, table: &'w Table, row: usize) -> Option<D::Item<'w>> {
-    D::announce(ids, table, row..row + 1, false, view.now);
+unsafe fn row_at<'w, D: QueryData>(ids: D::Ids, source: source::Source<'w>, row: usize) -> Option<D::Item<'w>> {
+    D::announce(ids, source, source::Writing::Row(row));
     // SAFETY: the row exists and is announced; the caller says the rest.
-    Some(unsafe { D::item(D::fetch(ids, table, view.now)?, row) })
+    Some(unsafe { D::item(D::fetch(ids, source)?, row) })
+}
+
+#[cold]
+fn mismatch(world: &World, entity: Entity) -> Error {
+    if world.contains(entity) { codes::QueryMismatch { entity: entity.to_string() }.into() } else { entity.stale() }
 }
 
 fn only(view: View, query: &str) -> Result<Entity> {

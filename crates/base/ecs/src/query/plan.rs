@@ -1,21 +1,23 @@
-//! What a query asks for, which tables can answer, and the search for matching rows. Nothing here is generic.
+//! What a query asks for, and which tables can answer. Nothing here is generic.
 //!
-//! Invariant: after `refresh`, `tables` lists, in order, exactly the tables that match. Runs are never empty, never
-//! overlap, and come in the order of tables and then of rows.
+//! Invariant: after `refresh`, `tables` lists, in order, exactly the tables that match and have rows.
 
 use std::{ops::Range, sync::Arc};
 
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Result, codes};
 
+use super::source::Address;
 use crate::{
     ComponentId, Disabled, Entity, World,
-    storage::{BLOCK, Change, Table, Tick},
+    storage::{Change, Table},
 };
 
 /// What a query, or a resource parameter, reads, writes and filters by.
 #[doc(hidden)]
 #[derive(Clone, Default)]
 pub struct Terms {
+    /// What it reads and writes, in the order asked.
+    columns: Vec<ComponentId>,
     pub(crate) reads: Vec<ComponentId>,
     pub(crate) writes: Vec<ComponentId>,
     pub(crate) with: Vec<ComponentId>,
@@ -27,7 +29,8 @@ pub struct Terms {
 }
 
 impl Terms {
-    pub(crate) fn access(&mut self, world: &World, id: ComponentId, write: bool) -> Result<ComponentId> {
+    /// Asks for a column, and returns its place among those asked for.
+    pub(crate) fn access(&mut self, world: &World, id: ComponentId, write: bool) -> Result<usize> {
         let info = &world.registry[id];
         if write && info.is_read_only() {
             return Err(info.read_only());
@@ -37,7 +40,8 @@ impl Terms {
         }
         if write { &mut self.writes } else { &mut self.reads }.push(id);
         self.with.push(id);
-        has_rows(world, id)
+        self.columns.push(has_rows(world, id)?);
+        Ok(self.columns.len() - 1)
     }
 
     pub(crate) fn filter(&mut self, world: &World, id: ComponentId, present: bool) {
@@ -64,6 +68,10 @@ impl Terms {
         clash(self, other).or_else(|| clash(other, self)).filter(|_| !excludes(self, other) && !excludes(other, self))
     }
 
+    pub(super) fn tags_match(&self, world: &World, entity: Entity) -> bool {
+        self.tags.iter().all(|&(id, on)| world.has_tag(entity, id) == on)
+    }
+
     fn matches(&self, table: &Table) -> bool {
         self.with.iter().all(|&id| table.has(id))
             && !self.without.iter().any(|&id| table.has(id))
@@ -86,14 +94,24 @@ pub(crate) struct Run {
     pub rows: Range<usize>,
 }
 
+pub(super) const BY_ROW: u32 = 1 << 31;
+pub(super) const NO_MATCH: u32 = u32::MAX;
+
 #[doc(hidden)]
 pub struct Plan {
     pub(crate) terms: Terms,
     /// Whether rows are filtered, not only tables.
-    by_row: bool,
-    tables: Vec<usize>,
-    /// For each table seen so far, whether it matches.
-    matched: Vec<bool>,
+    pub(super) by_row: bool,
+    /// The tables that match.
+    matches: Vec<usize>,
+    /// All the rows of each of them that has any.
+    pub(super) tables: Vec<Run>,
+    /// For each table seen so far: where its columns start in `addresses`, plus `BY_ROW` if its rows are filtered.
+    pub(super) starts: Vec<u32>,
+    /// For each table with rows, each column asked for.
+    pub(super) addresses: Vec<Address>,
+    /// The World's `layout_version` when the addresses were taken.
+    layout: Option<u64>,
     epoch: u64,
     token: Arc<()>,
     /// Kept between parallel loops, so that they do not allocate.
@@ -112,24 +130,49 @@ impl Plan {
         let disabled = world.id_of::<Disabled>().filter(|id| !terms.touches(*id) && !terms.with.contains(id));
         terms.without.extend(disabled);
         let by_row = !terms.tags.is_empty() || !terms.changes.is_empty();
-        let (tables, matched, shards) = Default::default();
-        Self { terms, by_row, tables, matched, epoch: world.epoch(), token: world.token.clone(), shards }
+        let (matches, tables, starts, addresses, layout, shards) = Default::default();
+        Self {
+            terms,
+            by_row,
+            matches,
+            tables,
+            starts,
+            addresses,
+            layout,
+            epoch: world.epoch(),
+            token: world.token.clone(),
+            shards,
+        }
     }
 
-    /// Catches up with new tables. Returns whether the World has been restored since the last call.
+    /// Catches up with new tables and moved rows. Returns whether the World has been restored since the last call.
     pub(crate) fn refresh(&mut self, world: &World) -> bool {
         assert!(Arc::ptr_eq(&self.token, &world.token), "a query belongs to the World that it was made for");
         let restored = std::mem::replace(&mut self.epoch, world.epoch()) != world.epoch();
         if restored {
-            self.tables.clear();
-            self.matched.clear();
+            self.matches.clear();
+            self.starts.clear();
         }
-        for (index, table) in world.tables.iter().enumerate().skip(self.matched.len()) {
-            let matches = self.terms.matches(table);
-            self.matched.push(matches);
-            self.tables.extend(matches.then_some(index));
+        if self.layout.replace(world.layout_version()) != self.layout || self.starts.len() < world.tables.len() {
+            self.survey(world);
         }
         restored
+    }
+
+    fn survey(&mut self, world: &World) {
+        let unseen = self.starts.len()..world.tables.len();
+        self.matches.extend(unseen.filter(|&table| self.terms.matches(&world.tables[table])));
+        self.starts.resize(world.tables.len(), NO_MATCH);
+        self.tables.clear();
+        self.addresses.clear();
+        for &index in &self.matches {
+            let table = &world.tables[index];
+            if table.len() > 0 {
+                self.starts[index] = self.addresses.len() as u32 + if self.by_row { BY_ROW } else { 0 };
+                self.tables.push(Run { table: index, rows: 0..table.len() });
+                self.addresses.extend(self.terms.columns.iter().map(|&id| Address::new(table.column(id))));
+            }
+        }
     }
 
     /// Takes a turn outside a system: moves `seen` up to now, and returns the moment to look for changes from.
@@ -139,8 +182,8 @@ impl Plan {
     }
 
     /// The rows in matching tables, before row filters.
-    pub(crate) fn size(&self, world: &World) -> usize {
-        self.tables.iter().map(|&table| world.tables[table].len()).sum()
+    pub(crate) fn size(&self) -> usize {
+        self.tables.iter().map(|run| run.rows.len()).sum()
     }
 
     pub(super) fn check_spans(&self, world: &World) -> Result<()> {
@@ -148,152 +191,5 @@ impl Plan {
             Err(codes::QuerySpanUnavailable { reason: "sparse-tag".into(), component: world.registry[id].name() }
                 .into())
         })
-    }
-}
-
-/// A plan, and the World and moments against which it is read.
-#[derive(Clone, Copy)]
-pub(crate) struct View<'w> {
-    pub world: &'w World,
-    pub plan: &'w Plan,
-    pub since: Tick,
-    pub now: Tick,
-}
-
-impl<'w> View<'w> {
-    #[inline]
-    pub fn find(self, entity: Entity) -> Option<(&'w Table, usize)> {
-        let at = self.world.entities.find(entity).filter(|at| self.plan.matched[at.table])?;
-        let table = &self.world.tables[at.table];
-        (!self.plan.by_row || self.row_matches(entity, table, at.row)).then_some((table, at.row))
-    }
-
-    fn row_matches(self, entity: Entity, table: &Table, row: usize) -> bool {
-        let changed = |&(id, change): &(ComponentId, Change)| {
-            table.column(id).is_some_and(|column| column.stamps.is_after(row, change, self.since))
-        };
-        self.tags_match(entity) && self.plan.terms.changes.iter().all(|group| group.iter().any(changed))
-    }
-
-    fn tags_match(self, entity: Entity) -> bool {
-        self.plan.terms.tags.iter().all(|&(id, on)| self.world.has_tag(entity, id) == on)
-    }
-
-    #[cold]
-    pub fn mismatch(self, entity: Entity) -> Error {
-        match self.world.contains(entity) {
-            true => codes::QueryMismatch { entity: entity.to_string() }.into(),
-            false => entity.stale(),
-        }
-    }
-
-    #[inline]
-    pub fn runs(self) -> Runs<'w> {
-        Runs { view: self, position: 0, next_block: 0, mask: 0 }
-    }
-
-    /// The first block from `from` on that has matching rows, and a bit for each of them.
-    fn next_mask(self, table: &Table, mut from: usize) -> Option<(usize, u64)> {
-        let changes = &self.plan.terms.changes;
-        let stamps = |&(id, change): &(ComponentId, Change)| Some((&table.column(id)?.stamps, change));
-        loop {
-            let mut block = from;
-            if let Some(group) = changes.first() {
-                // Each column is searched only as far as the best so far, so a quiet one is not read again and again.
-                block = table.len().div_ceil(BLOCK).min(from + 256);
-                for (stamps, change) in group.iter().filter_map(stamps) {
-                    block = stamps.next_block(from..block, change, self.since).unwrap_or(block);
-                }
-            }
-            let entities = table.entities().get(block * BLOCK..).filter(|rest| !rest.is_empty())?;
-            let entities = &entities[..entities.len().min(BLOCK)];
-            let mut mask = u64::MAX >> (BLOCK - entities.len());
-            for group in changes {
-                let masks = group.iter().filter_map(stamps).map(|(it, change)| it.mask(block, change, self.since));
-                mask &= masks.fold(0, |a, b| a | b);
-            }
-            if mask != 0 && !self.plan.terms.tags.is_empty() {
-                mask &= entities.iter().rev().fold(0, |mask, &entity| mask << 1 | u64::from(self.tags_match(entity)));
-            }
-            if mask != 0 {
-                return Some((block, mask));
-            }
-            from = block + 1;
-        }
-    }
-
-    /// Whether any row of the table can have the changes asked for.
-    fn is_stirred(self, table: &Table) -> bool {
-        let stirred = |&(id, change): &(ComponentId, Change)| {
-            table.column(id).is_some_and(|column| column.stamps.latest(change) > self.since)
-        };
-        self.plan.terms.changes.iter().all(|group| group.iter().any(stirred))
-    }
-}
-
-/// The matching rows, as the longest runs.
-#[derive(Clone)]
-pub(crate) struct Runs<'w> {
-    pub view: View<'w>,
-    /// Into the plan's tables.
-    position: usize,
-    next_block: usize,
-    /// The matching rows of the block before `next_block` that have not been given yet.
-    mask: u64,
-}
-
-impl Iterator for Runs<'_> {
-    type Item = Run;
-
-    #[inline]
-    fn next(&mut self) -> Option<Run> {
-        if self.view.plan.by_row {
-            return self.next_filtered();
-        }
-        loop {
-            let table = *self.view.plan.tables.get(self.position)?;
-            self.position += 1;
-            if let rows @ 1.. = self.view.world.tables[table].len() {
-                return Some(Run { table, rows: 0..rows });
-            }
-        }
-    }
-}
-
-impl Runs<'_> {
-    fn next_filtered(&mut self) -> Option<Run> {
-        loop {
-            let index = *self.view.plan.tables.get(self.position)?;
-            let table = &self.view.world.tables[index];
-            if (self.next_block > 0 || self.view.is_stirred(table)) && self.load(table) {
-                let mut rows = self.take();
-                while rows.end.is_multiple_of(BLOCK) && self.load(table) && self.start() == rows.end {
-                    rows.end = self.take().end;
-                }
-                return Some(Run { table: index, rows });
-            }
-            (self.position, self.next_block) = (self.position + 1, 0);
-        }
-    }
-
-    /// Makes sure that the mask has a row, and returns false if the table has no more.
-    fn load(&mut self, table: &Table) -> bool {
-        if self.mask == 0 {
-            let (block, mask) = self.view.next_mask(table, self.next_block).unwrap_or((table.len() / BLOCK, 0));
-            (self.next_block, self.mask) = (block + 1, mask);
-        }
-        self.mask != 0
-    }
-
-    fn start(&self) -> usize {
-        (self.next_block - 1) * BLOCK + self.mask.trailing_zeros() as usize
-    }
-
-    /// Takes the lowest run of bits out of the mask.
-    fn take(&mut self) -> Range<usize> {
-        let (start, skip) = (self.start(), self.mask.trailing_zeros());
-        let length = (self.mask >> skip).trailing_ones() as usize;
-        self.mask &= self.mask.wrapping_add(1 << skip);
-        start..start + length
     }
 }

@@ -113,7 +113,7 @@ unsafe impl<D: QueryData + 'static, F: QueryFilter> SystemParam for Query<'_, D,
 
     fn size((plan, _): &mut Self::State, world: &World) -> usize {
         plan.refresh(world);
-        plan.size(world)
+        plan.size()
     }
 }
 

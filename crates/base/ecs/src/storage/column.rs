@@ -15,14 +15,16 @@ use std::{
 use super::stamps::Stamps;
 use crate::{ComponentId, Declaration};
 
+/// Its order keeps what a loop needs within one cache line.
+#[repr(C, align(64))]
 pub(crate) struct Column {
     data: *mut u8,
     size: usize,
-    capacity: usize,
+    pub(crate) id: ComponentId,
     needs_drop: bool,
-    pub id: ComponentId,
-    pub stamps: Stamps,
-    pub declaration: Arc<Declaration>,
+    pub(crate) stamps: Stamps,
+    capacity: usize,
+    pub(crate) declaration: Arc<Declaration>,
 }
 
 // SAFETY: components, resources and events are all `Send`.
@@ -57,7 +59,7 @@ impl Column {
             self.data = data;
         }
         self.capacity = capacity;
-        self.stamps.reserve(capacity);
+        self.stamps.grow(capacity);
     }
 
     #[inline]
@@ -70,40 +72,43 @@ impl Column {
         self.data.wrapping_add(row * self.size)
     }
 
-    /// Moves a value in, without dropping what was there.
+    /// Moves values into these rows, without dropping what was there.
     ///
     /// # Safety
-    /// `row` must be within capacity, and `from` another place that holds a value, aligned or not.
+    /// The rows must be within capacity, and `from` must hold other values, `stride` apart, aligned or not.
+    #[inline(always)]
+    pub(super) unsafe fn write_many(&self, rows: Range<usize>, from: *const u8, stride: usize) {
+        let (to, size) = (self.at(rows.start), self.size);
+        let pair = |index| (from.wrapping_add(index * stride), to.wrapping_add(index * size));
+        // SAFETY: as the caller says.
+        unsafe { copy_each(size, (0..rows.end - rows.start).map(pair)) }
+    }
+
+    /// Like `write_many`, for one row.
     #[inline]
     pub(super) unsafe fn write(&self, row: usize, from: *const u8) {
         // SAFETY: as the caller says.
         unsafe { self.write_many(row..row + 1, from, 0) }
     }
 
-    /// Like `write`, for values that lie `stride` apart.
+    /// Moves a row's value to a row of `target`, or drops it, and then moves the value of `last` into its place.
+    ///
+    /// # Safety
+    /// `row` and `last` must hold values. The target must be of the same type, with room at its row.
     #[inline(always)]
-    pub(super) unsafe fn write_many(&self, rows: Range<usize>, from: *const u8, stride: usize) {
-        /// Copies from `N` to `2 * N` bytes as two pieces that may overlap, which is far quicker than a call.
-        #[inline(always)]
-        unsafe fn ends<const N: usize>((from, to): (*const u8, *mut u8), size: usize) {
-            for offset in [0, size - N] {
-                // SAFETY: both pieces lie within `size` bytes.
-                unsafe { *to.add(offset).cast() = *from.add(offset).cast::<MaybeUninit<[u8; N]>>() };
-            }
-        }
-        let (to, size) = (self.at(rows.start), self.size);
-        // SAFETY: both places of each pair have `size` bytes, and differ.
+    pub(super) unsafe fn swap_out(&mut self, row: usize, last: usize, target: Option<(&mut Self, usize)>) {
+        let (hole, filler) = (self.at(row), self.at(last).cast_const());
+        // SAFETY: as the caller says. Copying a row onto itself does no harm.
         unsafe {
-            let pairs = (0..rows.end - rows.start).map(|index| (from.add(index * stride), to.add(index * size)));
-            match size {
-                0 => {}
-                4..8 => pairs.for_each(|pair| ends::<4>(pair, size)),
-                8..=16 => pairs.for_each(|pair| ends::<8>(pair, size)),
-                17..=32 => pairs.for_each(|pair| ends::<16>(pair, size)),
-                33..=64 => pairs.for_each(|pair| ends::<32>(pair, size)),
-                _ => pairs.for_each(|(from, to)| ptr::copy_nonoverlapping(from, to, size)),
+            if let Some((target, new_row)) = target {
+                copy_each(self.size, [(hole.cast_const(), target.at(new_row)), (filler, hole)].into_iter());
+                target.stamps.set(new_row, self.stamps.get(row));
+            } else {
+                self.drop_rows(row..row + 1);
+                self.write(row, filler);
             }
         }
+        self.stamps.set(row, self.stamps.get(last));
     }
 
     /// # Safety
@@ -123,6 +128,31 @@ impl Drop for Column {
         if layout.size() > 0 {
             // SAFETY: `grow` allocated it with this layout.
             unsafe { alloc::dealloc(self.data, layout) }
+        }
+    }
+}
+
+/// Copies `size` bytes for each pair. Common sizes are copied inline, which is far quicker than a call.
+///
+/// # Safety
+/// Both places of each pair must have that many bytes, and either be the same or not overlap.
+#[inline(always)]
+unsafe fn copy_each(size: usize, pairs: impl Iterator<Item = (*const u8, *mut u8)>) {
+    #[inline(always)]
+    unsafe fn piece<const N: usize>((from, to): (*const u8, *mut u8), offset: usize) {
+        // SAFETY: the piece lies within both places.
+        unsafe { *to.add(offset).cast() = *from.add(offset).cast::<MaybeUninit<[u8; N]>>() }
+    }
+    // SAFETY: the pieces of each arm cover `size` bytes and no more.
+    unsafe {
+        match size {
+            0 => {}
+            4 => pairs.for_each(|pair| piece::<4>(pair, 0)),
+            8 => pairs.for_each(|pair| piece::<8>(pair, 0)),
+            12 => pairs.for_each(|pair| piece::<12>(pair, 0)),
+            16..=32 => pairs.for_each(|pair| [0, size - 16].into_iter().for_each(|offset| piece::<16>(pair, offset))),
+            33..=64 => pairs.for_each(|pair| [0, size - 32].into_iter().for_each(|offset| piece::<32>(pair, offset))),
+            _ => pairs.for_each(|(from, to)| ptr::copy(from, to, size)),
         }
     }
 }

@@ -8,7 +8,7 @@ mod tags;
 pub use self::table::Table;
 pub(crate) use self::{
     column::Column,
-    stamps::{BLOCK, Change, Stamps, Tick},
+    stamps::{BLOCK, Change, History, Tick},
     tags::Tags,
 };
 

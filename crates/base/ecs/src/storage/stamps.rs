@@ -1,8 +1,8 @@
 //! When each row of a column was added and last changed.
 //!
-//! Invariant: a row last changed at the later of its own stamp and its block's `all`. A block's `any`, and the
-//! column's `latest`, are no earlier than any write, arrival or departure in them; they may be later. So a reader
-//! skips what they rule out, and is still exact.
+//! Invariant: a row last changed at the later of its own stamp and its block's `all`. Everything else here is a
+//! summary, which is no earlier than what it sums up but may be later. So a reader skips what the summaries rule
+//! out, and is still exact. Writes are summed up for each column; arrivals and departures once, for the table.
 
 use std::{cell::Cell, ops::Range};
 
@@ -18,115 +18,131 @@ pub enum Change {
     Added,
 }
 
-#[derive(Clone, Default)]
-struct Block {
-    any: Cell<Tick>,
-    all: Cell<Tick>,
-    added: Tick,
+/// The writes to one block.
+#[derive(Clone, Copy, Default)]
+struct Writes {
+    latest: Tick,
+    /// The latest before that.
+    previous: Tick,
+    /// The rows that may have been written at `latest`.
+    rows: u64,
 }
 
+/// Its lists are as long as the column's capacity. What a loop over rows needs comes first, to share a cache line.
 #[derive(Default)]
+#[repr(C)]
 pub(crate) struct Stamps {
+    /// The latest write to any row.
+    latest: Cell<Tick>,
+    /// The latest moment at which every row may have been written, which `blocks` leaves out.
+    wide: Cell<Tick>,
     changed: Vec<Cell<Tick>>,
     added: Vec<Tick>,
-    blocks: Vec<Block>,
-    latest: Cell<Tick>,
-    latest_added: Tick,
+    /// Whether `all` has ever been used.
+    shares: Cell<bool>,
+    /// By block.
+    all: Vec<Cell<Tick>>,
+    blocks: Vec<Cell<Writes>>,
+}
+
+/// When rows last came to, or left, each block of a table.
+#[derive(Default)]
+pub(super) struct Moves {
+    latest: Tick,
+    blocks: Vec<Tick>,
+}
+
+fn blocks_of(rows: &Range<usize>) -> Range<usize> {
+    rows.start / BLOCK..rows.end.div_ceil(BLOCK)
+}
+
+/// Makes stamps earlier by `shift`, but keeps them after a reader that has seen nothing.
+fn shift_all<'a>(stamps: impl Iterator<Item = &'a mut Tick>, shift: Tick) {
+    stamps.for_each(|stamp| *stamp = stamp.saturating_sub(shift).max(1));
+}
+
+impl Moves {
+    pub fn grow(&mut self, capacity: usize) {
+        self.blocks.resize(capacity.div_ceil(BLOCK), 0);
+    }
+
+    #[inline]
+    pub fn note(&mut self, row: usize, now: Tick) {
+        (self.latest, self.blocks[row / BLOCK]) = (now, now);
+    }
+
+    pub fn note_all(&mut self, rows: Range<usize>, now: Tick) {
+        self.latest = now;
+        self.blocks[blocks_of(&rows)].fill(now);
+    }
+
+    pub fn rebase(&mut self, shift: Tick) {
+        shift_all(self.blocks.iter_mut().chain([&mut self.latest]), shift);
+    }
 }
 
 impl Stamps {
-    pub fn reserve(&mut self, capacity: usize) {
-        self.changed.reserve_exact(capacity - self.changed.len());
-        self.added.reserve_exact(capacity - self.added.len());
-        self.blocks.resize(capacity.div_ceil(BLOCK), Block::default());
+    pub fn grow(&mut self, capacity: usize) {
+        self.changed.resize(capacity, Cell::new(0));
+        self.added.resize(capacity, 0);
+        self.all.resize(capacity.div_ceil(BLOCK), Cell::new(0));
+        self.blocks.resize(capacity.div_ceil(BLOCK), Cell::default());
     }
 
     /// When a row last changed, and when it was added.
     #[inline]
     pub fn get(&self, row: usize) -> (Tick, Tick) {
-        (self.changed[row].get().max(self.blocks[row / BLOCK].all.get()), self.added[row])
+        (self.changed(row), self.added[row])
     }
 
     #[inline]
-    pub fn push(&mut self, (changed, added): (Tick, Tick), now: Tick) {
-        self.admit(self.changed.len(), (changed, added), now);
-        self.changed.push(Cell::new(changed));
-        self.added.push(added);
+    fn changed(&self, row: usize) -> Tick {
+        self.changed[row].get().max(if self.shares.get() { self.all[row / BLOCK].get() } else { 0 })
     }
 
-    /// Moves the last row's stamps to `row`, and returns those that were there.
     #[inline]
-    pub fn swap_remove(&mut self, row: usize, now: Tick) -> (Tick, Tick) {
-        let (last, removed) = (self.changed.len() - 1, self.get(row));
-        if row != last {
-            let moved = self.get(last);
-            self.admit(row, moved, now);
-            self.changed[row].set(moved.0);
-            self.added[row] = moved.1;
+    pub fn is_after(&self, row: usize, change: Change, since: Tick) -> bool {
+        since < if change == Change::Added { self.added[row] } else { self.changed(row) }
+    }
+
+    /// Stamps a row that has arrived.
+    #[inline]
+    pub fn set(&mut self, row: usize, (changed, added): (Tick, Tick)) {
+        if self.shares.get() && self.all[row / BLOCK].get() > changed {
+            self.spill(row / BLOCK);
         }
-        self.touch_row(last, now);
-        self.changed.pop();
-        self.added.pop();
-        removed
+        self.changed[row].set(changed);
+        self.added[row] = added;
     }
 
-    /// Makes the summaries true for a row that is about to get these stamps.
-    #[inline]
-    fn admit(&mut self, row: usize, (changed, added): (Tick, Tick), now: Tick) {
-        let block = &mut self.blocks[row / BLOCK];
-        if block.all.get() > changed {
-            spill(block, &self.changed[row / BLOCK * BLOCK..]);
-        }
-        block.any.set(now);
-        block.added = block.added.max(added);
-        self.latest.set(now);
-        self.latest_added = self.latest_added.max(added);
+    /// Hands a block's shared stamp to its rows, so that one of them can have an earlier one.
+    #[cold]
+    fn spill(&mut self, block: usize) {
+        let all = self.all[block].take();
+        self.changed[block * BLOCK..].iter().take(BLOCK).for_each(|stamp| stamp.set(stamp.get().max(all)));
     }
 
-    pub fn clear(&mut self) {
-        self.changed.clear();
-        self.added.clear();
-        self.blocks.fill(Block::default());
+    /// Stamps rows that have arrived, no earlier than any block's `all`.
+    pub fn set_all(&mut self, rows: Range<usize>, (changed, added): (Tick, Tick)) {
+        self.changed[rows.clone()].fill(Cell::new(changed));
+        self.added[rows].fill(added);
     }
 
     /// Replaces all stamps with runs of rows: how many, when changed, and when added.
-    pub fn load(&mut self, runs: &[[Tick; 3]], now: Tick) {
-        self.clear();
-        runs.iter().for_each(|&[rows, changed, added]| self.extend(rows as usize, (changed, added)));
-        (*self.latest.get_mut(), self.latest_added) = (now, now);
+    pub fn load(&mut self, runs: &[[Tick; 3]]) {
+        (self.latest, self.wide, self.shares) = Default::default();
+        self.all.fill(Cell::new(0));
+        self.blocks.fill(Cell::default());
+        runs.iter().fold(0, |start, &[rows, changed, added]| {
+            self.set_all(start..start + rows as usize, (changed, added));
+            start + rows as usize
+        });
     }
 
-    /// Adds rows with the same stamps, which are no earlier than any block's `all`.
-    pub fn extend(&mut self, count: usize, (changed, added): (Tick, Tick)) {
-        let rows = self.added.len()..self.added.len() + count;
-        self.changed.resize(rows.end, Cell::new(changed));
-        self.added.resize(rows.end, added);
-        for block in &mut self.blocks[rows.start / BLOCK..rows.end.div_ceil(BLOCK)] {
-            (*block.any.get_mut(), block.added) = (block.any.get().max(changed), block.added.max(added));
-        }
-        (*self.latest.get_mut(), self.latest_added) = (self.latest.get().max(changed), self.latest_added.max(added));
-    }
-
-    /// Forgets the first rows of a column that only ever grows at its end.
-    pub fn drop_front(&mut self, count: usize) {
-        self.changed.drain(..count);
-        self.added.drain(..count);
-        self.touch(0..self.added.len(), self.latest.get());
-    }
-
-    /// Makes every stamp earlier by `shift`, but keeps it after a reader that has seen nothing.
     pub fn rebase(&mut self, shift: Tick) {
-        let rows = self.changed.iter_mut().map(Cell::get_mut).chain(&mut self.added);
-        let blocks =
-            self.blocks.iter_mut().flat_map(|block| [block.any.get_mut(), block.all.get_mut(), &mut block.added]);
-        for stamp in rows.chain(blocks).chain([self.latest.get_mut(), &mut self.latest_added]) {
-            *stamp = stamp.saturating_sub(shift).max(1);
-        }
-    }
-
-    /// When each row was added.
-    pub fn added(&self) -> &[Tick] {
-        &self.added
+        let cells = self.changed.iter_mut().chain(&mut self.all).chain([&mut self.latest, &mut self.wide]);
+        let blocks = self.blocks.iter_mut().map(Cell::get_mut).flat_map(|it| [&mut it.latest, &mut it.previous]);
+        shift_all(cells.map(Cell::get_mut).chain(&mut self.added).chain(blocks), shift);
     }
 
     /// Each row's own stamp. Call `touch` before setting one.
@@ -136,16 +152,35 @@ impl Stamps {
     }
 
     #[inline]
+    fn touch_block(&self, block: usize, rows: u64, now: Tick) {
+        self.blocks[block].update(|old| match old.latest == now {
+            true => Writes { rows: old.rows | rows, ..old },
+            false => Writes { latest: now, previous: old.latest, rows },
+        });
+    }
+
+    /// Says that this row may be written.
+    #[inline]
     pub fn touch_row(&self, row: usize, now: Tick) {
-        self.blocks[row / BLOCK].any.set(now);
         self.latest.set(now);
+        self.touch_block(row / BLOCK, 1 << (row % BLOCK), now);
     }
 
     /// Says that these rows may be written.
     #[inline]
     pub fn touch(&self, rows: Range<usize>, now: Tick) {
-        self.blocks[rows.start / BLOCK..rows.end.div_ceil(BLOCK)].iter().for_each(|block| block.any.set(now));
+        if rows.start + 1 == rows.end {
+            return self.touch_row(rows.start, now);
+        }
         self.latest.set(now);
+        blocks_of(&rows).for_each(|block| self.touch_block(block, u64::MAX, now));
+    }
+
+    /// Says that any row may be written.
+    #[inline]
+    pub fn touch_all(&self, now: Tick) {
+        self.latest.set(now);
+        self.wide.set(now);
     }
 
     /// Says that all of these rows are written. Whole blocks take one stamp.
@@ -153,59 +188,80 @@ impl Stamps {
         self.touch(rows.clone(), now);
         let start = rows.start.next_multiple_of(BLOCK).min(rows.end);
         let end = (rows.end / BLOCK * BLOCK).max(start);
-        self.blocks[start / BLOCK..end / BLOCK].iter().for_each(|block| block.all.set(now));
-        self.changed[rows.start..start].iter().for_each(|stamp| stamp.set(now));
-        self.changed[end..rows.end].iter().for_each(|stamp| stamp.set(now));
-    }
-
-    #[inline]
-    pub fn is_after(&self, row: usize, change: Change, since: Tick) -> bool {
-        let (changed, added) = self.get(row);
-        since < if change == Change::Added { added } else { changed }
-    }
-
-    /// The first of these blocks that may have such a change after `since`.
-    #[inline]
-    pub fn next_block(&self, among: Range<usize>, change: Change, since: Tick) -> Option<usize> {
-        let mut blocks = self.blocks.get(among.clone()).filter(|_| self.latest(change) > since)?.iter();
-        let skipped = match change {
-            Change::Changed => blocks.position(|block| block.any.get() > since),
-            Change::Added => blocks.position(|block| block.added > since),
-        };
-        skipped.map(|skipped| among.start + skipped)
-    }
-
-    /// A bit for each row of the block with such a change after `since`. Bits past the last row mean nothing.
-    pub fn mask(&self, index: usize, change: Change, since: Tick) -> u64 {
-        let (block, rows) = (&self.blocks[index], index * BLOCK..self.changed.len().min((index + 1) * BLOCK));
-        match change {
-            Change::Changed if block.all.get() > since => u64::MAX,
-            Change::Changed if block.any.get() > since => later(self.changed[rows].iter().map(Cell::get), since),
-            Change::Added if block.added > since => later(self.added[rows].iter().copied(), since),
-            _ => 0,
+        self.shares.set(self.shares.get() || start < end);
+        let (before, after) = (&self.changed[rows.start..start], &self.changed[end..rows.end]);
+        for stamps in [before, &self.all[start / BLOCK..end / BLOCK], after] {
+            stamps.iter().for_each(|stamp| stamp.set(now));
         }
+    }
+}
+
+/// What a reader asks of one column of a table.
+#[derive(Clone, Copy)]
+pub(crate) struct History<'a> {
+    pub stamps: &'a Stamps,
+    pub(super) moves: &'a Moves,
+    pub length: usize,
+}
+
+impl<'a> History<'a> {
+    /// When each row was added.
+    pub fn added(self) -> &'a [Tick] {
+        &self.stamps.added[..self.length]
+    }
+
+    /// When such a change, or a move, last happened in the column, or later.
+    #[inline]
+    pub fn latest(self, change: Change) -> Tick {
+        self.moves.latest.max(if change == Change::Changed { self.stamps.latest.get() } else { 0 })
     }
 
     /// When anything last happened in the block, or later.
-    pub fn touched(&self, block: usize) -> Tick {
-        self.blocks[block].any.get()
+    pub fn touched(self, block: usize) -> Tick {
+        self.moves.blocks[block].max(self.stamps.blocks[block].get().latest).max(self.stamps.wide.get())
     }
 
-    /// When such a change last happened in the column, or later.
+    /// The first of these blocks that may have such a change after `since`, or else their end.
     #[inline]
-    pub fn latest(&self, change: Change) -> Tick {
-        if change == Change::Added { self.latest_added } else { self.latest.get() }
+    pub fn next_block(self, mut among: Range<usize>, change: Change, since: Tick) -> usize {
+        if change == Change::Changed && self.stamps.latest.get() > since {
+            let written = |block: &Cell<Writes>| block.get().latest.max(self.stamps.wide.get()) > since;
+            among.end =
+                self.stamps.blocks[among.clone()].iter().position(written).map_or(among.end, |at| among.start + at);
+        }
+        if self.moves.latest > since {
+            let moved = self.moves.blocks[among.clone()].iter().position(|&moved| moved > since);
+            among.end = moved.map_or(among.end, |at| among.start + at);
+        }
+        among.end
+    }
+
+    /// A bit for each row of the block with such a change after `since`. Bits past the last row mean nothing.
+    #[inline]
+    pub fn mask(self, block: usize, change: Change, since: Tick) -> u64 {
+        let (stamps, rows) = (self.stamps, block * BLOCK..self.length.min((block + 1) * BLOCK));
+        let moved = self.moves.latest > since && self.moves.blocks[block] > since;
+        if change == Change::Added {
+            return if moved { later(stamps.added[rows].iter().copied(), since) } else { 0 };
+        }
+        let writes = stamps.blocks[block].get();
+        if stamps.shares.get() && stamps.all[block].get() > since {
+            u64::MAX
+        } else if moved
+            || stamps.wide.get().max(writes.previous) > since
+            || writes.latest > since && !writes.rows.is_power_of_two()
+        {
+            later(stamps.changed[rows].iter().map(Cell::get), since)
+        } else if writes.latest > since {
+            // One row was touched, so the stamps of the others need not be fetched from memory.
+            let row = rows.start + writes.rows.trailing_zeros() as usize;
+            if stamps.changed[row].get() > since { writes.rows } else { 0 }
+        } else {
+            0
+        }
     }
 }
 
-/// Hands a block's shared stamp to its rows, so that one of them can have an earlier one.
-#[cold]
-fn spill(block: &Block, rows: &[Cell<Tick>]) {
-    let all = block.all.take();
-    rows.iter().take(BLOCK).for_each(|stamp| stamp.set(stamp.get().max(all)));
-}
-
-#[inline]
 fn later(stamps: impl Iterator<Item = Tick>, since: Tick) -> u64 {
     // A byte for each row vectorises; a multiplication then gathers eight of them into bits.
     let mut bytes = [0u8; BLOCK];

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::{Column, Tick, grown};
+use super::{Column, History, Tick, grown, stamps::Moves};
 use crate::{
     ComponentId, Declaration, Entity,
     data::{Record, RecordMut, bytes::Reader},
@@ -17,6 +17,7 @@ pub struct Table {
     entities: Vec<Entity>,
     columns: Box<[Column]>,
     capacity: usize,
+    moves: Moves,
     /// The position of each component's column, by id.
     positions: Vec<Option<u16>>,
 }
@@ -29,7 +30,7 @@ impl Table {
         for (position, column) in columns.iter().enumerate() {
             *grown(&mut positions, column.id.index()) = Some(position as u16);
         }
-        Self { entities: Vec::new(), columns, capacity: 0, positions }
+        Self { entities: Vec::new(), columns, capacity: 0, moves: Moves::default(), positions }
     }
 
     #[inline]
@@ -58,6 +59,11 @@ impl Table {
     }
 
     #[inline]
+    pub(crate) fn history(&self, column: usize) -> History<'_> {
+        History { stamps: &self.columns[column].stamps, moves: &self.moves, length: self.len() }
+    }
+
+    #[inline]
     pub(crate) fn has(&self, id: ComponentId) -> bool {
         self.position(id).is_some()
     }
@@ -73,10 +79,11 @@ impl Table {
     /// Marks the value as changed.
     #[inline]
     pub(crate) fn record_mut(&mut self, column: usize, row: usize, now: Tick) -> RecordMut<'_> {
+        assert!(row < self.len());
         let column = &self.columns[column];
         column.stamps.rows()[row].set(now);
         column.stamps.touch_row(row, now);
-        // SAFETY: the row has a stamp, so it holds a value, and the table is borrowed exclusively.
+        // SAFETY: the row holds a value, and the table is borrowed exclusively.
         unsafe { RecordMut::new(&column.declaration, column.at(row)) }
     }
 
@@ -85,6 +92,7 @@ impl Table {
         if self.len() + more > self.capacity {
             self.capacity = (self.len() + more).max(self.capacity * 2);
             self.entities.reserve_exact(self.capacity - self.len());
+            self.moves.grow(self.capacity);
             self.columns.iter_mut().for_each(|column| column.grow(self.capacity));
         }
     }
@@ -94,10 +102,11 @@ impl Table {
     /// # Safety
     /// The caller must `fill` every column next.
     #[inline]
-    pub(crate) unsafe fn push(&mut self, entity: Entity) -> usize {
+    pub(crate) unsafe fn push(&mut self, entity: Entity, now: Tick) -> usize {
         if self.len() == self.capacity {
             self.reserve(1);
         }
+        self.moves.note(self.len(), now);
         self.entities.push(entity);
         self.len() - 1
     }
@@ -116,7 +125,7 @@ impl Table {
                 None => column.declaration.initialise(column.at(row)),
             }
         }
-        column.stamps.push((now, now), now);
+        column.stamps.set(row, (now, now));
     }
 
     /// Starts many rows.
@@ -124,15 +133,23 @@ impl Table {
     /// # Safety
     /// The caller must `fill_many` every column next.
     #[inline]
-    pub(crate) unsafe fn extend(&mut self, entities: impl ExactSizeIterator<Item = Entity>) {
+    pub(crate) unsafe fn extend(&mut self, entities: impl ExactSizeIterator<Item = Entity>, now: Tick) {
         self.reserve(entities.len());
+        self.moves.note_all(self.len()..self.len() + entities.len(), now);
         self.entities.extend(entities);
     }
 
     /// Like `fill`, for the rows from `first` on, whose values lie `stride` apart.
-    pub(crate) unsafe fn fill_many(&mut self, column: usize, first: usize, from: Option<*const u8>, stride: usize, now: Tick) {
+    pub(crate) unsafe fn fill_many(
+        &mut self,
+        column: usize,
+        first: usize,
+        from: Option<*const u8>,
+        stride: usize,
+        now: Tick,
+    ) {
         let (rows, column) = (first..self.len(), &mut self.columns[column]);
-        column.stamps.extend(rows.len(), (now, now));
+        column.stamps.set_all(rows.clone(), (now, now));
         // SAFETY: `extend` made room for the rows.
         unsafe {
             match from {
@@ -145,7 +162,7 @@ impl Table {
     pub(crate) fn push_default(&mut self, entity: Entity, now: Tick) {
         // SAFETY: every column is filled.
         unsafe {
-            self.push(entity);
+            self.push(entity, now);
             (0..self.columns.len()).for_each(|column| self.fill(column, None, now));
         }
     }
@@ -161,7 +178,7 @@ impl Table {
         let value = std::mem::ManuallyDrop::new(value);
         // SAFETY: the one column is filled with a value of its type, which is given up.
         unsafe {
-            self.push(Entity::NONE);
+            self.push(Entity::NONE, now);
             self.fill(0, Some((&raw const value).cast()), now);
         }
     }
@@ -195,21 +212,14 @@ impl Table {
     pub(crate) unsafe fn move_to(&mut self, row: usize, mut target: Option<&mut Self>, now: Tick) -> Option<Entity> {
         let entity = self.entities.swap_remove(row);
         let last = self.len();
+        self.moves.note(row, now);
+        self.moves.note(last, now);
         // SAFETY: `row` and `last` hold values, `push` made room in the target, and one id means one type.
         unsafe {
-            let new_row = target.as_mut().map_or(0, |target| target.push(entity));
+            let new_row = target.as_mut().map_or(0, |target| target.push(entity, now));
             for column in &mut self.columns {
-                let stamps = column.stamps.swap_remove(row, now);
-                match target.as_mut().and_then(|target| target.position(column.id).map(|at| &mut target.columns[at])) {
-                    Some(other) => {
-                        other.write(new_row, column.at(row));
-                        other.stamps.push(stamps, now);
-                    }
-                    None => column.drop_rows(row..row + 1),
-                }
-                if row != last {
-                    column.write(row, column.at(last));
-                }
+                let other = target.as_mut().and_then(|target| target.columns.get_mut(target.position(column.id)?));
+                column.swap_out(row, last, other.map(|other| (other, new_row)));
             }
         }
         self.entities.get(row).copied()
@@ -237,7 +247,7 @@ impl Table {
                 column.drop_rows(0..count);
                 column.at(0).copy_from(column.at(count), self.entities.len() * column.size());
             }
-            column.stamps.drop_front(count);
+            (0..self.entities.len()).for_each(|row| column.stamps.set(row, column.stamps.get(row + count)));
         }
     }
 
@@ -259,8 +269,8 @@ impl Table {
         let rows = entities.len();
         let stamped = |runs: &[[Tick; 3]]| runs.iter().map(|run| run[0] as usize).sum::<usize>() == rows;
         assert!(columns.len() == self.columns.len() && columns.iter().all(|(_, runs)| stamped(runs)));
-        self.reserve(rows);
-        self.entities.extend(entities);
+        // SAFETY: every column is filled below.
+        unsafe { self.extend(entities, now) };
         let mut whole = true;
         for (column, (bytes, runs)) in self.columns.iter_mut().zip(columns) {
             let (declaration, mut input) = (&*column.declaration, Reader(bytes));
@@ -277,18 +287,20 @@ impl Table {
                 }
                 whole &= input.0.is_empty();
             }
-            column.stamps.load(runs, now);
+            column.stamps.load(runs);
         }
         whole.then_some(())
     }
 
     /// Marks every value as added and changed now, whatever its stamps were.
     pub(crate) fn restamp(&mut self, now: Tick) {
+        self.moves.note_all(0..self.len(), now);
         let rows = self.len() as Tick;
-        self.columns.iter_mut().for_each(|column| column.stamps.load(&[[rows, now, now]], now));
+        self.columns.iter_mut().for_each(|column| column.stamps.load(&[[rows, now, now]]));
     }
 
     pub(crate) fn rebase(&mut self, shift: Tick) {
+        self.moves.rebase(shift);
         self.columns.iter_mut().for_each(|column| column.stamps.rebase(shift));
     }
 
@@ -301,7 +313,6 @@ impl Table {
     /// Empties the table without dropping its values.
     pub(crate) fn forget_rows(&mut self) {
         self.entities.clear();
-        self.columns.iter_mut().for_each(|column| column.stamps.clear());
     }
 }
 

@@ -69,11 +69,11 @@ impl World {
         for (index, table) in self.tables.iter().enumerate() {
             for (position, column) in table.columns().iter().enumerate() {
                 let sums = grown(grown(columns, index), position);
-                if column.stamps.latest(Change::Changed) > since {
+                if table.history(position).latest(Change::Changed) > since {
                     let seed = self.seed_of(column.id);
                     sums.blocks.resize(table.len().div_ceil(BLOCK), 0);
                     for (block, kept) in sums.blocks.iter_mut().enumerate() {
-                        if column.stamps.touched(block) > since {
+                        if table.history(position).touched(block) > since {
                             *kept = block_sum(scratch, seed, table, position, block);
                         }
                     }

@@ -10,7 +10,11 @@ use std::{
 
 use oriel_core::Result;
 
-use super::{BundleId, World, graph::{Edge, Write}, hooks::When};
+use super::{
+    BundleId, World,
+    graph::{Edge, Write},
+    hooks::When,
+};
 use crate::{
     Bundle, Component, ComponentId, Entity,
     data::{Loose, Parts},
@@ -49,7 +53,14 @@ impl World {
     }
 
     /// Spawns `count` simple bundles that lie `stride` apart, and makes room for more.
-    unsafe fn append(&mut self, bundle: BundleId, values: *const u8, stride: usize, count: usize, more: usize) -> &[Entity] {
+    unsafe fn append(
+        &mut self,
+        bundle: BundleId,
+        values: *const u8,
+        stride: usize,
+        count: usize,
+        more: usize,
+    ) -> &[Entity] {
         let (edge, now) = (self.edge(0, bundle), self.now());
         let Edge { target, writes } = &self.graph.edges[edge];
         let table = &mut self.tables[*target];
@@ -58,7 +69,7 @@ impl World {
         self.entities.reserve(count + more);
         // SAFETY: the edge fills every column of the new rows, each from values of that column's type.
         unsafe {
-            table.extend(self.entities.claim_rows(*target, first..first + count));
+            table.extend(self.entities.claim_rows(*target, first..first + count), now);
             for &(column, write) in writes {
                 let from = if let Write::New(offset) = write { Some(values.add(offset)) } else { None };
                 table.fill_many(column, first, from, stride, now);
@@ -96,7 +107,12 @@ impl World {
 
     /// Like [`Self::remove`], by id.
     pub fn remove_id(&mut self, entity: Entity, id: ComponentId) -> Result<()> {
-        self.entities.locate(entity)?;
+        let at = self.entities.locate(entity)?;
+        if self.tables[at.table].has(id) && !self.registry[id].is_read_only() && !self.hooked.contains(&id) {
+            self.depart(entity, id);
+            self.drop_column(entity, at, id);
+            return Ok(());
+        }
         self.check_removable(id)?;
         self.take(entity, id);
         self.settle();
@@ -136,7 +152,7 @@ impl World {
 
     /// # Safety
     /// `values` must hold the bundle, aligned or not. On success it has been moved out.
-    #[inline]
+    #[inline(always)]
     unsafe fn add(&mut self, entity: Option<Entity>, bundle: BundleId, values: *const u8) -> Result<Entity> {
         let at = entity.map(|entity| self.entities.locate(entity)).transpose()?;
         // SAFETY: as the caller says.
@@ -217,7 +233,7 @@ impl World {
     }
 
     /// Moves the row, or makes it, and writes the bundle's columns.
-    #[inline]
+    #[inline(always)]
     unsafe fn write(&mut self, entity: Entity, at: Option<Location>, bundle: BundleId, values: *const u8) {
         let (edge, now) = (self.edge(at.map_or(0, |at| at.table), bundle), self.now());
         let target = self.graph.edges[edge].target;
@@ -226,9 +242,12 @@ impl World {
             let row = match at {
                 Some(at) if at.table == target => at.row,
                 Some(at) => self.relocate(entity, at, target),
-                None => self.tables[target].push(entity),
+                None => {
+                    let row = self.tables[target].push(entity, now);
+                    self.entities.place(entity, target, row);
+                    row
+                }
             };
-            self.entities.place(entity, target, row);
             let table = &mut self.tables[target];
             for &(column, write) in &self.graph.edges[edge].writes {
                 match write {
@@ -281,12 +300,18 @@ impl World {
             self.retarget(entity, id, None);
         }
         if let Some(at) = self.entities.find(entity).filter(|at| self.tables[at.table].has(id)) {
-            let target = self.table_toggling(at.table, id);
-            // SAFETY: the target has no column that the source lacks.
-            unsafe { self.relocate(entity, at, target) };
+            self.drop_column(entity, at, id);
         } else {
             self.extras_mut(id).tags.set(entity, false);
         }
+    }
+
+    /// The entity's table must have the column.
+    #[inline]
+    fn drop_column(&mut self, entity: Entity, at: Location, id: ComponentId) {
+        let target = self.table_toggling(at.table, id);
+        // SAFETY: the target has no column that the source lacks.
+        unsafe { self.relocate(entity, at, target) };
     }
 
     /// Tells readers that the entity is losing this component.
