@@ -7,3 +7,5 @@ mod project;
 mod render;
 mod run;
 mod support;
+#[cfg(unix)]
+mod web;
