@@ -96,6 +96,18 @@ test('the page shows the game, and a held key drives the player where it does na
   assert(await page.getByRole('alert').isHidden());
 });
 
+test('a button held in the middle of the picture drives the player straight ahead', async (context) => {
+  const [atRest, atTheWall] = [nativePicture([]), nativePicture(['KeyW'])];
+  const page = await newPage(context);
+  const shows = (picture: PNG) => async (): Promise<boolean> => agree(picture, PNG.sync.read(await page.screenshot()));
+  await page.goto(address);
+  await eventually('the player is seen at rest', shows(atRest));
+  // Anywhere else, or with the pointer's place lost, it would drive in circles.
+  await page.mouse.move(VIEWPORT.width / 2, 20);
+  await page.mouse.down();
+  await eventually('the player is seen at the wall', shows(atTheWall));
+});
+
 test('the picture follows the size and pixel ratio of the window, and game keys do not scroll it', async (context) => {
   const page = await newPage(context, 2);
   const isSized = (size: string) => async (): Promise<boolean> =>

@@ -30,14 +30,23 @@ pub fn plugin(scope: &mut Scope) -> Result<()> {
     scope.system(FixedUpdate, follow)
 }
 
+/// How hard to go forward, and to turn left, each from -1 to 1.
+fn controls(input: &Input) -> (f32, f32) {
+    if input.held(Key::MouseLeft) {
+        return (1.0, (2.0 - 4.0 * input.pointer().x / input.viewport().x as f32).clamp(-1.0, 1.0));
+    }
+    let throttle = input.axis(Key::KeyS, Key::KeyW) + input.axis(Key::ArrowDown, Key::ArrowUp);
+    let turn = input.axis(Key::KeyD, Key::KeyA) + input.axis(Key::ArrowRight, Key::ArrowLeft);
+    (throttle.clamp(-1.0, 1.0), turn.clamp(-1.0, 1.0))
+}
+
 fn steer(
     time: Res<FixedTime>,
     input: Res<Input>,
     mut crafts: Query<(&mut Transform, &mut Craft)>,
     solids: Query<(&GlobalTransform, &Solid)>,
 ) {
-    let throttle = (input.axis(Key::KeyS, Key::KeyW) + input.axis(Key::ArrowDown, Key::ArrowUp)).clamp(-1.0, 1.0);
-    let turn = (input.axis(Key::KeyD, Key::KeyA) + input.axis(Key::ArrowRight, Key::ArrowLeft)).clamp(-1.0, 1.0);
+    let (throttle, turn) = controls(&input);
     for (mut transform, mut craft) in &mut crafts {
         craft.speed += (throttle * TOP_SPEED - craft.speed) * 3.0 * time.delta;
         transform.rotate_y(turn * TURN_RATE * time.delta);

@@ -1,4 +1,4 @@
-//! Steer with W, A, S and D or the arrow keys, and collect every gem.
+//! Steer with W, A, S and D, the arrow keys or a held mouse button, and collect every gem.
 
 mod arena;
 mod craft;

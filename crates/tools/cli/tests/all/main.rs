@@ -3,6 +3,7 @@
 mod assets;
 mod command_line;
 mod docs;
+mod hosts;
 mod project;
 mod render;
 mod run;
