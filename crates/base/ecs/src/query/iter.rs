@@ -64,7 +64,8 @@ impl<'w, D: QueryData> Rows<'w, D> {
         let fetch = open::<D>(view, self.ids, &run, false);
         let next = self.runs.next_table().filter(|_| run.rows.end < 4 * LEAD);
         self.fetches.write([fetch, next.map_or(fetch, |table| columns::<D>(view, self.ids, table))]);
-        (self.row, self.end, self.lead) = (run.rows.start, run.rows.end, if next.is_some() { 0 } else { LEAD });
+        (self.row, self.end, self.lead) =
+            (run.rows.start, run.rows.end, if next.is_some() || view.plan.by_row { 0 } else { LEAD });
         Some(())
     }
 

@@ -110,6 +110,8 @@ pub struct Plan {
     pub(super) starts: Vec<u32>,
     /// For each table with rows, each column asked for.
     pub(super) addresses: Vec<Address>,
+    /// The one table with rows, if there is just one and its rows are not filtered; else no table's number.
+    pub(super) only: usize,
     /// The World's `layout_version` when the addresses were taken.
     layout: Option<u64>,
     epoch: u64,
@@ -138,6 +140,7 @@ impl Plan {
             tables,
             starts,
             addresses,
+            only: usize::MAX,
             layout,
             epoch: world.epoch(),
             token: world.token.clone(),
@@ -173,6 +176,7 @@ impl Plan {
                 self.addresses.extend(self.terms.columns.iter().map(|&id| Address::new(table.column(id))));
             }
         }
+        self.only = if let ([run], false) = (&self.tables[..], self.by_row) { run.table } else { usize::MAX };
     }
 
     /// Takes a turn outside a system: moves `seen` up to now, and returns the moment to look for changes from.

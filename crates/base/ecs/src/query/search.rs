@@ -38,6 +38,10 @@ impl<'w> View<'w> {
     pub fn find(self, entity: Entity) -> Option<(Source<'w>, usize)> {
         // An empty slot names no table, so looking the table up is also the test for life.
         let at = self.world.entities.slot(entity)?;
+        // Here the columns are known before the slot has come from memory, so many look-ups can be in flight.
+        if at.table == self.plan.only {
+            return Some((self.source_from(at.table, 0), at.row));
+        }
         let mut start = *self.plan.starts.get(at.table)?;
         if start >= BY_ROW {
             std::hint::cold_path();

@@ -98,17 +98,24 @@ impl Column {
     #[inline(always)]
     pub(super) unsafe fn swap_out(&mut self, row: usize, last: usize, target: Option<(&mut Self, usize)>) {
         let (hole, filler) = (self.at(row), self.at(last).cast_const());
-        // SAFETY: as the caller says. Copying a row onto itself does no harm.
+        // SAFETY: as the caller says, and stamps have the column's capacity. Copying a row onto itself does no harm.
         unsafe {
-            if let Some((target, new_row)) = target {
-                copy_each(self.size, [(hole.cast_const(), target.at(new_row)), (filler, hole)].into_iter());
-                target.stamps.set(new_row, self.stamps.get(row));
-            } else {
+            let Some((target, new_row)) = target else {
                 self.drop_rows(row..row + 1);
                 self.write(row, filler);
+                return match self.stamps.unshared() {
+                    Some(lists) => lists.into_iter().for_each(|list| *list.add(row) = *list.add(last)),
+                    None => self.stamps.swap_out(row, last, None),
+                };
+            };
+            copy_each(self.size, [(hole.cast_const(), target.at(new_row)), (filler, hole)].into_iter());
+            let Some((own, theirs)) = self.stamps.unshared().zip(target.stamps.unshared()) else {
+                return self.stamps.swap_out(row, last, Some((&mut target.stamps, new_row)));
+            };
+            for (own, theirs) in own.into_iter().zip(theirs) {
+                (*theirs.add(new_row), *own.add(row)) = (*own.add(row), *own.add(last));
             }
         }
-        self.stamps.set(row, self.stamps.get(last));
     }
 
     /// # Safety

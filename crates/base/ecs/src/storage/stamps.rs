@@ -105,6 +105,19 @@ impl Stamps {
         since < if change == Change::Added { self.added[row] } else { self.changed(row) }
     }
 
+    /// The changed and added stamps of the first row, unless rows may also have their block's.
+    #[inline]
+    pub(super) fn unshared(&mut self) -> Option<[*mut Tick; 2]> {
+        (!self.shares.get()).then(|| [self.changed.as_mut_ptr().cast(), self.added.as_mut_ptr()])
+    }
+
+    /// Copies a row's stamps to a row of `target`, and then those of `last` to that row.
+    #[inline(never)]
+    pub(super) fn swap_out(&mut self, row: usize, last: usize, target: Option<(&mut Self, usize)>) {
+        target.into_iter().for_each(|(target, new_row)| target.set(new_row, self.get(row)));
+        self.set(row, self.get(last));
+    }
+
     /// Stamps a row that has arrived.
     #[inline]
     pub fn set(&mut self, row: usize, (changed, added): (Tick, Tick)) {
@@ -225,7 +238,10 @@ impl<'a> History<'a> {
     #[inline]
     pub fn next_block(self, mut among: Range<usize>, change: Change, since: Tick) -> usize {
         if change == Change::Changed && self.stamps.latest.get() > since {
-            let written = |block: &Cell<Writes>| block.get().latest.max(self.stamps.wide.get()) > since;
+            if self.stamps.wide.get() > since {
+                return among.start;
+            }
+            let written = |block: &Cell<Writes>| block.get().latest > since;
             among.end =
                 self.stamps.blocks[among.clone()].iter().position(written).map_or(among.end, |at| among.start + at);
         }

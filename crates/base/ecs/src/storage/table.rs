@@ -115,7 +115,7 @@ impl Table {
     ///
     /// # Safety
     /// The column must lack that row, and `from` must hold a value of its type, which is not used again.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn fill(&mut self, column: usize, from: Option<*const u8>, now: Tick) {
         let (row, column) = (self.len() - 1, &mut self.columns[column]);
         // SAFETY: `push` made room for the row.
@@ -208,7 +208,7 @@ impl Table {
     ///
     /// # Safety
     /// The caller must next `fill` the target's other columns. Both tables must be of one World.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn move_to(&mut self, row: usize, mut target: Option<&mut Self>, now: Tick) -> Option<Entity> {
         let entity = self.entities.swap_remove(row);
         let last = self.len();
