@@ -27,7 +27,8 @@ fn resample(@builtin(global_invocation_id) id: vec3u) {
     var sum = vec4f();
     for (var tap = 0u; tap < VARIANT * VARIANT; tap++) {
         let place = vec2f(id.xy * VARIANT + vec2u(tap % VARIANT, tap / VARIANT)) + 0.5;
-        let texel = textureSampleLevel(source, smoothly, cube_point(id.z, place / vec2f(textureDimensions(source))), 0.0);
+        let point = cube_point(id.z, place / vec2f(textureDimensions(source)));
+        let texel = textureSampleLevel(source, smoothly, point, 0.0);
         sum += vec4f(texel.rgb, 1.0) * texel.a;
     }
     textureStore(baked, id.xy, id.z, sum / vec4f(sum.www, f32(VARIANT * VARIANT)));

@@ -106,7 +106,8 @@ fn reflected(surface: Surface, pixel: vec2f) -> vec3f {
         let level = surface.roughness * (2.0 - surface.roughness) * (view.ambient_levels - 1.0);
         let glossy = textureSampleLevel(specular_cube, smoothly, mirror, level).rgb;
         let matte = textureSampleLevel(irradiance_cube, smoothly, ambient_direction(normal), 0.0).rgb;
-        light += (glossy * (facing * lobe.x + grazing * lobe.y) + matte * diffuse) * (view.ambient_scale * surface.occlusion);
+        let ambient = glossy * (facing * lobe.x + grazing * lobe.y) + matte * diffuse;
+        light += ambient * (view.ambient_scale * surface.occlusion);
     }
     return light;
 }

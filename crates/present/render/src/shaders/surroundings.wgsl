@@ -16,7 +16,8 @@ struct Gradient {
 fn surroundings(direction: vec3f) -> vec3f {
     if VARIANT == 0u {
         let level = 1.0 - min(abs(direction.y), 1.0);
-        return mix(select(gradient.ground, gradient.zenith, direction.y > 0.0), gradient.horizon, level * level * level).rgb;
+        let pole = select(gradient.ground, gradient.zenith, direction.y > 0.0);
+        return mix(pole, gradient.horizon, level * level * level).rgb;
     }
     // The small terms keep `atan2` defined at the poles. `acos` is too coarse on some GPUs.
     let angles = atan2(vec2f(direction.z, length(direction.xz)), direction.xy + 1e-20);
