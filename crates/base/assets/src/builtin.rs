@@ -77,7 +77,7 @@ impl BuiltinMesh {
                 }
             }
         }
-        Mesh { parts: vec![part] }
+        part.into()
     }
 }
 

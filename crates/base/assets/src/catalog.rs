@@ -1,6 +1,12 @@
 //! The list of every cooked asset, and where its bytes are.
+//!
+//! Invariant: rows that come from outside are checked as a whole before any is used, so a bad catalog or a bad change
+//! never replaces a good one.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use oriel_core::{Error, Guid, Map, Result, Value, codes};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -64,24 +70,63 @@ pub struct Origin {
 /// Every cooked asset of a project.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalog {
+    scope: String,
     rows: BTreeMap<Guid, Row>,
     paths: BTreeMap<String, Guid>,
 }
 
+/// What changed between two revisions of a [`Catalog`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Delta {
+    /// The scope of both.
+    pub scope: String,
+    /// The revision that it applies to.
+    pub from: Digest,
+    /// The revision that it leads to.
+    pub to: Digest,
+    /// Rows that are new.
+    pub added: Vec<Row>,
+    /// Rows that differ.
+    pub changed: Vec<Row>,
+    /// Rows that are gone.
+    pub removed: Vec<Guid>,
+}
+
+const FORMAT: u64 = 1;
+
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct Stored<Rows> {
     format: u64,
-    rows: Vec<Row>,
+    #[serde(default)]
+    scope: String,
+    #[serde(default = "Option::default")]
+    rows: Option<Rows>,
+}
+
+fn malformed(reason: impl ToString) -> Error {
+    Error::from(codes::FileMalformed { format: "catalog".into(), reason: reason.to_string() })
+        .with_hint("run `oriel cook`, and copy the whole cooked folder again")
+        .in_file(Catalog::FILE)
+}
+
+fn same(what: &str, wanted: impl ToString, found: impl ToString) -> Result<()> {
+    let (wanted, found) = (wanted.to_string(), found.to_string());
+    if wanted == found { Ok(()) } else { Err(codes::CatalogMismatch { what: what.into(), wanted, found }.into()) }
 }
 
 impl Catalog {
     /// Its file's name in a cooked folder.
     pub const FILE: &str = "catalog.json";
 
-    /// A catalog of these rows.
+    /// A catalog of these rows, which are trusted.
     pub fn new(rows: impl IntoIterator<Item = Row>) -> Self {
         let rows: BTreeMap<_, _> = rows.into_iter().map(|row| (row.guid, row)).collect();
-        Self { paths: rows.values().map(|row| (row.path.clone(), row.guid)).collect(), rows }
+        Self { scope: String::new(), paths: rows.values().map(|row| (row.path.clone(), row.guid)).collect(), rows }
+    }
+
+    /// Says which project it belongs to.
+    pub fn with_scope(self, scope: impl Into<String>) -> Self {
+        Self { scope: scope.into(), ..self }
     }
 
     /// Reads the catalog of a cooked folder.
@@ -89,18 +134,100 @@ impl Catalog {
         Self::decode(&source.read(Self::FILE, None).await?)
     }
 
-    /// Reads its stored form.
+    /// Reads and checks its stored form.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let stored: Stored = serde_json::from_slice(bytes).map_err(|error| {
-            Error::from(codes::FileMalformed { format: "catalog".into(), reason: error.to_string() })
-                .in_file(Self::FILE)
-        })?;
-        Ok(Self::new(stored.rows))
+        // A later format may shape its rows otherwise, so the number is read first.
+        let found = serde_json::from_slice::<Stored<de::IgnoredAny>>(bytes).map_err(malformed)?.format;
+        if found > FORMAT {
+            let error = codes::FormatTooNew { format: "catalog".into(), found, newest: FORMAT };
+            return Err(Error::from(error).in_file(Self::FILE));
+        }
+        let stored: Stored<Vec<Row>> = serde_json::from_slice(bytes).map_err(malformed)?;
+        Ok(Self::checked(stored.rows.ok_or_else(|| malformed("it has no `rows`"))?)?.with_scope(stored.scope))
+    }
+
+    fn checked(rows: Vec<Row>) -> Result<Self> {
+        let mut guids = BTreeSet::from(BuiltinMesh::ALL.map(|mesh| mesh.handle().guid()));
+        let mut paths = BTreeSet::new();
+        for row in &rows {
+            let Location { pack, offset, length } = &row.location;
+            let plain = |part: &str| {
+                !part.is_empty()
+                    && !part.starts_with('.')
+                    && part.bytes().all(|c| c.is_ascii_alphanumeric() || b"._-".contains(&c))
+            };
+            let fault = if row.guid.is_none() || !guids.insert(row.guid) || !paths.insert(&row.path) {
+                "has no GUID and path of its own"
+            } else if row.kind.is_empty() {
+                "has no kind"
+            } else if !pack.split('/').all(plain) || offset.checked_add(*length).is_none() {
+                "is not in a pack inside the cooked folder"
+            } else {
+                continue;
+            };
+            return Err(malformed(format!("the row `{}` {fault}", row.path)));
+        }
+        if let Some(row) = rows.iter().find(|row| row.dependencies.iter().any(|guid| !guids.contains(guid))) {
+            return Err(malformed(format!("the row `{}` depends on one that is not there", row.path)));
+        }
+        Ok(Self::new(rows))
     }
 
     /// Its stored form.
     pub fn encode(&self) -> Vec<u8> {
-        serde_json::to_vec(&Stored { format: 1, rows: self.rows().cloned().collect() }).expect("rows are plain data")
+        let stored = Stored { format: FORMAT, scope: self.scope.clone(), rows: Some(Vec::from_iter(self.rows())) };
+        serde_json::to_vec(&stored).expect("rows are plain data")
+    }
+
+    /// The name of its project.
+    pub fn scope(&self) -> &str {
+        &self.scope
+    }
+
+    /// The hash of its stored form.
+    pub fn revision(&self) -> Digest {
+        Digest::of(&self.encode())
+    }
+
+    /// What turns it into `newer`. None if they are the same.
+    pub fn delta_to(&self, newer: &Self) -> Result<Option<Delta>> {
+        same("scope", &self.scope, &newer.scope)?;
+        let differing = newer.rows().filter(|row| self.get(row.guid) != Some(row)).cloned();
+        let (changed, added) = differing.partition(|row| self.get(row.guid).is_some());
+        let removed = self.rows().map(|row| row.guid).filter(|&guid| newer.get(guid).is_none()).collect();
+        let delta = || Delta {
+            scope: self.scope.clone(),
+            from: self.revision(),
+            to: newer.revision(),
+            added,
+            changed,
+            removed,
+        };
+        Ok((self != newer).then(delta))
+    }
+
+    /// Makes a change, or none of it. After a refusal, [`Self::refresh`] catches up.
+    pub fn apply(&mut self, delta: &Delta) -> Result<()> {
+        same("scope", &self.scope, &delta.scope)?;
+        same("revision", self.revision(), delta.from)?;
+        let mut rows = self.rows.clone();
+        for guid in delta.removed.iter().chain(delta.changed.iter().map(|row| &row.guid)) {
+            rows.remove(guid).ok_or_else(|| malformed(format!("a change names the row {guid}, which is not there")))?;
+        }
+        let new = delta.added.iter().chain(&delta.changed).cloned();
+        let next = Self::checked(rows.into_values().chain(new).collect())?.with_scope(&delta.scope);
+        same("revision", delta.to, next.revision())?;
+        *self = next;
+        Ok(())
+    }
+
+    /// Reads the catalog again, and says what changed. Call it whenever the folder may have been cooked. On an error
+    /// it stays as it was.
+    pub async fn refresh(&mut self, source: &dyn Source) -> Result<Option<Delta>> {
+        let newer = Self::read(source).await?;
+        let delta = self.delta_to(&newer)?;
+        *self = newer;
+        Ok(delta)
     }
 
     /// Its rows, in the order of their paths.
@@ -113,10 +240,14 @@ impl Catalog {
         self.rows.get(&guid)
     }
 
+    /// The row with exactly this path.
+    pub fn find_path(&self, path: &str) -> Option<&Row> {
+        self.get(*self.paths.get(path)?)
+    }
+
     /// The row that a path or a GUID names.
     pub fn find(&self, name: &str) -> Result<&Row> {
-        let guid = self.paths.get(name).copied().or_else(|| Guid::parse(name));
-        guid.and_then(|guid| self.get(guid)).ok_or_else(|| {
+        self.find_path(name).or_else(|| self.get(Guid::parse(name)?)).ok_or_else(|| {
             let real = self.paths.keys().map(String::as_str).chain(BuiltinMesh::ALL.map(BuiltinMesh::name));
             Error::from(codes::AssetNotFound { asset: name.into() }).with_nearest(name, real)
         })

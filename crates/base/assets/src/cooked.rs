@@ -31,6 +31,9 @@ pub trait Cooked: Asset + Serialize + DeserializeOwned + Send + Sync {
         if found > newest {
             return Err(codes::FormatTooNew { format: Self::KIND.into(), found, newest }.into());
         }
+        if found < newest {
+            return Err(corrupt(format!("it is of format {found}, from an older version of Oriel")));
+        }
         let asset: Self = postcard::from_bytes(body).map_err(|error| corrupt(error.to_string()))?;
         asset.check().map_err(corrupt)?;
         Ok(asset)
@@ -51,4 +54,14 @@ pub(crate) mod plain {
         let whole = bytes.len().is_multiple_of(size_of::<T>());
         whole.then(|| bytemuck::pod_collect_to_vec(bytes)).ok_or_else(|| D::Error::custom("a list ends mid-item"))
     }
+}
+
+/// Whether every number of some values that are made of `f32`s is finite.
+pub(crate) fn finite<T: bytemuck::Pod>(values: &[T]) -> bool {
+    bytemuck::cast_slice::<T, f32>(values).iter().all(|number| number.is_finite())
+}
+
+/// One rule of a [`Cooked::check`]. `fault` says what was found instead.
+pub(crate) fn require(holds: bool, fault: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(fault.into()) }
 }

@@ -8,11 +8,12 @@ mod catalog;
 mod cooked;
 mod kinds;
 mod loader;
+mod mipmaps;
 mod registry;
 
 pub use builtin::BuiltinMesh;
-pub use catalog::{Catalog, Digest, Location, Origin, Row};
+pub use catalog::{Catalog, Delta, Digest, Location, Origin, Row};
 pub use cooked::Cooked;
 pub use kinds::*;
 pub use loader::{AssetRef, Loader, Payload, Reading, Source};
-pub use registry::Registry;
+pub use registry::{LoadState, Progress, Registry};

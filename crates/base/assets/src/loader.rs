@@ -3,7 +3,7 @@
 //! Invariant: reads run side by side, but results leave in the order asked, so timing cannot change a run.
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeMap, VecDeque},
     future::poll_fn,
     ops::Range,
     pin::Pin,
@@ -14,7 +14,7 @@ use std::{
 use oriel_core::{Guid, Result, codes};
 use serde::{Deserialize, Serialize};
 
-use crate::{Digest, Location, cooked::plain};
+use crate::{Digest, Location, Row, cooked::plain};
 
 /// A read that is under way.
 pub type Reading = Pin<Box<dyn Future<Output = Result<Vec<u8>>>>>;
@@ -23,6 +23,18 @@ pub type Reading = Pin<Box<dyn Future<Output = Result<Vec<u8>>>>>;
 pub trait Source {
     /// Starts reading `range` of a file in it, or all of that file.
     fn read(&self, file: &str, range: Option<Range<u64>>) -> Reading;
+}
+
+/// A cooked folder that is held in memory, by path.
+impl Source for BTreeMap<String, Vec<u8>> {
+    fn read(&self, file: &str, range: Option<Range<u64>>) -> Reading {
+        let range = range.unwrap_or(0..u64::MAX);
+        let bytes = self.get(file).ok_or_else(|| codes::FileNotFound { file: file.into() }.into()).map(|bytes| {
+            let [start, end] = [range.start, range.end].map(|at| at.min(bytes.len() as u64) as usize);
+            bytes.get(start..end).unwrap_or_default().to_vec()
+        });
+        Box::pin(std::future::ready(bytes))
+    }
 }
 
 /// All that is needed to fetch one version of an asset.
@@ -95,15 +107,36 @@ impl Loader {
         let Some((_, reading)) = self.queue.front_mut() else { return Poll::Ready(None) };
         let bytes = std::task::ready!(reading.as_mut().poll(context));
         Poll::Ready(self.queue.pop_front().map(|(asset, _)| {
-            let verified = bytes.and_then(|bytes| verify(&asset, bytes));
+            let verified = bytes.and_then(|bytes| asset.verify(&bytes).map(|()| bytes));
             (asset, verified)
         }))
     }
 }
 
-fn verify(asset: &AssetRef, bytes: Vec<u8>) -> Result<Vec<u8>> {
-    if Digest::of(&bytes) == asset.digest {
-        return Ok(bytes);
+impl From<Row> for AssetRef {
+    fn from(Row { guid, kind, path, digest, dependencies, location, .. }: Row) -> Self {
+        Self { guid, kind, name: path, digest, dependencies, payload: Payload::Stored(location) }
     }
-    Err(codes::AssetCorrupt { asset: asset.name.clone(), reason: "its digest is not the catalog's".into() }.into())
+}
+
+impl AssetRef {
+    /// How many bytes its cooked form has.
+    pub fn length(&self) -> u64 {
+        match &self.payload {
+            Payload::Stored(location) => location.length,
+            Payload::Inline(bytes) => bytes.len() as u64,
+        }
+    }
+
+    /// Refuses bytes of another length or digest.
+    pub fn verify(&self, bytes: &[u8]) -> Result<()> {
+        let reason = if bytes.len() as u64 != self.length() {
+            format!("{} bytes came, but it has {}", bytes.len(), self.length())
+        } else if Digest::of(bytes) != self.digest {
+            "its digest is not the catalog's".into()
+        } else {
+            return Ok(());
+        };
+        Err(codes::AssetCorrupt { asset: self.name.clone(), reason }.into())
+    }
 }

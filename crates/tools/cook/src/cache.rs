@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// Raise this when an importer gives other bytes for the same source.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 /// A pack starts with its mark and its format.
 const PACK_HEADER: &[u8] = b"ORPK\x01\0\0\0";
 /// How long a pack outlives its use, for games that are still running and edits that are undone.
@@ -49,7 +49,8 @@ pub struct Entry {
     pub key: Option<Digest>,
     /// Why that was cooked.
     pub reason: String,
-    pub failure: Option<Error>,
+    /// Why it failed, and its fingerprint then.
+    pub failure: Option<(Error, Option<Digest>)>,
 }
 
 /// A file's length and times, which stand for its digest until they change.
@@ -159,7 +160,23 @@ impl<'a> Cache<'a> {
         Digest::of(json!([self.cooker, source.path, source.id, source.settings, content]).to_string().as_bytes())
     }
 
-    pub fn receipt(&self, key: Digest) -> Option<Receipt> {
+    /// Changes when the source, its sidecar or the engine does.
+    pub fn fingerprint(&self, source: &SourceFile) -> Option<Digest> {
+        self.digest(&source.file, &source.shown).ok().map(|content| self.key(source, content))
+    }
+
+    /// Whether a cook holds the lock now.
+    pub fn is_busy(&self) -> bool {
+        fs::File::open(self.folder.join("lock"))
+            .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+    }
+
+    /// The receipt of a source's last good version.
+    pub fn last_receipt(&self, path: &str) -> Option<Receipt> {
+        self.receipt(self.entry(path)?.key?)
+    }
+
+    fn receipt(&self, key: Digest) -> Option<Receipt> {
         let bytes = fs::read(self.folder.join(format!("receipts/{key}.json"))).ok()?;
         serde_json::from_slice(&bytes).ok().filter(|receipt: &Receipt| !receipt.rows.is_empty())
     }
@@ -174,7 +191,7 @@ impl<'a> Cache<'a> {
             return Ok(Err("it was asked for".into()));
         }
         let Some(receipt) = self.receipt(self.key(source, content)) else {
-            let last = self.entry(&source.path).and_then(|entry| self.receipt(entry.key?));
+            let last = self.last_receipt(&source.path);
             return Ok(Err(match last {
                 None => "it is new".into(),
                 Some(last) if last.main().origin.revision != Some(content) => "it changed".into(),

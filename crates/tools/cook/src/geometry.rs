@@ -178,20 +178,21 @@ pub fn numbers(numbers: impl AsRef<[f32]>) -> Value {
 pub struct Bounds(Option<(Vec3, Vec3)>);
 
 impl Bounds {
-    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+    pub fn of_mesh(mesh: &Mesh) -> Self {
         let mut bounds = Self::default();
-        bounds.extend(points);
+        bounds.extend(mesh.parts.iter().flat_map(|part| part.positions.iter().copied()));
         bounds
     }
 
-    pub fn of_mesh(mesh: &Mesh) -> Self {
-        Self::of(mesh.parts.iter().flat_map(|part| part.positions.iter().copied()))
-    }
-
     pub fn extend(&mut self, points: impl IntoIterator<Item = Vec3>) {
-        for point in points {
+        // `min` and `max` would drop a NaN.
+        for point in points.into_iter().map(|point| if point.is_finite() { point } else { Vec3::INFINITY }) {
             self.0 = Some(self.0.map_or((point, point), |(min, max)| (min.min(point), max.max(point))));
         }
+    }
+
+    pub fn is_finite(self) -> bool {
+        self.0.is_none_or(|(_, max)| max.is_finite())
     }
 
     /// Its corners after a transform.

@@ -5,12 +5,13 @@
 
 mod cache;
 mod cook;
+mod evidence;
 mod files;
 mod geometry;
 mod import;
 mod json;
 mod link;
-mod mipmaps;
+mod moving;
 mod publish;
 mod source;
 
@@ -20,8 +21,12 @@ use oriel_assets::Catalog;
 use oriel_core::{Error, Guid, Result, schema::Schema};
 use serde::Serialize;
 
-pub use crate::json::{Node, read_json};
 use crate::{cache::Cache, cook::Cook, source::Sources};
+pub use crate::{
+    evidence::{Artifact, Evidence, Freshness, evidence},
+    json::{Node, read_json},
+    moving::move_source,
+};
 
 /// What one cook did. It counts sources, not the assets inside them.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -53,7 +58,26 @@ pub fn cook_project(
     cold: bool,
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Report> {
-    let cache = Cache::of_project(project)?.lock()?.distrusting(|_| cold);
+    cook_distrusting(project, schemas, |_| cold, progress)
+}
+
+/// Cooks a project, importing again the source of the asset that a path or a GUID names, whatever is cached.
+pub fn rebuild(project: &Path, name: &str, schemas: Schemas) -> Result<Report> {
+    let sources = Sources::scan(project)?;
+    let source = match sources.list.iter().find(|source| source.path == name) {
+        Some(source) => source.path.clone(),
+        None => Cache::of_project(project)?.catalog().find(name)?.origin.source.clone(),
+    };
+    cook_distrusting(project, schemas, |path| path == source, &|_, _| {})
+}
+
+fn cook_distrusting(
+    project: &Path,
+    schemas: Schemas,
+    distrust: impl Fn(&str) -> bool + Sync,
+    progress: &(dyn Fn(usize, usize) + Sync),
+) -> Result<Report> {
+    let cache = Cache::of_project(project)?.lock()?.distrusting(distrust);
     let sources = Sources::of_project(project, &cache)?;
     Cook::new(sources, cache, schemas).run(progress).map(|(_, report)| report)
 }

@@ -2,7 +2,12 @@
 //!
 //! Invariant: every answer is recorded, and a receipt is reused only if each question still gets the same one.
 
-use std::{collections::BTreeMap, fs, path::Path, rc::Rc};
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 use oriel_assets::{BuiltinMesh, Digest, Mesh, Row};
 use oriel_core::{Asset, Error, Guid, Place, Result, codes, schema::Schema};
@@ -19,19 +24,28 @@ use crate::{
 /// The answers that one import got.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Links {
-    /// By name as written, with the place where each is first named.
-    pub assets: BTreeMap<String, (Target, Place)>,
+    /// By name as written.
+    pub assets: BTreeMap<String, Link>,
     /// The hash of the schemas, and whether they were the game's.
-    schemas: Option<(Digest, bool)>,
+    pub schemas: Option<(Digest, bool)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Link {
+    pub target: Target,
+    /// The line and column of each field that holds the name. There is at least one.
+    pub places: Vec<(u32, u32)>,
 }
 
 /// What a name means.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     pub guid: Guid,
     kind: String,
     /// For an image file that is cooked as colour, its path from the folder of the file that names it.
     pub srgb_file: Option<String>,
+    /// Whether it is a texture of several images.
+    pub layered: bool,
 }
 
 /// Components by every name that a scene may use.
@@ -88,9 +102,10 @@ impl<'a, 'b> Linker<'a, 'b> {
     pub fn asset(&mut self, name: &str, kind: &str, place: &Place) -> Result<Target> {
         if !self.links.assets.contains_key(name) {
             let target = self.cook.resolve(self.source, name).map_err(|error| error.at(place))?;
-            self.links.assets.insert(name.into(), (target, place.clone()));
+            self.links.assets.insert(name.into(), Link { target, places: Vec::new() });
         }
-        let target = &self.links.assets[name].0;
+        let Link { target, places } = self.links.assets.get_mut(name).expect("it was just added");
+        places.push((place.line, place.column));
         if target.kind != kind {
             let error = codes::AssetWrongKind { asset: name.into(), wanted: kind.into(), found: target.kind.clone() };
             return Err(Error::from(error).at(place));
@@ -105,6 +120,10 @@ pub fn splits(name: &str) -> impl Iterator<Item = (&str, &str)> {
     [(name, "")].into_iter().chain(at_marks)
 }
 
+pub fn named_file(base: &Path, path: &str) -> PathBuf {
+    files::tidy(&base.join(path.replace('\\', "/").trim_start_matches('/')))
+}
+
 impl Cook<'_> {
     /// Why `links` no longer hold, if they do not.
     pub fn changed_link(&mut self, source: &SourceFile, links: &Links) -> Option<String> {
@@ -114,7 +133,7 @@ impl Cook<'_> {
             return Some("the components changed".into());
         }
         let mut assets = links.assets.iter();
-        let (name, _) = assets.find(|(name, (target, _))| self.resolve(source, name).ok().as_ref() != Some(target))?;
+        let (name, _) = assets.find(|(name, link)| self.resolve(source, name).ok().as_ref() != Some(&link.target))?;
         Some(format!("`{name}` changed"))
     }
 
@@ -122,7 +141,7 @@ impl Cook<'_> {
         let guid = Guid::parse(name);
         let means = |mesh: &BuiltinMesh| mesh.name() == name || guid == Some(mesh.handle().guid());
         if let Some(mesh) = BuiltinMesh::ALL.into_iter().find(means) {
-            return Ok(Target { guid: mesh.handle().guid(), kind: Mesh::KIND.into(), srgb_file: None });
+            return Ok(Target { guid: mesh.handle().guid(), kind: Mesh::KIND.into(), ..Target::default() });
         }
         let found = match guid {
             Some(guid) => self.owner(from, guid).map(|index| (index, guid)),
@@ -137,17 +156,18 @@ impl Cook<'_> {
             Target {
                 guid,
                 kind: row.kind.clone(),
+                layered: row.facts.contains_key("shape"),
                 srgb_file: srgb.then(|| files::relative(from.folder(), &source.file)),
             }
         };
         let found = match (&source.fault, source.importer.run, self.results.get(&index)) {
             (Some(fault), ..) => return Err(failed(fault)),
             (_, Run::Linked(kind, _), _) => {
-                (guid == source.guid("")).then(|| Target { guid, kind: kind.into(), srgb_file: None })
+                (guid == source.guid("")).then(|| Target { guid, kind: kind.into(), ..Target::default() })
             }
             (.., Some(Ok(done))) => done.receipt.rows.iter().find(|row| row.guid == guid).map(target),
             (.., Some(Err(error))) => {
-                let last = self.cache.entry(&source.path).and_then(|entry| self.cache.receipt(entry.key?));
+                let last = self.cache.last_receipt(&source.path);
                 let row = last.and_then(|last| last.rows.into_iter().find(|row| row.guid == guid));
                 Some(target(&row.ok_or_else(|| failed(error))?))
             }
@@ -177,7 +197,7 @@ impl Cook<'_> {
     fn source_of<'n>(&mut self, from: &SourceFile, name: &'n str) -> Result<Option<(usize, &'n str)>> {
         for (path, key) in splits(name) {
             for base in [&from.root, from.folder()] {
-                let file = files::tidy(&base.join(path.replace('\\', "/").trim_start_matches('/')));
+                let file = named_file(base, path);
                 if let Some(&index) = self.sources.by_file.get(&file) {
                     return Ok(Some((index, key)));
                 }

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_assets::{BuiltinMesh, Catalog, Row};
-use oriel_core::{Code, Error, Guid, Result, codes};
+use oriel_core::{Code, Error, Guid, Place, Result, codes};
 
 use crate::{Report, cache::Entry, cook::Cook};
 
@@ -26,7 +26,7 @@ pub fn publish(mut cook: Cook) -> Result<(Catalog, Report)> {
         let mut faults = dangling(&cook, &rows);
         faults.extend(cycle(&cook, &rows));
         if faults.is_empty() {
-            break Catalog::new(rows.into_values().cloned());
+            break Catalog::new(rows.into_values().cloned()).with_scope(&cook.sources.scope);
         }
         for (path, error) in faults.into_iter().collect::<BTreeMap<_, _>>() {
             let index = cook.sources.list.iter().position(|source| source.path == path);
@@ -54,7 +54,7 @@ pub fn publish(mut cook: Cook) -> Result<(Catalog, Report)> {
                 if report.problems.last() != Some(&error) {
                     report.problems.push(error.clone());
                 }
-                entry.failure = Some(error);
+                entry.failure = Some((error, cook.cache.fingerprint(source)));
             }
         }
         entries.insert(source.path.clone(), entry);
@@ -87,8 +87,11 @@ fn gather<'a>(cook: &'a Cook, before: Option<&'a Catalog>, dropped: &BTreeSet<St
 /// Puts `error` where the source of `row` names `guid`.
 fn blame(cook: &Cook, row: &Row, guid: Guid, error: impl Fn(&str) -> Error) -> (String, Error) {
     let done = cook.owners.get(&row.guid).and_then(|index| cook.results[index].as_ref().ok());
-    let link = done.and_then(|done| done.receipt.links.assets.iter().find(|(_, (target, _))| target.guid == guid));
-    let error = link.map_or_else(|| error(&guid.to_string()), |(name, (_, place))| error(name).at(place));
+    let link = done.and_then(|done| done.receipt.links.assets.iter().find(|(_, link)| link.target.guid == guid));
+    let mut error = error(&link.map_or(guid.to_string(), |(name, _)| name.clone()));
+    if let Some(&(line, column)) = link.and_then(|(_, link)| link.places.first()) {
+        error = error.at(&Place { file: cook.sources.list[cook.owners[&row.guid]].shown.clone(), line, column });
+    }
     (row.origin.source.clone(), error)
 }
 

@@ -9,6 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use oriel_assets::TextureShape;
 use oriel_core::{Error, Guid, Result, codes, json};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -20,8 +21,14 @@ pub const SIDECAR: &str = ".meta.json";
 /// What a sidecar can ask of an importer.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Settings {
-    /// An image holds data, not colour.
-    pub linear: bool,
+    /// Whether an image holds data, not colour.
+    pub linear: Option<bool>,
+    /// What an image's pictures, one under another, make.
+    pub shape: TextureShape,
+    /// How many coarser levels to make of each mesh that has none.
+    pub lods: u32,
+    /// How far a model's vertices may be moved.
+    pub envelope: f32,
 }
 
 /// A file that has an importer.
@@ -51,6 +58,8 @@ pub struct Sources {
     pub by_file: BTreeMap<PathBuf, usize>,
     /// Whether `list` is all there is. Otherwise files join as they are named.
     pub in_project: bool,
+    /// The project's name.
+    pub scope: String,
 }
 
 impl SourceFile {
@@ -72,12 +81,27 @@ impl SourceFile {
         if !sidecar.exists() {
             return Ok(());
         }
-        let root = Node::parse_own(&files::read(&sidecar, &shown)?, &shown, "sidecar", &["id", "colorSpace"])?;
+        let root = Node::parse_own(
+            &files::read(&sidecar, &shown)?,
+            &shown,
+            "sidecar",
+            &["id", "colorSpace", "shape", "layers", "lods", "envelope"],
+        )?;
         let id = root.need("id")?;
         self.id = Guid::parse(id.read()?).filter(|id| !id.is_none()).ok_or_else(|| id.invalid("a UUID"))?;
         if let Some(space) = root.get("colorSpace") {
-            self.settings.linear = space.choice(&[("srgb", false), ("linear", true)])?;
+            self.settings.linear = Some(space.choice(&[("srgb", false), ("linear", true)])?);
         }
+        if let Some(shape) = root.get("shape") {
+            let layers = || root.need("layers")?.within(1..=2048);
+            self.settings.shape = match shape.choice(&[("array", 0), ("volume", 1), ("cube", 2)])? {
+                0 => TextureShape::Array(layers()?),
+                1 => TextureShape::Volume(layers()?),
+                _ => TextureShape::Cube,
+            };
+        }
+        self.settings.lods = root.get("lods").map_or(Ok(0), |lods| lods.within(0..=8))?;
+        self.settings.envelope = root.get("envelope").map_or(Ok(0.0), |envelope| envelope.within(0.0..=1e6))?;
         Ok(())
     }
 
@@ -85,6 +109,12 @@ impl SourceFile {
         self.fault = self.read_sidecar().err();
         self
     }
+}
+
+/// A string in `oriel.toml`. Saying what is wrong with that file is the command's job.
+pub fn setting(project: &Path, key: &str) -> Option<String> {
+    let bytes = files::read(&project.join("oriel.toml"), "").ok()?;
+    Some(files::text(&bytes).0.parse::<toml::Table>().ok()?.get(key)?.as_str()?.into())
 }
 
 /// An id that follows from `name` and that `taken` does not claim.
@@ -114,7 +144,7 @@ impl Sources {
         let mut list: Vec<_> = sources.collect();
         list.sort_by(|a, b| a.path.cmp(&b.path));
         let by_file = list.iter().enumerate().map(|(index, source)| (source.file.clone(), index)).collect();
-        Ok(Self { list, by_file, in_project: true })
+        Ok(Self { list, by_file, in_project: true, scope: setting(&project, "name").unwrap_or_default() })
     }
 
     /// Like [`Self::scan`], but writes the missing sidecars, and faults the copies of an id.

@@ -1,5 +1,7 @@
 //! Geometry.
 
+use std::collections::BTreeMap;
+
 use bytemuck::Pod;
 use oriel_core::{
     Asset, Guid, Handle,
@@ -7,7 +9,10 @@ use oriel_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Cooked, Material, cooked::plain};
+use crate::{
+    Cooked, Material,
+    cooked::{finite, plain, require},
+};
 
 /// Geometry in parts, each drawn with one material.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +20,22 @@ use crate::{Cooked, Material, cooked::plain};
 pub struct Mesh {
     /// Its parts.
     pub parts: Vec<MeshPart>,
+    /// Coarser meshes to draw in its place, finest first. Their coverages fall strictly.
+    pub lods: Vec<Lod>,
+    /// How far past a level's coverage the mesh must go before it changes, as a share of that coverage.
+    pub hysteresis: f32,
+    /// How far, in metres, skinning or a shader may move a vertex past the others.
+    pub envelope: f32,
+}
+
+/// A coarser mesh, and when to draw it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Lod {
+    /// The mesh.
+    pub mesh: Handle<Mesh>,
+    /// It is drawn when the bounds take less than this share of the screen's height.
+    pub coverage: f32,
 }
 
 /// Vertices and indices that share a material. A vertex list is empty, or as long as `positions`.
@@ -23,6 +44,10 @@ pub struct Mesh {
 pub struct MeshPart {
     /// What the indices describe.
     pub topology: Topology,
+    /// The name of its material slot, which is the material's name in the authoring tool.
+    pub slot: String,
+    /// Its material under each named variant of its model. These are not loaded with it.
+    pub variants: BTreeMap<String, Handle<Material>>,
     /// The material used unless the renderer overrides it. None means the engine's default.
     pub material: Handle<Material>,
     /// In metres.
@@ -101,18 +126,114 @@ impl Cooked for Mesh {
     const FORMAT: u32 = 1;
 
     fn dependencies(&self) -> Vec<Guid> {
-        self.parts.iter().map(|part| part.material.guid()).filter(|guid| !guid.is_none()).collect()
+        let materials = self.parts.iter().map(|part| part.material.guid());
+        materials.chain(self.lods.iter().map(|lod| lod.mesh.guid())).filter(|guid| !guid.is_none()).collect()
     }
 
     fn check(&self) -> Result<(), String> {
         if self.parts.windows(2).any(|pair| pair[0].targets.len() != pair[1].targets.len()) {
             return Err("parts with different numbers of morph targets".into());
         }
+        let coverages = || self.lods.iter().map(|lod| lod.coverage);
+        let falling = [f32::INFINITY].into_iter().chain(coverages()).zip(coverages().chain([0.0])).all(|(a, b)| a > b);
+        require(falling, "levels of detail whose coverages do not fall strictly towards 0")?;
+        require(self.lods.iter().all(|lod| !lod.mesh.is_none()), "a level of detail with no mesh")?;
+        require((0.0..1.0).contains(&self.hysteresis), "a hysteresis that is not from 0 up to 1")?;
+        require((0.0..f32::INFINITY).contains(&self.envelope), "an envelope that is negative or not finite")?;
         self.parts.iter().try_for_each(MeshPart::check)
     }
 }
 
+impl Mesh {
+    /// Adds a part.
+    pub fn with_part(mut self, part: MeshPart) -> Self {
+        self.parts.push(part);
+        self
+    }
+
+    /// Adds a coarser mesh, for when the bounds take less than `coverage` of the screen's height.
+    pub fn with_lod(mut self, mesh: Handle<Mesh>, coverage: f32) -> Self {
+        self.lods.push(Lod { mesh, coverage });
+        self
+    }
+
+    /// Sets the band around each level's coverage.
+    pub fn with_hysteresis(self, hysteresis: f32) -> Self {
+        Self { hysteresis, ..self }
+    }
+
+    /// Sets how far vertices may be moved past the others.
+    pub fn with_envelope(self, envelope: f32) -> Self {
+        Self { envelope, ..self }
+    }
+
+    /// The least and greatest corners of a box around its vertices, at any morph weights from 0 to 1, widened by its
+    /// envelope. None if it has no vertices.
+    pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
+        let reaches = self.parts.iter().flat_map(|part| {
+            part.positions.iter().enumerate().map(|(vertex, &position)| {
+                let offsets = part.targets.iter().filter_map(move |target| target.positions.get(vertex));
+                offsets
+                    .fold((position, position), |(min, max), by| (min + by.min(Vec3::ZERO), max + by.max(Vec3::ZERO)))
+            })
+        });
+        let (min, max) = reaches.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        Some((min - self.envelope, max + self.envelope))
+    }
+
+    /// The level to draw at `coverage`, given the one drawn last. 0 is the mesh itself, and 1 the first of `lods`.
+    pub fn level_at(&self, coverage: f32, last: usize) -> usize {
+        let limit =
+            |at: usize, lod: &Lod| lod.coverage * (1.0 + if at < last { self.hysteresis } else { -self.hysteresis });
+        self.lods.iter().enumerate().take_while(|&(at, lod)| coverage < limit(at, lod)).count()
+    }
+}
+
+impl From<MeshPart> for Mesh {
+    fn from(part: MeshPart) -> Self {
+        Self::default().with_part(part)
+    }
+}
+
+/// Declares builders that each set one field.
+macro_rules! setters {
+    ($($name:ident, $field:ident: $ty:ty;)*) => {$(
+        #[doc = concat!("Sets [`Self::", stringify!($field), "`].")]
+        pub fn $name(self, $field: impl Into<$ty>) -> Self {
+            Self { $field: $field.into(), ..self }
+        }
+    )*};
+}
+
 impl MeshPart {
+    /// Triangles with these corners. Each gets the normal of the faces around it, so a hard edge needs its own
+    /// vertices; `with_normals` gives others.
+    pub fn triangles(positions: impl Into<Vec<Vec3>>, indices: impl Into<Vec<u32>>) -> Self {
+        let part = Self::default().with_positions(positions).with_indices(indices);
+        let mut normals = vec![Vec3::ZERO; part.positions.len()];
+        for face in part.indices.as_chunks::<3>().0 {
+            // A stray index is refused when the mesh is added.
+            if let [Some(a), Some(b), Some(c)] = face.map(|index| part.positions.get(index as usize)) {
+                face.iter().for_each(|&index| normals[index as usize] += (b - a).cross(c - a));
+            }
+        }
+        normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+        part.with_normals(normals)
+    }
+
+    setters! {
+        with_topology, topology: Topology;
+        with_slot, slot: String;
+        with_material, material: Handle<Material>;
+        with_positions, positions: Vec<Vec3>;
+        with_normals, normals: Vec<Vec3>;
+        with_tangents, tangents: Vec<Vec4>;
+        with_uv0, uv0: Vec<Vec2>;
+        with_uv1, uv1: Vec<Vec2>;
+        with_colors, colors: Vec<Vec4>;
+        with_indices, indices: Vec<u32>;
+    }
+
     fn check(&self) -> Result<(), String> {
         let count = self.positions.len();
         let mut lists = vec![
@@ -150,7 +271,7 @@ impl MeshPart {
 
 /// A list's name, its length, and whether all of its numbers are finite.
 fn floats<T: Pod>(name: &'static str, list: &[T]) -> (&'static str, usize, bool) {
-    (name, list.len(), bytemuck::cast_slice::<T, f32>(list).iter().all(|number| number.is_finite()))
+    (name, list.len(), finite(list))
 }
 
 impl Topology {

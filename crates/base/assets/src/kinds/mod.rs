@@ -1,8 +1,45 @@
 //! The kinds of asset, as the running game sees them.
 
+mod animation;
+mod ies;
+mod layers;
 mod material;
+mod media;
 mod mesh;
 mod scene;
 mod texture;
+mod tiles;
 
-pub use self::{material::*, mesh::*, scene::*, texture::*};
+use oriel_core::{Asset, Result};
+
+pub use self::{animation::*, ies::*, layers::*, material::*, media::*, mesh::*, scene::*, texture::*, tiles::*};
+use crate::{AssetRef, Cooked};
+
+/// Decodes an asset and checks it. None if its kind is not one of the engine's.
+pub fn check_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<()>> {
+    macro_rules! kinds {
+        ($($kind:ty),*) => {
+            match asset.kind.as_str() {
+                $(<$kind>::KIND => Some(<$kind>::decode(bytes, &asset.name).map(drop)),)*
+                _ => None,
+            }
+        };
+    }
+    kinds!(
+        AnimationClip,
+        Audio,
+        Equirect,
+        Font,
+        IesProfile,
+        Material,
+        MaterialLayers,
+        Mesh,
+        Scene,
+        Skeleton,
+        Skin,
+        Texture,
+        Tilemap,
+        Tileset,
+        Video
+    )
+}

@@ -62,7 +62,7 @@ impl Cooked for Scene {
 }
 
 /// The stored form does not describe itself, which JSON values need.
-mod as_text {
+pub(super) mod as_text {
     use oriel_core::{Map, Value};
     use serde::{Deserialize, Deserializer, Serializer, de, ser};
 

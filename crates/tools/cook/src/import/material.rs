@@ -32,14 +32,14 @@ pub fn import(import: &mut Import, bytes: &[u8], linker: &mut Linker) -> Result<
         let mut map = |linear| slot(import, linker, node, linear);
         match node.key() {
             "baseColor" => material.base_color = color(node)?,
-            "metallic" => material.metallic = fraction(node)?,
-            "roughness" => material.roughness = fraction(node)?,
+            "metallic" => material.metallic = node.within(0.0..=1.0)?,
+            "roughness" => material.roughness = node.within(0.0..=1.0)?,
             "emissive" => material.emissive = color(node)?,
             "alphaMode" => {
                 let modes = [("opaque", AlphaMode::Opaque), ("mask", AlphaMode::Mask), ("blend", AlphaMode::Blend)];
                 material.alpha_mode = node.choice(&modes)?;
             }
-            "alphaCutoff" => material.alpha_cutoff = fraction(node)?,
+            "alphaCutoff" => material.alpha_cutoff = node.within(0.0..=1.0)?,
             "doubleSided" => material.double_sided = node.read()?,
             "unlit" => material.unlit = node.read()?,
             "baseColorMap" => material.base_color_map = map(false)?,
@@ -63,10 +63,6 @@ pub fn import(import: &mut Import, bytes: &[u8], linker: &mut Linker) -> Result<
     import.add("", &material, Value::Null).map(drop)
 }
 
-fn fraction(node: &Node) -> Result<f32> {
-    Some(node.read()?).filter(|number| (0.0..=1.0).contains(number)).ok_or_else(|| node.invalid("a number from 0 to 1"))
-}
-
 fn color(node: &Node) -> Result<Color> {
     let schema =
         Schema::new("material").with_field(Field::new(node.key(), FieldType::Color).with_range(Some(0.0), None));
@@ -86,19 +82,23 @@ fn slot(import: &mut Import, linker: &mut Linker, node: &Node, linear: bool) -> 
         }
     };
     let target = linker.asset(name.read()?, Texture::KIND, &name.place())?;
+    if target.layered {
+        return Err(name.invalid("a texture of one flat image"));
+    }
     slot.texture = Handle::new(target.guid);
     // Data must not be filtered as colour, so it gets a copy of its own.
     if let Some(file) = target.srgb_file.filter(|_| linear) {
         let key = format!("texture/{}", target.guid);
         if !import.has(&key) {
             let bytes = import.read(&file)?.ok_or_else(|| name.blame(missing(&file)))?;
-            let texture = image::decode_texture(&bytes, true).map_err(|error| name.blame(error))?;
+            let texture =
+                image::read_texture(&bytes, Some(true), true).map_err(|error| name.blame(error))?.with_mipmaps();
             image::add_texture(import, &key, &texture)?;
         }
         slot.texture = import.handle(&key);
     }
     if let Some(set) = node.get("uvSet") {
-        slot.uv_set = Some(set.read()?).filter(|&set| set < 2).ok_or_else(|| set.invalid("0 or 1"))?;
+        slot.uv_set = set.within(0..=1)?;
     }
     if let Some(wrap) = node.get("wrap") {
         let choose =

@@ -3,21 +3,29 @@
 //! Invariant: an importer reads other files only through [`Import::read`], which records them for the cache and keeps
 //! them inside the project. It adds its main asset last.
 
+mod fbx;
+mod font;
 mod gltf;
+mod ies;
 mod image;
+mod keys;
+mod ktx2;
 mod material;
+mod media;
 mod model;
 mod scene;
+mod tiled;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     fmt::Display,
     fs,
+    io::Read,
     path::{Path, PathBuf},
 };
 
 use oriel_assets::{Cooked, Digest, Material, Scene};
-use oriel_core::{Asset, Error, Guid, Handle, Map, Result, Value, codes};
+use oriel_core::{Asset, Code, Error, Guid, Handle, Map, Place, Result, Value, codes};
 
 use crate::{files, link::Linker, source::SourceFile};
 
@@ -43,20 +51,33 @@ const IMPORTERS: &[Importer] = &[
     Importer { endings: &[".scene.json"], run: Run::Linked(Scene::KIND, scene::import) },
     Importer { endings: &[".material.json"], run: Run::Linked(Material::KIND, material::import) },
     Importer { endings: &[".gltf", ".glb"], run: Run::Alone(gltf::import) },
-    Importer { endings: &[".png", ".jpg", ".jpeg", ".webp"], run: Run::Alone(image::import_texture) },
-    Importer { endings: &[".hdr"], run: Run::Alone(image::import_equirect) },
+    Importer { endings: &[".png", ".jpg", ".jpeg", ".webp", ".ktx2"], run: Run::Alone(image::import_texture) },
+    Importer { endings: &[".hdr", ".exr"], run: Run::Alone(image::import_equirect) },
+    Importer { endings: &[".fbx"], run: Run::Alone(fbx::import_fbx) },
+    Importer { endings: &[".obj"], run: Run::Alone(fbx::import_obj) },
+    Importer { endings: &[".ttf", ".otf"], run: Run::Alone(font::import) },
+    Importer { endings: &[".wav", ".ogg", ".mp3", ".flac"], run: Run::Alone(media::import_audio) },
+    Importer { endings: &[".mp4", ".webm"], run: Run::Alone(media::import_video) },
+    Importer { endings: &[".ies"], run: Run::Alone(ies::import) },
+    Importer { endings: &[".tmx", ".tmj", ".tsx", ".tsj"], run: Run::Alone(tiled::import) },
 ];
 
 impl Importer {
     pub fn of(file: &Path) -> Result<&'static Self> {
-        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        IMPORTERS.iter().find(|importer| importer.endings.iter().any(|ending| name.ends_with(ending))).ok_or_else(
-            || {
-                let endings =
-                    IMPORTERS.iter().flat_map(|importer| importer.endings).map(|&ending| ending.into()).collect();
-                codes::FormatUnknown { endings }.into()
-            },
-        )
+        // Tiled also saves as plain `.json`.
+        let plain = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        let by_name = |file: &Path| IMPORTERS.iter().find(|importer| importer.takes(file));
+        let saved_by_tiled = || plain && files::read(file, "").is_ok_and(|bytes| tiled::is_json(&bytes));
+        by_name(file).or_else(|| by_name(Path::new("map.tmj")).filter(|_| saved_by_tiled())).ok_or_else(|| {
+            let endings = IMPORTERS.iter().flat_map(|importer| importer.endings).map(|&ending| ending.into()).collect();
+            codes::FormatUnknown { endings }.into()
+        })
+    }
+
+    /// Whether a file's name has one of its endings.
+    pub fn takes(&self, file: &Path) -> bool {
+        let name = file.as_os_str().as_encoded_bytes();
+        self.endings.iter().any(|end| name[name.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end.as_bytes()))
     }
 
     pub fn is_scene(&self) -> bool {
@@ -136,6 +157,22 @@ impl<'a> Import<'a> {
         self.inputs.insert(reference.into(), bytes.as_deref().map(Digest::of));
         Ok(bytes)
     }
+
+    /// The first of `references` that is there, for a file that the source can do without. Otherwise a warning.
+    fn read_optional(&mut self, references: &[&str], place: Option<Place>) -> Result<Option<Vec<u8>>> {
+        let mut warning = None;
+        for reference in references {
+            match self.read(reference) {
+                Ok(None) => warning.get_or_insert(missing(reference)),
+                Err(error) if error.code == Code::ReferenceOutside => warning.get_or_insert(error),
+                found => return found,
+            };
+        }
+        if let Some(warning) = warning {
+            self.warn(if let Some(place) = place { warning.at(&place) } else { warning });
+        }
+        Ok(None)
+    }
 }
 
 fn malformed(format: &str, reason: impl Display) -> Error {
@@ -150,19 +187,47 @@ fn missing(reference: &str) -> Error {
     codes::ReferenceMissing { reference: reference.into() }.into()
 }
 
+/// Undoes `zlib`, `gzip` or `zstd`. It stops one byte past `expected`, so a bomb takes no more memory than that.
+fn inflate(method: &str, bytes: &[u8], expected: usize) -> Result<Vec<u8>> {
+    let reader: Box<dyn Read> = match method {
+        "zlib" => Box::new(flate2::read::ZlibDecoder::new(bytes)),
+        "gzip" => Box::new(flate2::read::GzDecoder::new(bytes)),
+        "zstd" => Box::new(ruzstd::StreamingDecoder::new(bytes).map_err(|error| malformed(method, error))?),
+        _ => return Err(unsupported("compression", method)),
+    };
+    let mut plain = Vec::new();
+    reader.take(expected as u64 + 1).read_to_end(&mut plain).map_err(|error| malformed(method, error))?;
+    Ok(plain)
+}
+
+/// Decodes base64, with or without its padding, and broken into lines or not.
+fn base64(text: &[u8]) -> Result<Vec<u8>> {
+    let digits: Vec<_> = text.iter().copied().filter(|&byte| byte != b'=' && !byte.is_ascii_whitespace()).collect();
+    data_encoding::BASE64_NOPAD.decode(&digits).map_err(|error| malformed("base64", error))
+}
+
 /// The last part of a path or a URL.
 fn file_name(reference: &str) -> &str {
     let path = if reference.contains("://") { reference.split(['?', '#']).next() } else { None };
     path.unwrap_or(reference).rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
-/// The file that a source means by `reference`. An absolute path or a URL means its file name, beside the source.
-pub fn locate(source: &SourceFile, reference: &str) -> Result<Option<PathBuf>> {
-    let decoded = percent_encoding::percent_decode_str(reference).decode_utf8_lossy();
-    for spelling in [&*decoded, reference] {
+fn is_absolute(reference: &str) -> bool {
+    reference.starts_with(['/', '\\']) || reference.split(['/', '\\']).next().is_some_and(|first| first.contains(':'))
+}
+
+/// What `reference` may mean from a folder: percent-decoded, or as written. An absolute path or a URL means its file
+/// name, in that folder.
+pub fn readings(folder: &Path, reference: &str) -> [PathBuf; 2] {
+    [&*percent_encoding::percent_decode_str(reference).decode_utf8_lossy(), reference].map(|spelling| {
         let path = spelling.replace('\\', "/");
-        let absolute = path.starts_with('/') || path.split('/').next().is_some_and(|first| first.contains(':'));
-        let file = files::tidy(&source.folder().join(if absolute { file_name(&path) } else { &path }));
+        files::tidy(&folder.join(if is_absolute(&path) { file_name(&path) } else { &path }))
+    })
+}
+
+/// The file that a source means by `reference`.
+pub fn locate(source: &SourceFile, reference: &str) -> Result<Option<PathBuf>> {
+    for file in readings(source.folder(), reference) {
         confine(source, &file, reference)?;
         if let Some(file) = in_any_case(&file).filter(|file| file.is_file()) {
             return confine(source, &file, reference).map(|()| Some(file));

@@ -11,7 +11,7 @@ use oriel_core::{Asset, Error, Guid, Handle, Place, Result, Value, codes, json, 
 use super::Import;
 use crate::{Node, files::at_most, link::Linker, publish::NESTS};
 
-pub const MOST_ENTITIES: u64 = 1 << 22;
+const MOST_ENTITIES: u64 = 4_000_000;
 
 pub fn import(import: &mut Import, bytes: &[u8], linker: &mut Linker) -> Result<()> {
     let root = Node::parse_own(bytes, &import.source.shown, "scene", &["entities"])?;
@@ -24,7 +24,7 @@ pub fn import(import: &mut Import, bytes: &[u8], linker: &mut Linker) -> Result<
     let mut scene = Scene::default();
     scene.file.clone_from(&import.source.shown);
     scene.entities = ordered.iter().map(|node| names.entity_of(node)).collect::<Result<_>>()?;
-    let named = names.linker.links.assets.values().map(|(target, _)| target.guid);
+    let named = names.linker.links.assets.values().map(|link| link.target.guid);
     scene.dependencies = Vec::from_iter(named.collect::<BTreeSet<_>>());
     import.add("", &scene, json!({ "entities": scene.entities.len() }))?;
     import.relate(NESTS, Vec::from_iter(names.nested));

@@ -2,8 +2,11 @@
 
 use std::fs;
 
-use oriel_assets::{Equirect, Material, Mesh, Scene, Texture};
-use oriel_core::{Code, Value};
+use oriel_assets::{
+    AnimationClip, Audio, Equirect, Font, IesProfile, Material, Mesh, Property, Scene, Texture, TextureShape, Tilemap,
+    Video,
+};
+use oriel_core::{Code, Value, math::Vec3};
 
 use crate::support::*;
 
@@ -33,7 +36,7 @@ fn models_have_their_counts(folder: &str, refused: &[&str]) {
 
 #[test]
 fn the_sample_models_have_the_validators_counts() {
-    models_have_their_counts("gltf", &["-Draco", "-Meshopt", "-Basisu"]);
+    models_have_their_counts("gltf", &[]);
 }
 
 #[test]
@@ -53,7 +56,155 @@ fn every_picture_imports() {
         let texture = Output::of(&file).unwrap().all::<Texture>().remove(0);
         assert_eq!((texture.width, texture.height), image::image_dimensions(&file).unwrap());
     }
-    for file in [folder, corpus("environments").unwrap()].iter().flat_map(|folder| files_in(folder, &["hdr"])) {
+    for file in [folder, corpus("environments").unwrap()].iter().flat_map(|folder| files_in(folder, &["hdr", "exr"])) {
         assert!(Output::of(&file).unwrap().all::<Equirect>()[0].texels.iter().any(|texel| texel[0] > 0));
+    }
+}
+
+/// The largest distance from a point of either list to the nearest of the other, as a share of their size.
+fn unlikeness(a: &[Vec3], b: &[Vec3]) -> f32 {
+    let nearest =
+        |point: &Vec3, list: &[Vec3]| list.iter().map(|other| point.distance(*other)).fold(f32::MAX, f32::min);
+    let worst = |from: &[Vec3], to| from.iter().map(|point| nearest(point, to)).fold(0.0, f32::max);
+    worst(a, b).max(worst(b, a)) / a.iter().map(|point| point.distance(a[0])).fold(0.0, f32::max)
+}
+
+#[test]
+fn compressed_models_have_the_shape_of_plain_ones() {
+    let Some(folder) = corpus("gltf") else { return };
+    let points = |name: &str| Output::of(&files_in(&folder.join(name), &["gltf", "glb"])[0]).unwrap().points();
+    let pairs = [
+        ("Box", "Box-Draco"),
+        ("RiggedSimple", "RiggedSimple-Draco"),
+        ("AnimatedMorphCube", "AnimatedMorphCube-Quantized"),
+        ("Duck-Quantized", "Duck-Draco"),
+        ("Duck-Quantized", "Duck-Meshopt"),
+    ];
+    for (plain, packed) in pairs {
+        let unlikeness = unlikeness(&points(plain), &points(packed));
+        assert!(unlikeness < 2e-3, "{packed}: {unlikeness}");
+    }
+}
+
+#[test]
+fn fbx_geometry_is_that_of_its_reference_in_metres() {
+    let Some(folder) = corpus("fbx") else { return };
+    // An OBJ file has no unit or axes: Maya wrote centimetres, and 3ds Max inches with Z up.
+    let references = [
+        ("blender_279_nested_meshes", 0.01),
+        ("blender_282_suzanne", 1.0),
+        ("blender_340_z_up", 1.0),
+        ("max_geometry_transform", 0.0254),
+        ("maya_cube", 0.01),
+        ("maya_pivots", 0.01),
+        ("maya_rotation_order", 0.01),
+    ];
+    for file in files_in(&folder, &["fbx"]) {
+        let (output, name) = (Output::of(&file).unwrap(), file.file_name().unwrap().to_str().unwrap());
+        assert_eq!(output.main().kind, "scene");
+        for (reference, unit) in references.into_iter().filter(|reference| name.starts_with(reference.0)) {
+            let text = fs::read_to_string(folder.join(format!("reference/{reference}.obj"))).unwrap();
+            let vertex = |line: &str| {
+                Vec3::from_slice(&Vec::from_iter(line.split_whitespace().map(|word| word.parse().unwrap())))
+            };
+            let upright = |it: Vec3| if name.starts_with("max") { Vec3::new(it.x, it.z, -it.y) } else { it };
+            let expected = text.lines().filter_map(|line| Some(upright(vertex(line.strip_prefix("v ")?)) * unit));
+            // One reference leaves out its scene's cone.
+            let cone =
+                output.catalog.rows().find(|row| reference == "blender_340_z_up" && row.path.contains("#mesh/Cone"));
+            let count = |fact| cone.map_or(0, |cone| cone.facts[fact].as_u64().unwrap() as usize);
+            let mut points = output.points();
+            points.truncate(points.len() - count("vertices"));
+            let unlikeness = unlikeness(&Vec::from_iter(expected), &points);
+            assert!(unlikeness < 1e-3, "{name}: {unlikeness}");
+            let faces = text.lines().filter(|line| line.starts_with("f "));
+            assert_eq!(
+                output.main().facts["triangles"],
+                faces.map(|face| face.split_whitespace().count() - 3).sum::<usize>() + count("triangles")
+            );
+        }
+    }
+}
+
+#[test]
+fn fbx_keeps_skins_shapes_and_embedded_textures() {
+    let Some(folder) = corpus("fbx") else { return };
+    let open = |name: &str| Output::of(&folder.join(format!("{name}_7400_binary.fbx"))).unwrap();
+    let sausage = open("blender_279_sausage");
+    assert_eq!(sausage.main().facts["animations"], 3);
+    assert!(sausage.main().origin.relations.contains_key("skins"));
+    let clip = open("blender440_shape_weight_anim").all::<AnimationClip>().remove(0);
+    let weights = clip.channels.iter().filter(|channel| matches!(channel.property, Property::Weight(_)));
+    assert!(weights.flat_map(|channel| &channel.values).any(|&weight| weight > 0.1 && weight <= 1.0));
+    assert!(!open("blender_293_embedded_textures").all::<Material>()[0].base_color_map.texture.is_none());
+}
+
+#[test]
+fn every_obj_imports() {
+    let Some(folder) = corpus("obj") else { return };
+    for file in files_in(&folder, &["obj"]).into_iter().chain(files_in(&corpus("fbx").unwrap(), &["obj"])) {
+        assert!(!Output::of(&file).unwrap().points().is_empty(), "{}", file.display());
+    }
+    let spider = Output::of(&folder.join("spider.obj")).unwrap();
+    assert_eq!((spider.main().origin.diagnostics.len(), spider.all::<Texture>().len()), (0, 5));
+}
+
+#[test]
+fn every_ktx2_imports_with_its_shape_and_colours() {
+    let Some(folder) = corpus("ktx2") else { return };
+    let open = |name: &str| Output::of(&folder.join(name).with_extension("ktx2")).unwrap().all::<Texture>().remove(0);
+    for file in files_in(&folder, &["ktx2"]) {
+        let texture = open(file.to_str().unwrap());
+        assert_eq!(texture.levels, texture.most_levels());
+    }
+    let near = |a: &Texture, b: &Texture| {
+        a.data.len() == b.data.len() && a.data.iter().zip(&b.data).all(|(a, b)| a.abs_diff(*b) < 12)
+    };
+    assert!(near(&open("cyan_rgb_reference_basis"), &open("cyan_rgb_reference_uastc")));
+    assert!(near(&open("rg_reference_basis"), &open("rg_reference_uastc")));
+    assert!(near(&open("astc_ldr_6x6_arraytex_7_mipmap"), &open("arraytex_7_mipmap_reference_u")));
+    assert_eq!(open("arraytex_7_mipmap_reference_u").shape, TextureShape::Array(7));
+    assert_eq!(open("3dtex_7_reference_u").shape, TextureShape::Volume(7));
+}
+
+#[test]
+fn every_font_sound_and_film_imports_and_is_refused_when_cut_short() {
+    let Some(folder) = corpus("") else { return };
+    for file in files_in(&folder, &["ttf", "otf", "wav", "ogg", "mp3", "flac", "mp4", "webm", "ies"]) {
+        let (output, bytes) = (Output::of(&file).unwrap(), fs::read(&file).unwrap());
+        let name = file.file_name().unwrap().to_str().unwrap();
+        match output.main().kind.as_str() {
+            "font" => assert!(!output.load::<Font>(name).family.is_empty(), "{name}"),
+            "audio" => assert!(output.load::<Audio>(name).frames > 1000, "{name}"),
+            "video" => assert!((output.load::<Video>(name).duration - 5.0).abs() < 0.1, "{name}"),
+            _ => assert!(output.load::<IesProfile>(name).intensities[0] > 0.0, "{name}"),
+        }
+        // An MP3 file is only a row of frames, so half of one is a shorter sound.
+        if !name.ends_with(".mp3") {
+            assert_eq!(refusal(name, &bytes[..bytes.len() / 2]).code, Code::FileMalformed, "{name}");
+        }
+    }
+}
+
+#[test]
+fn every_map_imports_and_both_spellings_give_the_same_bytes() {
+    let Some(folder) = corpus("tiled") else { return };
+    for file in files_in(&folder, &["tmx", "tsx"]) {
+        assert_eq!(Output::of(&file).unwrap().main().origin.diagnostics, []);
+    }
+    let project = Project::new();
+    for file in files_in(&folder.join("pairs"), &["tmx", "tsx", "tx", "json", "png"]) {
+        project.write(file.strip_prefix(&folder).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+    }
+    for xml in files_in(&project.file(""), &["tmx"]) {
+        let [xml, json] = [xml.with_extension("json"), xml].map(|file| {
+            fs::write(file.with_added_extension("meta.json"), r#"{ "id": "0f8fad5b-d9cb-469f-a165-70867728950e" }"#)
+                .unwrap();
+            Output::of(&file).unwrap()
+        });
+        assert_eq!(xml.all::<Tilemap>(), json.all::<Tilemap>());
+        let digests =
+            |output: &Output| Vec::from_iter(output.catalog.rows().map(|row| (row.origin.key.clone(), row.digest)));
+        assert_eq!(digests(&xml), digests(&json));
     }
 }

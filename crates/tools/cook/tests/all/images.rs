@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use half::f16;
 use image::{ImageFormat, Rgb, Rgb32FImage, RgbImage};
-use oriel_assets::{Equirect, Material, TexelFormat, Texture, Wrap};
+use oriel_assets::{Equirect, Material, TexelFormat, Texture, TextureShape, Wrap};
 use oriel_core::{Code, Color, json};
 
 use crate::support::*;
@@ -94,4 +94,39 @@ fn a_misspelt_material_field_gets_the_nearest() {
     let error = refusal("a.material.json", "{\n  \"roughnes\": 1 }");
     assert_eq!((&error.detail["nearest"], &error.detail["line"]), (&json!("roughness"), &json!(2)));
     assert_eq!(refusal("a.material.json", r#"{ "metallic": 2 }"#).code, Code::InvalidValue);
+}
+
+#[test]
+fn a_sidecar_cuts_a_strip_into_layers_which_a_material_refuses() {
+    let project = Project::new();
+    let sidecar = |shape: &str| format!(r#"{{ "id": "0f8fad5b-d9cb-469f-a165-70867728950e", {shape} }}"#);
+    project.write("t.png", png(1, &[BLACK, WHITE].repeat(3)));
+    for (shape, expected, height) in
+        [(r#""shape": "cube""#, TextureShape::Cube, 1), (r#""shape": "array", "layers": 3"#, TextureShape::Array(3), 2)]
+    {
+        let texture: Texture = project.write("t.png.meta.json", sidecar(shape)).cooked().load("t.png");
+        assert_eq!((texture.shape, texture.height), (expected, height));
+    }
+    assert_eq!(project.write("a.material.json", r#"{ "baseColorMap": "t.png" }"#).problem().code, Code::InvalidValue);
+    let report = project.write("t.png.meta.json", sidecar(r#""shape": "volume", "layers": 4"#)).cook();
+    assert!(report.problems.iter().any(|problem| problem.code == Code::FileMalformed));
+}
+
+/// A KTX2 file of one sRGB level, one texel wide, with one key and value.
+pub fn ktx2(texels: &[[u8; 4]], pair: &[u8]) -> Vec<u8> {
+    let (pairs, length) = ((4 + pair.len() as u32).next_multiple_of(4), texels.len() as u32 * 4);
+    let header = [43, 1, 1, texels.len() as u32, 0, 0, 1, 1, 0, 104, 28, 132, pairs, 0, 0, 0, 0];
+    let (level, format) = ([132 + pairs, 0, length, 0, length, 0], [28, 0, 24 << 16 | 2, 0x02_01_01, 0, 4, 0]);
+    let words = [&header[..], &level, &format, &[pair.len() as u32]].concat();
+    let mut bytes = [b"\xabKTX 20\xbb\r\n\x1a\n", bytemuck::cast_slice(&words), pair].concat();
+    bytes.resize(bytes.len().next_multiple_of(4), 0);
+    [&bytes, texels.as_flattened()].concat()
+}
+
+#[test]
+fn ktx2_is_turned_upright_and_swizzled() {
+    let open = |pair| cook_one("t.ktx2", ktx2(&[[1, 2, 3, 4], WHITE], pair)).unwrap().load::<Texture>("t.ktx2");
+    assert_eq!(open(b"KTXorientation\0ru\0").data[..4], WHITE);
+    let swizzled = open(b"KTXswizzle\0bg01\0");
+    assert_eq!((&swizzled.data[..4], swizzled.format), (&[3, 2, 0, 255][..], TexelFormat::Rgba8Srgb));
 }

@@ -6,10 +6,11 @@ use std::{
 };
 
 use image::{ImageFormat, RgbaImage};
-use oriel_assets::{Catalog, Cooked, Digest, Row, Scene};
+use oriel_assets::{Catalog, Cooked, Digest, Mesh, Row, Scene};
 use oriel_cook::{Report, Schemas, cook_files, cook_project};
 use oriel_core::{
     Error, Result, Value, json,
+    math::{Mat4, Vec3},
     schema::{Field, FieldType, Schema},
 };
 use tempfile::TempDir;
@@ -61,6 +62,25 @@ impl Output {
         let row = self.row(end);
         assert_eq!(row.kind, T::KIND);
         T::decode(&self.bytes(row), end).unwrap()
+    }
+
+    /// Where the first source's vertices are, once its scene has placed them.
+    pub fn points(&self) -> Vec<Vec3> {
+        let scene: Scene = self.load(&self.main().path);
+        let (mut worlds, mut points) = (Vec::<Mat4>::new(), Vec::new());
+        for entity in &scene.entities {
+            let field = |key: &str| entity.components.iter().find_map(|component| component.fields.get(key)).cloned();
+            let pose = json!([field("scale"), field("rotation"), field("position")]);
+            let (scale, rotation, position) = serde_json::from_value(pose).unwrap();
+            let above = entity.parent.map_or(Mat4::IDENTITY, |parent| worlds[parent as usize]);
+            worlds.push(above * Mat4::from_scale_rotation_translation(scale, rotation, position));
+            if let Some(mesh) = field("mesh") {
+                let mesh: Mesh = self.load(&self.catalog.find(mesh.as_str().unwrap()).unwrap().path);
+                let local = mesh.parts.iter().flat_map(|part| &part.positions);
+                points.extend(local.map(|&point| worlds[worlds.len() - 1].transform_point3(point)));
+            }
+        }
+        points
     }
 
     pub fn all<T: Cooked>(&self) -> Vec<T> {

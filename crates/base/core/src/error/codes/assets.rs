@@ -14,6 +14,21 @@ super::section! {
     expected "the cooked bytes of `{asset}` to be whole and valid"
     hint "run `oriel cook --cold`";
 
+    /// An asset is read before it was asked for, or after it was released.
+    AssetNotLoaded = "asset-not-loaded" { asset: String, released: bool }
+    expected "`{asset}` to have been asked for, and not released since"
+    hint "call `load` first";
+
+    /// A catalog, or a change to one, is for another project or another revision than the one held.
+    CatalogMismatch = "catalog-mismatch" { what: String, wanted: String, found: String }
+    expected "a catalog whose {what} is `{wanted}`, but found `{found}`"
+    hint "read the whole catalog again, from this project's cooked folder";
+
+    /// Moving a file would break a reference to or from a format that cannot be rewritten.
+    MoveRefused = "move-refused" { reason: String }
+    expected "a move that loses nothing, but {reason}"
+    hint "choose a free name under `assets/`, and move a model together with its files, as a folder";
+
     /// A file's name does not end as that of any format which can be imported.
     FormatUnknown = "format-unknown" { endings: Vec<String> }
     expected "a file of a format that Oriel imports"

@@ -13,7 +13,7 @@ const MOST_IMPLIED: u64 = 1 << 24;
 
 /// How one number is stored.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Scalar {
+enum Scalar {
     I8,
     U8,
     I16,
@@ -23,7 +23,7 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    pub fn of(owner: &Node) -> Result<Self> {
+    fn of(owner: &Node) -> Result<Self> {
         let code = owner.need("componentType")?;
         Ok(match code.read::<u32>()? {
             5120 => Self::I8,
@@ -41,7 +41,7 @@ impl Scalar {
     }
 
     /// What a normalised number is divided by.
-    pub fn range(self) -> f64 {
+    fn range(self) -> f64 {
         [127.0, 255.0, 32767.0, 65535.0, u32::MAX.into(), 1.0][self as usize]
     }
 
@@ -60,6 +60,13 @@ impl Scalar {
 /// How many numbers each element of an accessor has.
 pub fn width(accessor: &Node) -> Result<usize> {
     accessor.need("type")?.choice(&[("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)])
+}
+
+/// What turns an accessor's stored numbers into those meant.
+pub fn to_float(accessor: &Node) -> Result<impl Fn(f64) -> f32> {
+    let scalar = Scalar::of(accessor)?;
+    let normalised = scalar != Scalar::F32 && accessor.or("normalized", false)?;
+    Ok(move |number: f64| if normalised { (number / scalar.range()).max(-1.0) as f32 } else { number as f32 })
 }
 
 /// Elements that are known to lie inside their bytes.
@@ -85,16 +92,12 @@ impl Document<'_> {
 
     /// The accessor at `index`, whose elements must have `width` numbers.
     pub(super) fn flat(&self, import: &mut Import, index: &Node, width: usize) -> Result<Vec<f32>> {
-        let accessor = self.follow("accessors", index)?;
-        let scalar = Scalar::of(accessor)?;
-        let normalised = scalar != Scalar::F32 && accessor.or("normalized", false)?;
-        let convert = |number: f64| if normalised { (number / scalar.range()).max(-1.0) as f32 } else { number as f32 };
-        self.numbers(import, index, width, convert)
+        self.numbers(import, index, width, to_float(self.follow("accessors", index)?)?)
     }
 
-    /// The accessor at `index`, as whole numbers.
-    pub(super) fn wholes(&self, import: &mut Import, index: &Node, width: usize) -> Result<Vec<u32>> {
-        self.numbers(import, index, width, |number| if number < 0.0 { u32::MAX } else { number as u32 })
+    /// The accessor at `index`, as vertex indices.
+    pub(super) fn indices(&self, import: &mut Import, index: &Node) -> Result<Vec<u32>> {
+        self.numbers(import, index, 1, |number| if number < 0.0 { u32::MAX } else { number as u32 })
     }
 
     fn numbers<T: Pod>(

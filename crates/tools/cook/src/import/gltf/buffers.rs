@@ -1,13 +1,13 @@
 //! The bytes behind a glTF file: the GLB container, buffers, their views, and URIs.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use oriel_core::Result;
 
-use super::{Document, FORMAT, fault, position};
+use super::{Document, FORMAT, extension, fault, meshopt, position};
 use crate::{
     Node,
-    import::{Import, malformed, missing, unsupported},
+    import::{Import, base64, malformed, missing, unsupported},
 };
 
 /// The JSON of a file, and its binary chunk if it is a GLB that has one.
@@ -50,19 +50,28 @@ pub fn read_uri(import: &mut Import, uri: &Node) -> Result<Option<Vec<u8>>> {
     if !kind.ends_with(";base64") {
         return Ok(Some(data.into_owned()));
     }
-    let unpadded = &data[..data.iter().rposition(|&byte| byte != b'=').map_or(0, |last| last + 1)];
-    data_encoding::BASE64_NOPAD.decode(unpadded).map(Some).map_err(|error| fault(uri, format!("bad base64: {error}")))
+    base64(&data).map(Some).map_err(|error| uri.blame(error))
+}
+
+fn compression(node: &Node) -> Option<&Node> {
+    extension(node, "KHR_meshopt_compression").or(extension(node, "EXT_meshopt_compression"))
 }
 
 /// Every buffer of a file.
 pub struct Buffers<'a> {
     buffers: Vec<Cow<'a, [u8]>>,
+    /// The views that were compressed, by index.
+    unpacked: BTreeMap<usize, Vec<u8>>,
 }
 
 impl<'a> Buffers<'a> {
     pub fn load(import: &mut Import, root: &Node, mut binary: Option<&'a [u8]>) -> Result<Self> {
         let mut buffers = Vec::new();
         for buffer in root.list("buffers")? {
+            if compression(buffer).map(|packed| packed.or("fallback", false)).transpose()? == Some(true) {
+                buffers.push(Cow::default());
+                continue;
+            }
             let (bytes, name): (Cow<[u8]>, &str) = match buffer.get("uri") {
                 Some(uri) => {
                     let name = uri.read()?;
@@ -79,7 +88,14 @@ impl<'a> Buffers<'a> {
             }
             buffers.push(bytes);
         }
-        Ok(Self { buffers })
+        let mut all = Self { buffers, unpacked: BTreeMap::new() };
+        for (index, view) in root.list("bufferViews")?.iter().enumerate() {
+            if let Some(packed) = compression(view) {
+                let bytes = meshopt::unpack(import, packed, all.range(packed)?)?;
+                all.unpacked.insert(index, bytes);
+            }
+        }
+        Ok(all)
     }
 
     /// The bytes that an object's `buffer`, `byteOffset` and `byteLength` describe.
@@ -96,6 +112,10 @@ impl Document<'_> {
     /// The bytes of the buffer view at `index`, and its stride if it has one.
     pub(super) fn view(&self, index: &Node) -> Result<(&[u8], Option<usize>)> {
         let view = self.follow("bufferViews", index)?;
-        Ok((self.buffers.range(view)?, view.optional("byteStride")?.filter(|&stride| stride > 0)))
+        let unpacked = self.buffers.unpacked.get(&index.read()?);
+        Ok((
+            unpacked.map_or_else(|| self.buffers.range(view), |bytes| Ok(bytes))?,
+            view.optional("byteStride")?.filter(|&stride| stride > 0),
+        ))
     }
 }

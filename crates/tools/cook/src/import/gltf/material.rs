@@ -4,19 +4,19 @@
 
 use std::{borrow::Cow, collections::BTreeSet};
 
-use oriel_assets::{AlphaMode, Material, TextureSlot, Wrap};
-use oriel_core::{Code, Color, Handle, Result, Value};
+use oriel_assets::{AlphaMode, Material, MaterialLayer, MaterialLayers, TextureSlot, Wrap};
+use oriel_core::{Color, Handle, Result, json};
 use rayon::prelude::*;
 
 use super::{Document, FORMAT, buffers::read_uri, extension, position};
 use crate::{
     Node,
-    import::{Import, image, missing, unsupported},
+    import::{Import, image, unsupported},
 };
 
 /// A material that has been added to the import.
-#[derive(Clone, Copy)]
 pub struct Imported {
+    pub key: String,
     pub handle: Handle<Material>,
     /// The UV set that tangents follow.
     pub normal_uv_set: u32,
@@ -34,8 +34,13 @@ pub fn import_all(import: &mut Import, document: &Document) -> Result<Vec<Import
     let mut imported = Vec::new();
     for (key, node) in document.keyed("materials")? {
         let material = reader.material(node)?;
-        let handle = reader.import.add(&format!("material/{key}"), &material, Value::Null)?;
-        imported.push(Imported { handle, normal_uv_set: material.normal_map.uv_set });
+        let layers = reader.layers(node)?;
+        let names = Vec::from_iter(layers.layers.keys());
+        let add_layers = || reader.import.add(&format!("layers/{key}"), &layers, json!({}));
+        let related = (!names.is_empty()).then(add_layers).transpose()?;
+        let handle = reader.import.add(&format!("material/{key}"), &material, json!({ "layers": names }))?;
+        reader.import.relate("layers", Vec::from_iter(related.map(Handle::guid)));
+        imported.push(Imported { key, handle, normal_uv_set: material.normal_map.uv_set });
     }
     reader.cook_textures()?;
     Ok(imported)
@@ -61,6 +66,13 @@ impl Reader<'_, '_> {
             material.base_color_map = self.slot(pbr.get("baseColorTexture"), false)?;
             material.metallic_roughness_map = self.slot(pbr.get("metallicRoughnessTexture"), true)?;
         }
+        if let Some(old) = extension(node, "KHR_materials_pbrSpecularGlossiness")
+            && node.get("pbrMetallicRoughness").is_none()
+        {
+            material.base_color = old.or("diffuseFactor", [1.0; 4])?.into();
+            material.base_color_map = self.slot(old.get("diffuseTexture"), false)?;
+            (material.metallic, material.roughness) = (0.0, 1.0 - old.or("glossinessFactor", 1.0f32)?.clamp(0.0, 1.0));
+        }
         let strength = extension(node, "KHR_materials_emissive_strength").map(|node| node.or("emissiveStrength", 1.0));
         let strength: f32 = strength.transpose()?.unwrap_or(1.0);
         let [red, green, blue] = node.or("emissiveFactor", [0.0; 3])?.map(|part| part * strength);
@@ -78,11 +90,33 @@ impl Reader<'_, '_> {
         Ok(material)
     }
 
+    /// Every member of the material extensions that the base has no place for.
+    fn layers(&mut self, node: &Node) -> Result<MaterialLayers> {
+        let mut all = MaterialLayers::default();
+        for extension in node.get("extensions").map_or(Ok(&[][..]), Node::members)? {
+            let name =
+                extension.key().strip_prefix("KHR_materials_").filter(|_| super::EXTENSIONS.contains(&extension.key()));
+            let Some(name) = name.filter(|name| !["unlit", "emissive_strength"].contains(name)) else { continue };
+            let mut layer = MaterialLayer::default();
+            for member in extension.members()? {
+                let key = member.key();
+                if key.ends_with("Texture") {
+                    let color = key.ends_with("ColorTexture") || name == "pbrSpecularGlossiness";
+                    layer.maps.insert(key.into(), self.slot(extension.get(key), !color)?);
+                } else if let Ok(numbers) = member.read().map(|number| vec![number]).or_else(|_| member.read()) {
+                    layer.numbers.insert(key.into(), numbers);
+                }
+            }
+            all.layers.insert(name.into(), layer);
+        }
+        Ok(all)
+    }
+
     fn slot(&mut self, info: Option<&Node>, linear: bool) -> Result<TextureSlot> {
         let mut slot = TextureSlot::default();
         let Some(info) = info else { return Ok(slot) };
         let texture = self.document.follow("textures", info.need("index")?)?;
-        let sources = [Some(texture), extension(texture, "EXT_texture_webp")];
+        let sources = [Some(texture), extension(texture, "EXT_texture_webp"), extension(texture, "KHR_texture_basisu")];
         let Some(source) = sources.into_iter().find_map(|owner| owner?.get("source")) else {
             self.import.warn(texture.blame(unsupported(FORMAT, "a texture with no image that can be read")));
             return Ok(slot);
@@ -123,14 +157,8 @@ impl Reader<'_, '_> {
         if self.bytes[image].is_none() {
             self.bytes[image] = Some(match node.get("uri") {
                 None => Some(self.document.view(node.need("bufferView")?)?.0.into()),
-                Some(uri) => match read_uri(self.import, uri).transpose() {
-                    Some(Ok(bytes)) => Some(bytes.into()),
-                    Some(Err(error)) if error.code != Code::ReferenceOutside => return Err(error),
-                    absent => {
-                        self.import.warn(absent.and_then(Result::err).unwrap_or(uri.blame(missing(uri.read()?))));
-                        None
-                    }
-                },
+                Some(uri) if uri.read::<&str>()?.starts_with("data:") => read_uri(self.import, uri)?.map(Cow::from),
+                Some(uri) => self.import.read_optional(&[uri.read()?], Some(uri.place()))?.map(Cow::from),
             });
         }
         Ok(matches!(self.bytes[image], Some(Some(_))))

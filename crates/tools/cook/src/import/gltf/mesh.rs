@@ -1,80 +1,30 @@
 //! Meshes: each primitive becomes a part, and strips, fans and loops become lists.
 
-use oriel_assets::{Cooked, Influences, Mesh, MeshPart, MorphTarget, Topology};
+use bytemuck::Pod;
+use oriel_assets::{Cooked, Influences, MeshPart, MorphTarget, Topology};
 use oriel_core::{
     Result, Value,
-    math::{Mat4, Vec3, Vec4},
+    math::{Vec3, Vec4},
 };
-use rayon::prelude::*;
 
-use super::{Document, accessor::width, fault, material, position};
+use super::{Document, accessor::width, draco::Draco, extension_list, fault, material, position};
 use crate::{
-    Node, geometry,
+    Node,
     import::{
         Import,
-        model::{Added, add_mesh},
+        model::{Draft, normalise_weights},
     },
 };
 
-/// A mesh that has been added to the import.
-pub struct Imported<'a> {
-    pub key: String,
-    pub node: &'a Node,
-    pub added: Added,
-    pub triangles: usize,
-    /// The mesh before normals and tangents were filled in, if it can be deformed.
-    deformable: Option<Draft>,
-}
+const VARIANTS: &str = "KHR_materials_variants";
 
-/// A mesh as the file has it, and the UV set that each part's tangents follow.
-#[derive(Clone, Default)]
-struct Draft {
-    mesh: Mesh,
-    uv_sets: Vec<u32>,
-}
-
-impl Draft {
-    fn complete(mut self) -> Mesh {
-        self.mesh.parts.par_iter_mut().zip(self.uv_sets).for_each(|(part, set)| geometry::complete(part, set));
-        self.mesh
-    }
-}
-
-impl Imported<'_> {
-    /// Adds a copy that is blended by `weights` and moved by `joints`, unless that would change nothing.
-    pub fn posed(&self, import: &mut Import, node_key: &str, weights: &[f32], joints: &[Mat4]) -> Result<Added> {
-        let moves = !joints.is_empty() || weights.iter().any(|&weight| weight != 0.0);
-        let Some(mut draft) = self.deformable.as_ref().filter(|_| moves).cloned() else { return Ok(self.added) };
-        for part in &mut draft.mesh.parts {
-            import.spend((part.positions.len() * 64 + part.indices.len() * 4) as u64)?;
-            geometry::deform(part, weights, joints).map_err(|reason| fault(self.node, reason))?;
-        }
-        add_mesh(import, &format!("mesh/{}@{node_key}", self.key), &draft.complete())
-    }
-}
-
-pub fn import_all<'a>(
-    import: &mut Import,
-    document: &Document<'a>,
-    materials: &[material::Imported],
-) -> Result<Vec<Imported<'a>>> {
-    let keyed = document.keyed("meshes")?;
-    let drafts = keyed.iter().map(|(_, node)| draft(import, document, materials, node)).collect::<Result<Vec<_>>>()?;
-    let complete = |draft: Draft| {
-        let deforms = draft.mesh.parts.iter().any(|part| !part.targets.is_empty() || !part.influences.is_empty());
-        (deforms.then(|| draft.clone()), draft.complete())
-    };
-    let meshes: Vec<_> = drafts.into_par_iter().map(complete).collect();
-    let imported = keyed.into_iter().zip(meshes).map(|((key, node), (deformable, mesh))| {
-        let added = add_mesh(import, &format!("mesh/{key}"), &mesh)?;
-        Ok(Imported { key, node, added, triangles: geometry::triangles(&mesh), deformable })
-    });
-    imported.collect()
+pub fn read_all(import: &mut Import, document: &Document, materials: &[material::Imported]) -> Result<Vec<Draft>> {
+    document.root.list("meshes")?.iter().map(|node| draft(import, document, materials, node)).collect()
 }
 
 fn draft(import: &mut Import, document: &Document, materials: &[material::Imported], node: &Node) -> Result<Draft> {
     const FALLBACK: &str = "material/@default";
-    let mut draft = Draft::default();
+    let mut draft = Draft { name: node.or("name", "")?.into(), ..Draft::default() };
     for primitive in node.need("primitives")?.items()? {
         let attributes = primitive.need("attributes")?;
         attributes.members()?;
@@ -82,75 +32,107 @@ fn draft(import: &mut Import, document: &Document, materials: &[material::Import
         if attributes.get("POSITION").is_none() {
             continue;
         }
-        let mut part = part(import, document, primitive, attributes)?;
-        let material = primitive.get("material").map(|index| position(materials, index)).transpose()?;
-        if material.is_none() && !import.has(FALLBACK) {
-            import.add(FALLBACK, &material::fallback(), Value::Null)?;
+        let draco = Draco::of(import, document, primitive)?;
+        let mut part = Primitive { import, document, node: primitive, attributes, draco }.part()?;
+        let mut uv_set = 0;
+        if let Some(index) = primitive.get("material") {
+            let material = &materials[position(materials, index)?];
+            (part.slot, part.material, uv_set) = (material.key.clone(), material.handle, material.normal_uv_set);
+        } else if import.has(FALLBACK) {
+            part.material = import.handle(FALLBACK);
+        } else {
+            part.material = import.add(FALLBACK, &material::fallback(), Value::Null)?;
         }
-        part.material = material.map_or(import.handle(FALLBACK), |index| materials[index].handle);
-        draft.uv_sets.push(material.map_or(0, |index| materials[index].normal_uv_set));
+        let variants = extension_list(document.root, VARIANTS, "variants")?;
+        for mapping in extension_list(primitive, VARIANTS, "mappings")? {
+            let material = materials[position(materials, mapping.need("material")?)?].handle;
+            for index in mapping.list("variants")? {
+                let name: &str = variants[position(variants, index)?].need("name")?.read()?;
+                import.spend(name.len() as u64)?;
+                part.variants.insert(name.into(), material);
+            }
+        }
+        draft.uv_sets.push(uv_set);
         draft.mesh.parts.push(part);
     }
     let most = draft.mesh.parts.iter().map(|part| part.targets.len()).max().unwrap_or(0);
-    import.spend((most * draft.mesh.parts.len() * size_of::<MorphTarget>()) as u64)?;
+    import.spend((most * draft.mesh.parts.len() * 1024) as u64)?;
     let names = node.get("extras").and_then(|extras| extras.get("targetNames")?.read::<Vec<&str>>().ok());
     for part in &mut draft.mesh.parts {
         part.targets.resize(most, MorphTarget::default());
-        part.targets.iter_mut().zip(names.iter().flatten()).for_each(|(target, &name)| target.name = name.into());
+        for (target, name) in part.targets.iter_mut().zip(names.iter().flatten()) {
+            target.name = name.chars().take(200).collect();
+        }
     }
     draft.mesh.check().map_err(|reason| fault(node, format!("a mesh has {reason}")))?;
     Ok(draft)
 }
 
-fn part(import: &mut Import, document: &Document, primitive: &Node, attributes: &Node) -> Result<MeshPart> {
-    fn list<T: bytemuck::Pod>(import: &mut Import, document: &Document, index: Option<&Node>) -> Result<Vec<T>> {
-        index.map_or(Ok(Vec::new()), |index| document.floats(import, index))
-    }
-    let mut part = MeshPart::default();
-    part.positions = list(import, document, attributes.get("POSITION"))?;
-    part.normals = list(import, document, attributes.get("NORMAL"))?;
-    part.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
-    part.tangents = list(import, document, attributes.get("TANGENT"))?;
-    for tangent in &mut part.tangents {
-        *tangent = tangent.truncate().normalize_or(Vec3::X).extend(if tangent.w < 0.0 { -1.0 } else { 1.0 });
-    }
-    part.uv0 = list(import, document, attributes.get("TEXCOORD_0"))?;
-    part.uv1 = list(import, document, attributes.get("TEXCOORD_1"))?;
-    if let Some(index) = attributes.get("COLOR_0") {
-        part.colors = match width(document.follow("accessors", index)?)? {
-            3 => document.floats::<Vec3>(import, index)?.into_iter().map(|color| color.extend(1.0)).collect(),
-            _ => document.floats(import, index)?,
-        };
-    }
-    while let Some(joints) = attributes.get(&format!("JOINTS_{}", part.influences.len())) {
-        let mut set = Influences::default();
-        let joints = document.wholes(import, joints, 4)?;
-        set.joints = joints.as_chunks().0.iter().map(|four| four.map(|joint| joint.min(0xffff) as u16)).collect();
-        set.weights = document.floats(import, attributes.need(&format!("WEIGHTS_{}", part.influences.len()))?)?;
-        part.influences.push(set);
-    }
-    normalise_weights(&mut part.influences);
-    for node in primitive.list("targets")? {
-        let mut target = MorphTarget::default();
-        target.positions = list(import, document, node.get("POSITION"))?;
-        target.normals = list(import, document, node.get("NORMAL"))?;
-        target.tangents = list(import, document, node.get("TANGENT"))?;
-        part.targets.push(target);
-    }
-    let indices = match primitive.get("indices") {
-        Some(index) => document.wholes(import, index, 1)?,
-        None => (0..part.positions.len() as u32).collect(),
-    };
-    (part.topology, part.indices) = as_list(primitive, indices)?;
-    Ok(part)
+struct Primitive<'a, 'b> {
+    import: &'a mut Import<'b>,
+    document: &'a Document<'a>,
+    node: &'a Node,
+    attributes: &'a Node,
+    draco: Option<Draco<'a>>,
 }
 
-fn normalise_weights(sets: &mut [Influences]) {
-    for vertex in 0..sets.iter().map(|set| set.weights.len()).min().unwrap_or(0) {
-        let total: f32 = sets.iter().map(|set| set.weights[vertex].max(Vec4::ZERO).element_sum()).sum();
-        for set in sets.iter_mut().filter(|_| total > 0.0) {
-            set.weights[vertex] = set.weights[vertex].max(Vec4::ZERO) / total;
+impl Primitive<'_, '_> {
+    /// Empty if it is absent.
+    fn attribute<T: Pod>(&mut self, name: &str) -> Result<Vec<T>> {
+        let Some(index) = self.attributes.get(name) else { return Ok(Vec::new()) };
+        let (accessor, width) = (self.document.follow("accessors", index)?, size_of::<T>() / 4);
+        match self
+            .draco
+            .as_ref()
+            .map(|draco| draco.attribute(self.import, name, accessor, width))
+            .transpose()?
+            .flatten()
+        {
+            Some(numbers) => Ok(bytemuck::pod_collect_to_vec(&numbers)),
+            None => self.document.floats(self.import, index),
         }
+    }
+
+    fn part(mut self) -> Result<MeshPart> {
+        let mut part = MeshPart::default();
+        part.positions = self.attribute("POSITION")?;
+        part.normals = self.attribute("NORMAL")?;
+        part.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+        part.tangents = self.attribute("TANGENT")?;
+        for tangent in &mut part.tangents {
+            *tangent = tangent.truncate().normalize_or(Vec3::X).extend(if tangent.w < 0.0 { -1.0 } else { 1.0 });
+        }
+        part.uv0 = self.attribute("TEXCOORD_0")?;
+        part.uv1 = self.attribute("TEXCOORD_1")?;
+        if let Some(index) = self.attributes.get("COLOR_0") {
+            part.colors = match width(self.document.follow("accessors", index)?)? {
+                3 => self.attribute::<Vec3>("COLOR_0")?.into_iter().map(|color| color.extend(1.0)).collect(),
+                _ => self.attribute("COLOR_0")?,
+            };
+        }
+        let attributes = self.attributes;
+        for number in (0..).take_while(|number| attributes.get(&format!("JOINTS_{number}")).is_some()) {
+            let mut set = Influences::default();
+            let joints = self.attribute::<Vec4>(&format!("JOINTS_{number}"))?;
+            set.joints = joints.iter().map(|four| four.as_u16vec4().into()).collect();
+            set.weights = self.attribute(&format!("WEIGHTS_{number}"))?;
+            part.influences.push(set);
+        }
+        normalise_weights(&mut part.influences);
+        for node in self.node.list("targets")? {
+            let mut list =
+                |name| node.get(name).map_or(Ok(Vec::new()), |index| self.document.floats(self.import, index));
+            let mut target = MorphTarget::default();
+            (target.positions, target.normals, target.tangents) =
+                (list("POSITION")?, list("NORMAL")?, list("TANGENT")?);
+            part.targets.push(target);
+        }
+        (part.topology, part.indices) = match (self.draco, self.node.get("indices")) {
+            (Some(draco), _) => (Topology::Triangles, draco.indices()),
+            (_, Some(index)) => as_list(self.node, self.document.indices(self.import, index)?)?,
+            _ => as_list(self.node, (0..part.positions.len() as u32).collect())?,
+        };
+        Ok(part)
     }
 }
 

@@ -4,22 +4,28 @@
 //! a fault is an error at the line and column that holds it.
 
 mod accessor;
+mod animation;
 mod buffers;
+mod draco;
 mod material;
 mod mesh;
-mod nodes;
+mod meshopt;
+mod scene;
 
-use oriel_core::{Error, Result, json};
+use oriel_core::{Error, Result};
 
 use self::buffers::Buffers;
-use super::{Import, malformed, model::Keys, unsupported};
+use super::{Import, keys::Keys, malformed, model::Model, unsupported};
 use crate::Node;
 
 const FORMAT: &str = "glTF";
 
 /// The extensions that a file may require.
 const EXTENSIONS: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
@@ -28,13 +34,20 @@ const EXTENSIONS: &[&str] = &[
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
     "KHR_materials_iridescence",
+    "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_sheen",
     "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
+    "KHR_xmp_json_ld",
+    "MSFT_lod",
 ];
 
 /// A file's JSON and the bytes that it describes.
@@ -49,10 +62,10 @@ pub fn import(import: &mut Import, bytes: &[u8]) -> Result<()> {
     check_support(&root)?;
     let document = Document { buffers: Buffers::load(import, &root, binary)?, root: &root };
     let materials = material::import_all(import, &document)?;
-    let meshes = mesh::import_all(import, &document, &materials)?;
-    let triangles: usize = meshes.iter().map(|mesh| mesh.triangles).sum();
-    let facts = json!({ "triangles": triangles, "animations": root.list("animations")?.len() });
-    nodes::import_scenes(import, &document, &meshes, facts)
+    let mut model = Model { meshes: mesh::read_all(import, &document, &materials)?, ..Model::default() };
+    scene::read(import, &document, &mut model)?;
+    animation::read(import, &document, &mut model)?;
+    model.add_to(import)
 }
 
 fn check_support(root: &Node) -> Result<()> {
@@ -81,6 +94,11 @@ fn fault(node: &Node, reason: impl std::fmt::Display) -> Error {
 
 fn extension<'a>(node: &'a Node, name: &str) -> Option<&'a Node> {
     node.get("extensions")?.get(name)
+}
+
+/// A list inside an extension, which may be absent.
+fn extension_list<'a>(node: &'a Node, name: &str, list: &str) -> Result<&'a [Node]> {
+    extension(node, name).map_or(Ok(&[]), |extension| extension.list(list))
 }
 
 /// The position in `list` that `index` holds.

@@ -3,24 +3,27 @@
 //! Invariant: each texel is the mean of the area that it covers, taken in linear light, so no level is darker than
 //! the last, and an odd size loses no row.
 
-use oriel_assets::{TexelFormat, Texture};
 use oriel_core::Color;
+
+use crate::{TexelFormat, Texture};
 
 /// Steps of linear light: several for each sRGB code, even the darkest.
 const STEPS: usize = 16383;
 
-/// A texture with every level, from the RGBA bytes of its largest.
-pub fn texture(width: u32, height: u32, rgba: Vec<u8>, linear: bool) -> Texture {
-    let mut texture = Texture::default();
-    (texture.width, texture.height, texture.levels) = (width, height, width.max(height).ilog2() + 1);
-    texture.format = if linear { TexelFormat::Rgba8 } else { TexelFormat::Rgba8Srgb };
-    texture.data = rgba;
-    let transfer = Transfer::new(linear);
-    let (mut start, mut size) = (0, [width as usize, height as usize]);
-    while size != [1, 1] {
-        let next = halve(&texture.data[start..], size, &transfer);
-        (start, size) = (texture.data.len(), size.map(|side| (side / 2).max(1)));
-        texture.data.extend(next);
+/// Adds every smaller level to a valid texture that has only its largest.
+pub fn complete(mut texture: Texture) -> Texture {
+    let transfer = Transfer::new(texture.format != TexelFormat::Rgba8Srgb);
+    let largest = std::mem::take(&mut texture.data);
+    texture.levels = texture.most_levels();
+    texture.data.reserve(largest.len() / 2 * 3);
+    for image in largest.chunks(largest.len() / texture.shape.counts().0 as usize) {
+        let mut start = texture.data.len();
+        texture.data.extend_from_slice(image);
+        for level in 0..texture.levels - 1 {
+            let next = halve(&texture.data[start..], texture.level_size(level).map(|side| side as usize), &transfer);
+            start = texture.data.len();
+            texture.data.extend(next);
+        }
     }
     texture
 }
@@ -56,14 +59,23 @@ fn taps(side: usize) -> Vec<(usize, Vec<f32>)> {
     (0..half).map(|at| (at * 2, shares(at))).collect()
 }
 
-fn halve(rgba: &[u8], [width, height]: [usize; 2], transfer: &Transfer) -> Vec<u8> {
-    let (texels, columns) = (rgba.as_chunks::<4>().0, taps(width));
+fn halve(rgba: &[u8], [width, height, depth]: [usize; 3], transfer: &Transfer) -> Vec<u8> {
+    let (texels, columns, lines) = (rgba.as_chunks::<4>().0, taps(width), taps(height));
+    // For each row of the next level, where the rows under it start, and their shares.
+    let rows = taps(depth).into_iter().flat_map(|(front, through)| {
+        lines.iter().map(move |(top, down)| {
+            let slices = (front..).zip(&through);
+            let rows = slices
+                .flat_map(|(z, deep)| (*top..).zip(down).map(move |(y, tall)| ((z * height + y) * width, deep * tall)));
+            rows.collect::<Vec<_>>()
+        })
+    });
     let mut next = Vec::with_capacity(rgba.len() / 4);
-    for (top, down) in taps(height) {
+    for under in rows {
         for (left, across) in &columns {
             let (mut red, mut green, mut blue, mut alpha, mut total) = (0.0, 0.0, 0.0, 0.0, 0.0);
-            for (y, vertical) in down.iter().enumerate() {
-                for (&[r, g, b, a], horizontal) in texels[(top + y) * width + left..].iter().zip(across) {
+            for (row, vertical) in &under {
+                for (&[r, g, b, a], horizontal) in texels[row + left..].iter().zip(across) {
                     let share = vertical * horizontal;
                     let weight = share * transfer.weight[usize::from(a)];
                     red += weight * transfer.decode[usize::from(r)];

@@ -2,7 +2,15 @@
 //!
 //! Invariant: every node knows its place, so whatever is wrong with a value is reported at its line and column.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+mod xml;
+
+use std::{
+    collections::BTreeMap,
+    fmt::Display,
+    ops::{Range, RangeInclusive},
+    path::Path,
+    sync::Arc,
+};
 
 use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 use oriel_core::{Error, Place, Result, Value, codes};
@@ -18,6 +26,8 @@ pub struct Node {
     file: Arc<str>,
     line: u32,
     column: u32,
+    /// Where a string's text is, quotes included.
+    span: Range<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -83,14 +93,12 @@ impl Node {
         let mut waiting = vec![&self];
         while let Some(node) = waiting.pop() {
             let mut lines = BTreeMap::new();
-            for member in node.members().unwrap_or_default() {
+            for member in node.children().iter().filter(|_| matches!(node.content, Content::Object(_))) {
                 if let Some(first) = lines.insert(member.key(), member.line) {
                     return Err(member.blame(codes::KeyRepeated { key: member.key().into(), first }));
                 }
             }
-            if let Content::List(nodes) | Content::Object(nodes) = &node.content {
-                waiting.extend(nodes.iter().filter(|node| !matches!(node.content, Content::Scalar(_))));
-            }
+            waiting.extend(node.children().iter().filter(|node| node.scalar().is_none()));
         }
         Ok(self)
     }
@@ -130,6 +138,15 @@ impl Node {
         members.iter().rfind(|member| member.key() == key).filter(|member| member.scalar() != Some(&Value::Null))
     }
 
+    /// Its items or its members, or none.
+    pub(crate) fn children(&self) -> &[Node] {
+        if let Content::List(nodes) | Content::Object(nodes) = &self.content { nodes } else { &[] }
+    }
+
+    pub(crate) fn span(&self) -> Range<usize> {
+        self.span.start as usize..self.span.end as usize
+    }
+
     pub(crate) fn scalar(&self) -> Option<&Value> {
         if let Content::Scalar(value) = &self.content { Some(value) } else { None }
     }
@@ -153,6 +170,11 @@ impl Node {
 
     pub(crate) fn or<'a, T: Plain<'a>>(&'a self, key: &str, default: T) -> Result<T> {
         Ok(self.optional(key)?.unwrap_or(default))
+    }
+
+    pub(crate) fn within<'a, T: Plain<'a> + PartialOrd + Display>(&'a self, range: RangeInclusive<T>) -> Result<T> {
+        let number = Some(self.read()?).filter(|number| range.contains(number));
+        number.ok_or_else(|| self.invalid(&format!("a number from {} to {}", range.start(), range.end())))
     }
 
     /// The choice whose label this string is.
@@ -207,6 +229,8 @@ macro_rules! scalars {
 scalars! {
     bool, "true or false", Value::as_bool;
     &'a str, "a string", Value::as_str;
+    f64, "a number", Value::as_f64;
+    i32, "a whole number", |value| value.as_i64().and_then(|number| number.try_into().ok());
     f32, "a finite number", |value| value.as_f64().map(|number| number as f32).filter(|number| number.is_finite());
     u32, "a whole number that is not negative", whole;
     usize, "a whole number that is not negative", |value| whole(value).map(|number| number as usize);
@@ -253,6 +277,7 @@ impl Cursor<'_> {
             file: self.file.clone(),
             line: self.line,
             column: self.column,
+            span: 0..0,
         }
     }
 
@@ -261,7 +286,10 @@ impl Cursor<'_> {
         node.content = match value {
             ast::Value::NullKeyword(_) => return Ok(node),
             ast::Value::BooleanLit(flag) => Content::Scalar(flag.value.into()),
-            ast::Value::StringLit(text) => Content::Scalar(text.value.into()),
+            ast::Value::StringLit(text) => {
+                node.span = text.start() as u32..text.end() as u32;
+                Content::Scalar(text.value.into())
+            }
             ast::Value::NumberLit(number) => Content::Scalar(Value::Number(number.value.parse().map_err(|_| {
                 let (field, found) = (node.key().into(), number.value.chars().take(80).collect());
                 node.blame(codes::InvalidValue { field, wanted: "a finite number".into(), found })

@@ -1,0 +1,207 @@
+//! Tiled's maps and tilesets, in XML or JSON.
+//!
+//! Invariant: both spellings give the same bytes. They are read as the same nodes, and lengths are rounded to the six
+//! digits that the XML has.
+
+mod layers;
+mod values;
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use oriel_assets::{Grid, Texture, Tile, Tilemap, Tileset};
+use oriel_core::{Color, Handle, Result, json, math::uvec2};
+
+use self::values::{color, each, point, tags};
+use super::{Import, file_name, image, is_absolute, keys::Keys, malformed, missing, readings, unsupported};
+use crate::{Node, files};
+
+const FORMAT: &str = "Tiled";
+
+/// Whether a `.json` file is a map or a tileset. One that is damaged still is, so that it is reported.
+pub fn is_json(bytes: &[u8]) -> bool {
+    let text = files::text(bytes).0;
+    text.contains("\"tiledversion\"")
+        || ["\"tilesets\"", "\"layers\"", "\"tilewidth\""].iter().all(|key| text.contains(key))
+}
+
+fn parse(bytes: &[u8], file: &str) -> Result<Node> {
+    const TEXTUAL: &[&str] = &[
+        "backgroundcolor",
+        "class",
+        "color",
+        "fontfamily",
+        "name",
+        "source",
+        "template",
+        "tintcolor",
+        "trans",
+        "type",
+        "value",
+    ];
+    let is_xml = files::text(bytes).0.trim_start().starts_with('<');
+    if is_xml { Node::parse_xml(bytes, file, FORMAT, TEXTUAL) } else { Node::parse(bytes, file, FORMAT) }
+}
+
+pub fn import(import: &mut Import, bytes: &[u8]) -> Result<()> {
+    let root = parse(bytes, &import.source.shown)?;
+    let (images, keys, tilesets, templates) = Default::default();
+    let mut reader = Reader { import, images, keys, tilesets, templates, next_value: 1, map: Tilemap::default() };
+    if root.get("orientation").is_none() && root.key() != "map" {
+        return reader.tileset(&root, "", true).map(drop);
+    }
+    reader.map(&root)?;
+    let map = &reader.map;
+    let facts = json!({ "columns": map.size.x, "rows": map.size.y, "layers": map.layers.len() });
+    reader.import.add("", map, facts).map(drop)
+}
+
+struct Reader<'a, 'b> {
+    import: &'a mut Import<'b>,
+    map: Tilemap,
+    /// By file and clear colour.
+    images: BTreeMap<(PathBuf, Option<[u8; 4]>), Handle<Texture>>,
+    /// Of images, and of tilesets.
+    keys: [Keys; 2],
+    /// The first cell value of each tileset that has its own file.
+    tilesets: BTreeMap<PathBuf, u32>,
+    templates: BTreeMap<String, std::rc::Rc<Node>>,
+    /// The first cell value past every tileset.
+    next_value: u32,
+}
+
+/// A reference in the file that the source names as `file`, as the source itself would write it.
+fn beside(file: &str, reference: &str) -> String {
+    let folder = file.rfind(['/', '\\']).filter(|_| !is_absolute(reference)).map_or("", |last| &file[..=last]);
+    format!("{folder}{reference}")
+}
+
+impl Reader<'_, '_> {
+    fn map(&mut self, root: &Node) -> Result<()> {
+        let pair = |x, y| Ok::<_, oriel_core::Error>(uvec2(root.need(x)?.read()?, root.need(y)?.read()?));
+        let (columns, even) = (root.or("staggeraxis", "y")? == "x", root.or("staggerindex", "odd")? == "even");
+        let staggered = |side| Grid::Staggered { columns, even, side };
+        let map = &mut self.map;
+        map.tags = tags(root)?;
+        map.grid = root.need("orientation")?.choice(&[
+            ("orthogonal", Grid::Orthogonal),
+            ("isometric", Grid::Isometric),
+            ("staggered", staggered(0)),
+            ("hexagonal", staggered(root.or("hexsidelength", 0)?)),
+        ])?;
+        let order = root.or("renderorder", "")?;
+        map.reversed = [order.starts_with("left"), order.ends_with("up")];
+        (map.size, map.tile_size) = (pair("width", "height")?, pair("tilewidth", "tileheight")?);
+        map.background = color(root.get("backgroundcolor"))?.unwrap_or(Color::TRANSPARENT);
+        for node in each(root, "tilesets", &["tileset"]) {
+            self.use_tileset(node, "", Some(node.need("firstgid")?.within(1..=!Tilemap::FLIPS)?))?;
+        }
+        self.layers(root, None)
+    }
+
+    fn path(&self, reference: &str) -> PathBuf {
+        let [path, _] = readings(self.import.source.folder(), reference);
+        path
+    }
+
+    /// Reads a tileset or a template that has its own file.
+    fn open(&mut self, reference: &str, named_at: &Node) -> Result<Node> {
+        let bytes = self.import.read(reference).map_err(|error| named_at.blame(error))?;
+        let shown = std::path::Path::new(&self.import.source.shown).with_file_name(reference);
+        parse(&bytes.ok_or_else(|| named_at.blame(missing(reference)))?, &shown.display().to_string())
+    }
+
+    /// Puts a tileset in the map, and returns its first cell value. A template's has none yet, and may be there already.
+    fn use_tileset(&mut self, node: &Node, file: &str, first: Option<u32>) -> Result<u32> {
+        let reference = node.optional("source")?.map(|source| beside(file, source));
+        if let Some(&known) = reference.as_ref().and_then(|reference| self.tilesets.get(&self.path(reference)))
+            && first.is_none()
+        {
+            return Ok(known);
+        }
+        let first = first.unwrap_or(self.next_value);
+        let (handle, span) = match reference {
+            Some(reference) => {
+                self.tilesets.insert(self.path(&reference), first);
+                let root = self.open(&reference, node)?;
+                self.tileset(&root, &reference, false)?
+            }
+            None => self.tileset(node, file, false)?,
+        };
+        self.map.tilesets.push((first, handle));
+        self.next_value = self.next_value.max(first.saturating_add(span));
+        Ok(first)
+    }
+
+    /// Adds a tileset. Also says how many cell values it takes.
+    fn tileset(&mut self, node: &Node, file: &str, main: bool) -> Result<(Handle<Tileset>, u32)> {
+        let mut set = Tileset::default();
+        set.tags = tags(node)?;
+        set.tile_size =
+            uvec2(node.need("tilewidth")?.within(1..=u32::MAX)?, node.need("tileheight")?.within(1..=u32::MAX)?);
+        (set.margin, set.spacing) = (node.or("margin", 0)?, node.or("spacing", 0)?);
+        set.image = self.image(node, file)?;
+        // Old files leave the counts to be worked out from the image.
+        let fits = |json: &str, xml: &str, tile: u32| {
+            let side =
+                node.get(json).or(node.get("image").and_then(|image| image.get(xml))).map_or(Ok(0), Node::read::<u32>);
+            side.map(|side| {
+                side.saturating_sub(set.margin).saturating_add(set.spacing) / tile.saturating_add(set.spacing)
+            })
+        };
+        let (columns, rows) =
+            (fits("imagewidth", "width", set.tile_size.x)?, fits("imageheight", "height", set.tile_size.y)?);
+        (set.columns, set.count) = (node.or("columns", columns)?, node.or("tilecount", columns.saturating_mul(rows))?);
+        set.offset =
+            node.get("tileoffset").map(|offset| point(offset, ["x", "y"], 0.0)).transpose()?.unwrap_or_default();
+        for written in each(node, "tiles", &["tile"]) {
+            let mut tile = Tile::default();
+            (tile.id, tile.tags, tile.image) =
+                (written.need("id")?.read()?, tags(written)?, self.image(written, file)?);
+            for frame in each(written, "animation", &[]) {
+                tile.animation.push((frame.need("tileid")?.read()?, frame.need("duration")?.read::<f32>()? / 1000.0));
+            }
+            if let Some(group) = written.get("objectgroup") {
+                tile.objects = self.objects(group, false)?;
+            }
+            set.tiles.push(tile);
+        }
+        let span = set.tiles.iter().map(|tile| tile.id.saturating_add(1)).fold(set.count.max(1), u32::max);
+        let key = if main { String::new() } else { format!("tileset/{}", self.keys[1].next(&set.tags.name)) };
+        Ok((self.import.add(&key, &set, json!({ "tiles": set.count }))?, span))
+    }
+
+    /// The image of a tileset, a tile or a layer, if it has one.
+    fn image(&mut self, owner: &Node, file: &str) -> Result<Handle<Texture>> {
+        let Some(node) = owner.get("image") else { return Ok(Handle::NONE) };
+        let Some(source) = node.get("source").or(node.scalar().map(|_| node)) else {
+            self.import.warn(node.blame(unsupported(FORMAT, "an embedded image, which is left out")));
+            return Ok(Handle::NONE);
+        };
+        let reference = beside(file, source.read()?);
+        let clear = node.get("trans").or(owner.get("transparentcolor")).map(values::rgba).transpose()?;
+        let id = (self.path(&reference), clear);
+        if file_name(&reference).is_empty() || self.images.contains_key(&id) {
+            return Ok(self.images.get(&id).copied().unwrap_or_default());
+        }
+        let mut handle = Handle::NONE;
+        if let Some(bytes) = self.import.read_optional(&[&reference], Some(source.place()))? {
+            self.import.spend(image::unpacked_size(&bytes))?;
+            let mut texture = image::read_texture(&bytes, Some(false), false).map_err(|error| source.blame(error))?;
+            texture
+                .data
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .filter(|texel| Some(**texel) == clear)
+                .for_each(|texel| texel[3] = 0);
+            let key = format!("texture/{}", self.keys[0].next(file_name(&reference)));
+            handle = image::add_texture(self.import, &key, &texture.with_mipmaps())?;
+        }
+        self.images.insert(id, handle);
+        Ok(handle)
+    }
+}
+
+fn fault(node: &Node, reason: impl std::fmt::Display) -> oriel_core::Error {
+    node.blame(malformed(FORMAT, reason))
+}

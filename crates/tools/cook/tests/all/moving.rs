@@ -1,0 +1,67 @@
+//! Moving sources.
+
+use std::fs;
+
+use oriel_cook::move_source;
+use oriel_core::{Code, Guid, Result};
+
+use crate::{cache::small_project, scenes::scene, support::*};
+
+fn mv(project: &Project, from: &str, to: &str) -> Result<Vec<String>> {
+    move_source(&project.root(), from, to, schemas())
+}
+
+fn guids(project: &Project) -> Vec<Guid> {
+    let report = project.cook();
+    assert_eq!((report.problems, report.warnings), (vec![], vec![]));
+    let mut guids = Vec::from_iter(project.output().catalog.rows().map(|row| row.guid));
+    guids.sort();
+    guids
+}
+
+#[test]
+fn a_move_keeps_guids_and_rewrites_only_the_names() {
+    let project = small_project();
+    let text = |path: &str| {
+        let entities = format!(
+            "\"m.gltf\": {{ \"scene\": \"{path}\" }}, // m.gltf\r\n\"é\": {{ \"parent\": \"m.gltf\", \"MeshRenderer\": {{ \"mesh\": \"{path}#mesh/Tri\", }} }}"
+        );
+        format!("\u{feff}{}", scene(&entities))
+    };
+    let before = guids(project.write("main.scene.json", text("m.gltf")));
+    assert_eq!(mv(&project, "m.gltf", "my models/").unwrap(), ["my models/m.gltf", "main.scene.json"]);
+    assert_eq!(fs::read_to_string(project.file("main.scene.json")).unwrap(), text("my models/m.gltf"));
+    assert_eq!(guids(&project), before);
+    assert!(!project.file("m.gltf.meta.json").exists());
+    assert_eq!(mv(&project, "m.bin", "100% data/é#.bin").unwrap(), ["my models/m.gltf"]);
+    assert_eq!(guids(&project), before);
+}
+
+#[test]
+fn a_folder_moves_whole_and_a_relative_name_follows_its_file() {
+    let project = small_project();
+    project.write("kit/t2.png", png(1, &[[2; 4]])).write("kit/m.glb", Model::new().textured("t2.png").glb());
+    let before = guids(project.write("kit/a.material.json", r#"{ "normalMap": { "texture": "t2.png" } }"#));
+    assert_eq!(mv(&project, "kit", "props/kit2").unwrap(), [""; 0]);
+    assert_eq!(mv(&project, "props/kit2/a.material.json", "b.material.json").unwrap(), ["b.material.json"]);
+    assert_eq!(guids(&project), before);
+}
+
+#[test]
+fn a_move_that_would_lose_something_is_not_begun() {
+    let project = small_project();
+    let before = project.write("b.glb", Model::new().textured("t.png").glb()).cooked().catalog;
+    let moves = [
+        ("t.png", "u.png"),
+        ("m.gltf", "b.glb"),
+        ("m.gltf", "../m.gltf"),
+        ("m.gltf", "m.txt"),
+        ("main.scene.json", "x.scene.json"),
+        (".", "x"),
+    ];
+    for (from, to) in moves {
+        assert_eq!(mv(&project, from, to).unwrap_err().code, Code::MoveRefused, "{from} to {to}");
+    }
+    assert_eq!(mv(&project, "m.glft", "n.gltf").unwrap_err().detail["nearest"], "m.gltf");
+    assert_eq!(project.cooked().catalog, before);
+}

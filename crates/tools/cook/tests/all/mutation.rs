@@ -1,0 +1,119 @@
+//! Seeded damage to a file of each format. It must import or be refused: no panic, hang or huge allocation.
+#![allow(unsafe_code)]
+
+use std::{
+    alloc::{GlobalAlloc, Layout, System},
+    collections::BTreeSet,
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use oriel_cook::{Schemas, cook_files};
+use oriel_core::Code;
+
+use crate::{formats, gltf::data_uri, gltf_extensions, images, scenes::scene, support::*, tiled};
+
+/// Notes the largest single allocation of any test.
+struct Watched;
+
+static LARGEST: AtomicUsize = AtomicUsize::new(0);
+
+#[global_allocator]
+static ALLOCATOR: Watched = Watched;
+
+// SAFETY: both calls go to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Watched {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        LARGEST.fetch_max(layout.size(), Ordering::Relaxed);
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: likewise.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % limit
+    }
+}
+
+/// Mostly swaps numbers, since a file that still parses gets furthest.
+fn damage(bytes: &mut Vec<u8>, random: &mut Random) {
+    const NUMBERS: &[&str] =
+        &["0", "1", "2", "3", "5", "-1", "0.5", "255", "65536", "4294967295", "3e38", "1e-40", "null", "[]"];
+    let at = random.below(bytes.len());
+    let end = (at + 1 + random.below(24)).min(bytes.len());
+    let digits = bytes.iter().skip(at).position(u8::is_ascii_digit).map(|skipped| at + skipped);
+    match (random.below(10), digits) {
+        (0, _) => bytes.truncate(at + 1),
+        (1, _) => drop(bytes.splice(at..at, bytes[at..end].to_vec())),
+        (2, _) => drop(bytes.drain(at + 1..end)),
+        (3 | 4, _) | (_, None) => bytes[at] = [0, 1, 0x7f, 0xff, bytes[at] ^ 1 << random.below(8)][random.below(5)],
+        (_, Some(start)) => {
+            let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            bytes.splice(start..start + length, NUMBERS[random.below(NUMBERS.len())].bytes());
+        }
+    }
+}
+
+/// Damages `name`, and cooks `main`. `ORIEL_MUTATIONS` asks for a longer run.
+fn survives(main: &str, name: &str, sound: impl AsRef<[u8]>) {
+    let (project, mut outcomes) = (Project::new(), BTreeSet::new());
+    project.write("t.png", png(2, &[[9; 4]; 2])).write("m.gltf", gltf_extensions::animated().gltf(Some("m.bin")));
+    project.write("m.bin", gltf_extensions::animated().binary).write("p.bin", gltf_extensions::meshopt_packed().binary);
+    for seed in 0..std::env::var("ORIEL_MUTATIONS").map_or(150, |count| count.parse().unwrap()) {
+        let (mut bytes, mut random) = (sound.as_ref().to_vec(), Random(seed));
+        (0..seed.min(1 + seed % 3)).for_each(|_| damage(&mut bytes, &mut random));
+        let (file, out) = (project.write(name, bytes).file(main), project.root().join("out"));
+        let error = cook_files(&[&file], &out, Schemas { game: None, ..schemas() }).err();
+        assert!(seed > 0 || error.is_none(), "the sound file is refused: {error:?}");
+        if let Some(error) = &error {
+            assert!(
+                error.code != Code::ImporterCrashed && error.detail.contains_key("file"),
+                "{name}, seed {seed}: {error}"
+            );
+        }
+        assert!(LARGEST.load(Ordering::Relaxed) < 512 << 20, "{name}, seed {seed}, or a test beside it");
+        outcomes.insert(error.is_some());
+    }
+    assert_eq!(outcomes.len(), 2, "some of {name} should be refused");
+}
+
+#[test]
+fn damaged_gltf_is_imported_or_refused() {
+    let model = gltf_extensions::animated().textured(&data_uri(&png(1, &[[9; 4]])));
+    survives("a.gltf", "a.gltf", model.gltf(Some("m.bin")).replace([' ', '\n'], ""));
+    survives("m.gltf", "m.bin", &model.binary);
+    survives("a.glb", "a.glb", Model::new().glb());
+    survives("a.gltf", "a.gltf", gltf_extensions::meshopt_packed().gltf(Some("p.bin")).replace([' ', '\n'], ""));
+}
+
+#[test]
+fn damaged_files_of_our_own_are_imported_or_refused() {
+    let entities = r#""a": { "parent": "b", "scene": "m.gltf", "Portal": { "exit": "a" } }, "b": { "Transform": { "position": [1, 2, 3] } }"#;
+    survives("a.scene.json", "a.scene.json", scene(entities));
+    let material = r#"{ "baseColor": [1, 1, 1], "normalMap": { "texture": "t.png", "uvSet": 1, "scale": [2, 2] } }"#;
+    survives("a.material.json", "a.material.json", material);
+    let sidecar = r#"{ "format": 1, "id": "0f8fad5b-d9cb-469f-a165-70867728950e", "shape": "volume", "layers": 1 }"#;
+    survives("t.png", "t.png.meta.json", sidecar);
+}
+
+#[test]
+fn damaged_files_of_other_formats_are_imported_or_refused() {
+    for (name, text) in [
+        ("a.tmx", tiled::TMX),
+        ("a.tmj", tiled::TMJ),
+        ("a.ies", formats::IES),
+        ("a.obj", formats::OBJ),
+        ("a.fbx", formats::FBX),
+    ] {
+        survives(name, name, text);
+    }
+    survives("a.ktx2", "a.ktx2", images::ktx2(&[[9; 4]; 2], b"KTXswizzle\0bg01\0"));
+}
