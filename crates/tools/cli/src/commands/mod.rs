@@ -7,6 +7,7 @@ mod help;
 mod new;
 mod render;
 mod run;
+mod upkeep;
 
 use oriel_inspect::Registry;
 
@@ -19,7 +20,12 @@ pub fn registry() -> Registry<Context> {
         run::operation(),
         render::operation(),
         cook::operation(),
+        upkeep::check(),
+        upkeep::list(),
         asset::inspect(),
+        upkeep::verify(),
+        upkeep::rebuild(),
+        upkeep::mv(),
         doctor::operation(),
         help::operation(),
         help::version(),

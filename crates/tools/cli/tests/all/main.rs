@@ -8,5 +8,6 @@ mod project;
 mod render;
 mod run;
 mod support;
+mod upkeep;
 #[cfg(unix)]
 mod web;

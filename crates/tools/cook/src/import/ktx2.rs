@@ -15,9 +15,24 @@ use crate::files::at_most;
 pub const MARK: &[u8] = b"\xabKTX 20";
 const FORMAT: &str = "KTX2";
 
+fn open(bytes: &[u8]) -> Result<Reader<&[u8]>> {
+    // The library panics at a block of 256 texels along a side, so the format descriptor is looked over first.
+    if let Some(index) = bytes.first_chunk().and_then(|start| Header::from_bytes(start).ok()).map(|it| it.index) {
+        let descriptor = bytes.get(index.dfd_byte_offset as usize..).unwrap_or_default();
+        let mut blocks = descriptor.get(4..index.dfd_byte_length as usize).unwrap_or_default();
+        while let Some(block) = blocks.first_chunk::<16>() {
+            if block[..4] == [0; 4] && block[12..].contains(&255) {
+                return Err(malformed(FORMAT, "its blocks of texels are impossibly large"));
+            }
+            blocks = blocks.get(usize::from(u16::from_le_bytes([block[6], block[7]])).max(8)..).unwrap_or_default();
+        }
+    }
+    Reader::new(bytes).map_err(|error| malformed(FORMAT, error))
+}
+
 /// How many bytes it will unpack to, going by its header.
 pub fn unpacked_size(bytes: &[u8]) -> u64 {
-    Reader::new(bytes).map_or(0, |reader| {
+    open(bytes).map_or(0, |reader| {
         let Header { pixel_width, pixel_height, pixel_depth, layer_count, face_count, .. } = reader.header();
         let counts = [pixel_width, pixel_height, pixel_depth, layer_count, face_count];
         counts.iter().fold(16, |size: u64, &count| size.saturating_mul(count.max(1).into())) / 3
@@ -25,7 +40,7 @@ pub fn unpacked_size(bytes: &[u8]) -> u64 {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Texture> {
-    let reader = Reader::new(bytes).map_err(|error| malformed(FORMAT, error))?;
+    let reader = open(bytes)?;
     let header = reader.header();
     let sides = [header.pixel_width, header.pixel_height, header.pixel_depth, header.layer_count];
     at_most("texels along a side", sides.into_iter().max().unwrap_or(0), Texture::LONGEST_SIDE.into())?;
