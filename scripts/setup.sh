@@ -41,6 +41,7 @@ missing_packages() {
     libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 # what a window loads
   )
   has cc || wanted+=(gcc)
+  has c++ || wanted+=(g++)
   has python3 || wanted+=(python3)
   has npm || wanted+=(nodejs npm)
   has_chromium || wanted+=(chromium)

@@ -6,7 +6,7 @@
 mod ecs;
 
 pub use oriel_app::{App, AppSettings, AppState, Content, Recording};
-pub use oriel_assets::{Equirect, MeshPart, Sampler, Texture, TextureSlot, Topology, Wrap};
+pub use oriel_assets::{Equirect, MeshPart, Sampler, TexelFormat, Texture, TextureShape, TextureSlot, Topology, Wrap};
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{InputEvent, PlayerInput};
 pub use serde;
