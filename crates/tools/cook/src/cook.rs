@@ -85,16 +85,22 @@ impl<'a> Cook<'a> {
             Err(reason) => reason,
         };
         let bytes = files::read(&source.file, &source.shown)?;
-        let mut attempt = |with_game: bool| {
-            let (mut import, mut linker) = (Import::new(source), Linker::new(self, source, with_game)?);
+        let attempt = |cook: &mut Self, with_game: bool| {
+            let (mut import, mut linker) = (Import::new(source), Linker::new(cook, source, with_game)?);
             run(&mut import, &bytes, &mut linker)?;
             Ok::<_, Error>((import, linker.links))
         };
-        let mut result = attempt(false);
         let of_schemas = [Code::UnknownComponent, Code::UnknownField, Code::InvalidValue];
-        if source.importer.is_scene() && result.as_ref().is_err_and(|error| of_schemas.contains(&error.code)) {
-            result = attempt(true);
-        }
+        let result = match attempt(self, false) {
+            Err(error) if source.importer.is_scene() && of_schemas.contains(&error.code) => {
+                match self.components.get(true) {
+                    // A game seldom hides a built-in component, so its failure to build is likely a second fault.
+                    Err(cause) if error.code != Code::UnknownComponent => Err(error.with_cause(cause)),
+                    _ => attempt(self, true),
+                }
+            }
+            result => result,
+        };
         let (import, links) = result?;
         Ok(Done { receipt: self.cache.store(import, Digest::of(&bytes), links)?, reason: Some(reason) })
     }

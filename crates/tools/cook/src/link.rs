@@ -75,7 +75,7 @@ impl<'a> Components<'a> {
         Self { builtin: SchemaSet::new(&schemas.builtin, &[]), schemas, game: None }
     }
 
-    fn get(&mut self, with_game: bool) -> Result<Rc<SchemaSet>> {
+    pub fn get(&mut self, with_game: bool) -> Result<Rc<SchemaSet>> {
         if let Some(ask) = self.schemas.game.take_if(|_| with_game) {
             self.game = Some(ask().map(|game| SchemaSet::new(&self.schemas.builtin, &game)));
         }

@@ -56,13 +56,13 @@ pub fn read_texture(bytes: &[u8], linear: Option<bool>, upright: bool) -> Result
     Ok(texture.with_format(format))
 }
 
-/// A model's texture, with its mipmaps.
-pub fn decode_texture(bytes: &[u8], linear: bool) -> Result<Texture> {
+/// A model's texture, which is one image.
+pub fn read_flat(bytes: &[u8], linear: bool) -> Result<Texture> {
     let texture = read_texture(bytes, Some(linear), false)?;
     if texture.shape != TextureShape::Flat {
         return Err(malformed("KTX2", "a material takes one flat image"));
     }
-    Ok(texture.with_mipmaps())
+    Ok(texture)
 }
 
 /// How many bytes an image will unpack to, going by its header.

@@ -3,10 +3,13 @@
 use std::fs;
 
 use oriel_assets::{
-    AnimationClip, Audio, Equirect, Font, IesProfile, Material, Mesh, Property, Scene, Texture, TextureShape, Tilemap,
-    Video,
+    AnimationClip, Audio, Equirect, Font, IesProfile, Material, Mesh, Property, Scene, Skeleton, Skin, Texture,
+    TextureShape, Tilemap, Video,
 };
-use oriel_core::{Code, Value, math::Vec3};
+use oriel_core::{
+    Code, Value,
+    math::{Mat4, Quat, Vec3},
+};
 
 use crate::support::*;
 
@@ -123,6 +126,50 @@ fn fbx_geometry_is_that_of_its_reference_in_metres() {
                 faces.map(|face| face.split_whitespace().count() - 3).sum::<usize>() + count("triangles")
             );
         }
+    }
+}
+
+/// Where a skinned mesh's vertices are at one time of a clip whose keys are at least a frame apart.
+fn posed(skeleton: &Skeleton, skin: &Skin, mesh: &Mesh, clip: &AnimationClip, time: f32) -> Vec<Vec3> {
+    let mut joints = skeleton.joints.clone();
+    for channel in &clip.channels {
+        let key = channel.times.partition_point(|&key| key <= time + 1e-4).saturating_sub(1);
+        let (joint, value) = (&mut joints[channel.joint as usize], &channel.values[key * channel.property.width()..]);
+        match channel.property {
+            Property::Position => joint.position = Vec3::from_slice(value),
+            Property::Rotation => joint.rotation = Quat::from_slice(value),
+            _ => joint.scale = Vec3::from_slice(value),
+        }
+    }
+    let mut worlds = Vec::<Mat4>::new();
+    for joint in joints {
+        let above = joint.parent.map_or(Mat4::IDENTITY, |parent| worlds[parent as usize]);
+        worlds.push(above * Mat4::from_scale_rotation_translation(joint.scale, joint.rotation, joint.position));
+    }
+    let matrix = |joint: u16| worlds[skin.joints[joint as usize] as usize] * skin.inverse_binds[joint as usize];
+    let part = &mesh.parts[0];
+    let points = part.positions.iter().enumerate().map(|(vertex, &point)| {
+        let pairs =
+            part.influences.iter().flat_map(|set| set.joints[vertex].into_iter().zip(set.weights[vertex].to_array()));
+        pairs.map(|(joint, weight)| matrix(joint).transform_point3(point) * weight).sum()
+    });
+    points.collect()
+}
+
+#[test]
+fn an_fbx_clip_bends_its_skin_as_the_authoring_tool_did() {
+    let Some(folder) = corpus("fbx") else { return };
+    let output = Output::of(&folder.join("blender_279_sausage_7400_binary.fbx")).unwrap();
+    let (skeleton, skin, mesh) = (output.load("#skeleton"), output.all().remove(0), output.all::<Mesh>().remove(0));
+    for (name, reference) in [("Spin", "spin_15"), ("Wiggle", "wiggle_20")] {
+        let clip: AnimationClip = output.load(name);
+        let expected =
+            Output::of(&folder.join(format!("reference/blender_279_sausage_{reference}.obj"))).unwrap().points();
+        let expected = Vec::from_iter(expected.iter().map(|point| point * 1.0));
+        let frames = (0..=(clip.duration * 24.0).round() as u32).map(|frame| frame as f32 / 24.0);
+        let best =
+            frames.map(|time| unlikeness(&expected, &posed(&skeleton, &skin, &mesh, &clip, time))).fold(1.0, f32::min);
+        assert!(best < 5e-3, "{name}: {best}");
     }
 }
 

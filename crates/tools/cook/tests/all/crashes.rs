@@ -29,7 +29,7 @@ fn edit(project: &Project, edition: u8) {
 
 fn loads(project: &Project) -> Vec<u8> {
     let output = project.output();
-    assert_eq!(output.catalog.rows().map(|row| output.bytes(row)).count(), 24);
+    assert_eq!(output.catalog.rows().filter(|row| !output.bytes(row).is_empty()).count(), 24);
     output.catalog.encode()
 }
 

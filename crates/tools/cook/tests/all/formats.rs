@@ -1,6 +1,6 @@
 //! OBJ, FBX, IES and WAV files that the tests make.
 
-use oriel_assets::{AlphaMode, Audio, IesProfile, Material, Mesh, Topology};
+use oriel_assets::{AlphaMode, Audio, IesProfile, Material, Mesh, Texture, Topology};
 use oriel_core::{
     Code, Color, json,
     math::{Vec3, vec2},
@@ -40,6 +40,23 @@ fn a_missing_material_library_is_a_warning_and_a_bad_obj_an_error() {
     for text in ["", "<!doctype html>", "v 0 0 0\nf 1 2 9\n", "v 0,5 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"] {
         assert_eq!(refusal("m.obj", text).code, Code::FileMalformed, "{text}");
     }
+}
+
+#[test]
+fn an_obj_with_a_decimal_comma_is_refused_at_its_line() {
+    assert_eq!(refusal("m.obj", OBJ.replace("v 1 1 0", "v 1,5 1 0")).detail["line"], 5);
+}
+
+#[test]
+fn separate_maps_for_metal_and_roughness_are_packed_and_no_opacity_is_opaque() {
+    let project = Project::new();
+    project.write("r.png", png(2, &[[10; 4], [20; 4]])).write("m.png", png(1, &[[30; 4]]));
+    let output =
+        project.write("my looks.mtl", "newmtl Glass\nd 0\nmap_Pr r.png\nmap_Pm m.png\n").write("m.obj", OBJ).cooked();
+    assert_eq!(output.load::<Texture>("#texture/r.png@linear").data[..8], [255, 10, 30, 255, 255, 20, 30, 255]);
+    let glass: Material = output.load("#material/Glass");
+    assert_eq!((glass.metallic, glass.roughness, glass.alpha_mode), (1.0, 1.0, AlphaMode::Opaque));
+    assert_eq!(output.row("m.obj").origin.diagnostics[0].code, Code::FeatureUnsupported);
 }
 
 /// Centimetres with Z up, and a LOD group of two triangles that switches at a fifth of the screen.

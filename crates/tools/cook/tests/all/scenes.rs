@@ -151,3 +151,16 @@ fn the_game_is_asked_once_and_only_when_a_scene_needs_it() {
     assert_eq!(cook("speed").reused, 3);
     assert_eq!(cook("rate").problems[0].code, Code::UnknownField, "a cached scene is checked against new schemas");
 }
+
+#[test]
+fn a_game_that_does_not_build_does_not_hide_a_mistake_in_a_built_in_component() {
+    for (entities, code) in [
+        (r#""a": { "Transform": { "position": 1 } }"#, Code::InvalidValue),
+        (r#""a": { "Spin": {} }"#, Code::GameError),
+    ] {
+        let project = Project::new();
+        project.write("a.scene.json", scene(entities));
+        let schemas = Schemas { game: Some(Box::new(|| Err(oriel_core::Error::game("no build")))), ..schemas() };
+        assert_eq!(cook_project(&project.root(), schemas, false, &|_, _| {}).unwrap().problems[0].code, code);
+    }
+}

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use oriel_assets::{AlphaMode, Material, Texture, TextureSlot, Wrap};
-use oriel_core::{
-    Color, Handle, Result, json,
-    math::{Vec2, vec2},
-};
+use oriel_assets::{AlphaMode, Material, TexelFormat, Texture, TextureSlot, Wrap};
+use oriel_core::{Color, Handle, Result, json, math::vec2};
 use ufbx::{MaterialMap, Scene, WrapMode};
 
 use crate::import::{Import, file_name, image, keys::Keys, model::within, unsupported};
@@ -27,8 +24,8 @@ pub fn import_all(import: &mut Import, scene: &Scene) -> Result<Vec<Imported>> {
 struct Reader<'a, 'b> {
     import: &'a mut Import<'b>,
     keys: Keys,
-    /// By file, and whether as linear data.
-    textures: BTreeMap<(u32, bool), Handle<Texture>>,
+    /// By its file, or its two files if it is packed, and whether as linear data.
+    textures: BTreeMap<([Option<u32>; 2], bool), Handle<Texture>>,
 }
 
 fn value(map: &MaterialMap, default: f32) -> f32 {
@@ -54,7 +51,13 @@ impl Reader<'_, '_> {
         material.normal_map = self.slot(&pbr.normal_map, true)?;
         material.occlusion_map = self.slot(&pbr.ambient_occlusion, true)?;
         let opacity = written.element.props.find_prop("Opacity").map_or(1.0, |prop| prop.value_vec4.x as f32);
-        let alpha = value(&pbr.opacity, opacity);
+        let mut alpha = value(&pbr.opacity, opacity);
+        // Some exporters write 0 where they mean opaque, and nobody models what cannot be seen.
+        if alpha <= 0.0 {
+            let name = &written.element.name;
+            self.import.warn(unsupported("model", format!("an opacity of 0 for `{name}`, which is taken as opaque")));
+            alpha = 1.0;
+        }
         material.base_color = color(&pbr.base_color, &pbr.base_factor, &material.base_color_map, material.base_color);
         material.base_color.a = within(alpha, 0.0, 1.0);
         material.emissive = color(&pbr.emission_color, &pbr.emission_factor, &material.emissive_map, Color::BLACK);
@@ -67,13 +70,11 @@ impl Reader<'_, '_> {
         if alpha < 1.0 || see_through.is_some() && see_through == file(&pbr.base_color) {
             material.alpha_mode = AlphaMode::Blend;
         }
-        // A grey roughness map serves as it is while there is no metal for its blue channel to scale.
-        if file(&pbr.metalness).is_none() && material.metallic == 0.0 {
-            material.metallic_roughness_map = self.slot(&pbr.roughness, true)?;
-            material.roughness =
-                if material.metallic_roughness_map.texture.is_none() { material.roughness } else { 1.0 };
-        } else if file(&pbr.metalness).or(file(&pbr.roughness)).is_some() {
-            self.import.warn(unsupported("model", "separate maps for metal and roughness, which are left out"));
+        let packed = self.metal_rough(&pbr.roughness, &pbr.metalness)?;
+        if !packed.texture.is_none() {
+            material.metallic_roughness_map = packed;
+            material.roughness = file(&pbr.roughness).map_or(material.roughness, |_| 1.0);
+            material.metallic = file(&pbr.metalness).map_or(material.metallic, |_| 1.0);
         }
         if see_through.is_some() && see_through != file(&pbr.base_color) {
             self.import.warn(unsupported("model", "a separate map for opacity, which is left out"));
@@ -82,42 +83,83 @@ impl Reader<'_, '_> {
     }
 
     fn slot(&mut self, map: &MaterialMap, linear: bool) -> Result<TextureSlot> {
-        let mut slot = TextureSlot::default();
-        let Some(texture) = map.texture.as_ref().and_then(|texture| texture.file_textures.first()) else {
-            return Ok(slot);
-        };
-        let id = (texture.file_index, linear);
+        let Some(file) = file_of(map) else { return Ok(TextureSlot::default()) };
+        let id = ([Some(file.file_index), None], linear);
         if !self.textures.contains_key(&id) {
-            let handle = self.texture(texture, linear)?;
-            self.textures.insert(id, handle);
+            let texture = self.read(file, linear)?;
+            self.add(id, file, texture)?;
         }
-        slot.texture = self.textures[&id];
-        let wrap = |mode| if mode == WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
-        slot.sampler.wrap = [wrap(texture.wrap_u), wrap(texture.wrap_v)];
-        let ufbx::Transform { translation, scale, .. } = texture.uv_transform;
-        let (offset, scale) = (vec2(translation.x as f32, translation.y as f32), vec2(scale.x as f32, scale.y as f32));
-        if texture.has_uv_transform && offset.is_finite() && scale.is_finite() {
-            // V is counted from the top here.
-            (slot.offset, slot.scale) = (Vec2::new(offset.x, 1.0 - scale.y - offset.y), scale);
-        }
-        Ok(slot)
+        Ok(placed(self.textures[&id], file))
     }
 
-    fn texture(&mut self, texture: &ufbx::Texture, linear: bool) -> Result<Handle<Texture>> {
-        let names = [&texture.relative_filename, &texture.filename, &texture.absolute_filename];
-        let path: &str = names.into_iter().find(|name| !name.is_empty()).map_or("", |name| name);
-        let embedded = (!texture.content.is_empty()).then(|| texture.content.to_vec());
+    /// Packs two grey maps into the green and the blue of one. It has neither if either is missing.
+    fn metal_rough(&mut self, roughness: &MaterialMap, metalness: &MaterialMap) -> Result<TextureSlot> {
+        let files = [file_of(roughness), file_of(metalness)];
+        let Some(first) = files[0].or(files[1]) else { return Ok(TextureSlot::default()) };
+        let id = (files.map(|file| Some(file.map_or(u32::MAX, |file| file.file_index))), true);
+        if !self.textures.contains_key(&id) {
+            let white = || Ok(Some(Texture::new(1, 1, [255; 4])));
+            let [green, blue] = files.map(|file| file.map_or_else(white, |file| self.read(file, true)));
+            let packed = green?.zip(blue?).map(|(green, blue)| {
+                let (width, height) = (green.width.max(blue.width), green.height.max(blue.height));
+                let at = |map: &Texture, x: u32, y: u32| {
+                    map.data[(y * map.height / height * map.width + x * map.width / width) as usize * 4]
+                };
+                let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+                let texels: Vec<_> = places.flat_map(|(x, y)| [255, at(&green, x, y), at(&blue, x, y), 255]).collect();
+                Texture::new(width, height, texels).with_format(TexelFormat::Rgba8)
+            });
+            self.add(id, first, packed)?;
+        }
+        Ok(placed(self.textures[&id], first))
+    }
+
+    fn add(&mut self, id: ([Option<u32>; 2], bool), file: &ufbx::Texture, texture: Option<Texture>) -> Result<()> {
+        let mut handle = Handle::NONE;
+        if let Some(texture) = texture {
+            let key = format!("texture/{}{}", self.keys.next(file_name(path(file))), if id.1 { "@linear" } else { "" });
+            handle = image::add_texture(self.import, &key, &texture.with_mipmaps())?;
+        }
+        self.textures.insert(id, handle);
+        Ok(())
+    }
+
+    /// None, after a warning, if it is missing or of a format that is not read.
+    fn read(&mut self, file: &ufbx::Texture, linear: bool) -> Result<Option<Texture>> {
+        let (path, embedded) = (path(file), (!file.content.is_empty()).then(|| file.content.to_vec()));
         // The folders in a path are those of the artist's machine, more often than not.
         let bytes =
             if embedded.is_some() { embedded } else { self.import.read_optional(&[path, file_name(path)], None)? };
-        let Some(bytes) = bytes else { return Ok(Handle::NONE) };
+        let Some(bytes) = bytes else { return Ok(None) };
         if !image::is_readable(&bytes) {
             self.import.warn(unsupported("image", format!("the format of `{path}`, which is left out")));
-            return Ok(Handle::NONE);
+            return Ok(None);
         }
         self.import.spend(image::unpacked_size(&bytes))?;
-        let decoded = image::decode_texture(&bytes, linear).map_err(|error| error.in_file(path))?;
-        let key = format!("texture/{}{}", self.keys.next(file_name(path)), if linear { "@linear" } else { "" });
-        image::add_texture(self.import, &key, &decoded)
+        image::read_flat(&bytes, linear).map(Some).map_err(|error| error.in_file(path))
     }
+}
+
+fn file_of(map: &MaterialMap) -> Option<&ufbx::Texture> {
+    Some(map.texture.as_ref()?.file_textures.first()?)
+}
+
+fn path(file: &ufbx::Texture) -> &str {
+    let names = [&file.relative_filename, &file.filename, &file.absolute_filename];
+    names.into_iter().find(|name| !name.is_empty()).map_or("", |name| name)
+}
+
+/// A slot with the wrapping and the UV transform of `file`.
+fn placed(texture: Handle<Texture>, file: &ufbx::Texture) -> TextureSlot {
+    let mut slot = TextureSlot::default();
+    slot.texture = texture;
+    let wrap = |mode| if mode == WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
+    slot.sampler.wrap = [wrap(file.wrap_u), wrap(file.wrap_v)];
+    let [offset, scale] =
+        [file.uv_transform.translation, file.uv_transform.scale].map(|it| vec2(it.x as f32, it.y as f32));
+    if file.has_uv_transform && offset.is_finite() && scale.is_finite() {
+        // V is counted from the top here.
+        (slot.offset, slot.scale) = (vec2(offset.x, 1.0 - scale.y - offset.y), scale);
+    }
+    slot
 }

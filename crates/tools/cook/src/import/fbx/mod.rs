@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use oriel_assets::{AnimationClip, Channel, Property};
 use oriel_core::{
-    Result,
+    Place, Result,
     math::{Mat4, Vec3, vec3},
 };
 use ufbx::{AllocatorOpts, CoordinateAxes, FileFormat, LoadOpts, Scene};
@@ -56,6 +56,7 @@ pub fn import_fbx(import: &mut Import, bytes: &[u8]) -> Result<()> {
 
 pub fn import_obj(import: &mut Import, bytes: &[u8]) -> Result<()> {
     let text = files::text(bytes).0;
+    check_vertices(&text, &import.source.shown)?;
     let mut libraries = String::new();
     for names in text.lines().filter_map(|line| line.trim().strip_prefix("mtllib")).map(str::trim) {
         // One name with spaces is commoner than several names, unless each of them ends as a library does.
@@ -72,6 +73,21 @@ pub fn import_obj(import: &mut Import, bytes: &[u8]) -> Result<()> {
         text.as_bytes(),
         LoadOpts { obj_mtl_data: libraries.as_bytes().into(), ..options(FileFormat::Obj) },
     )
+}
+
+/// ufbx does not say where a number is wrong.
+fn check_vertices(text: &str, file: &str) -> Result<()> {
+    for (line, text) in (1..).zip(text.lines()) {
+        let mut words = text.split('#').next().unwrap_or_default().split_whitespace();
+        if words.next() == Some("v") && !text.trim_end().ends_with('\\') {
+            let numbers = words.take(3).take_while(|word| word.parse::<f32>().is_ok_and(f32::is_finite));
+            if numbers.count() < 3 {
+                let reason = format!("`{text:.60}` is not a vertex of three numbers with decimal points");
+                return Err(malformed("OBJ", reason).at(&Place { file: file.into(), line, column: 1 }));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn refusal(format: &str, error: &ufbx::Error) -> oriel_core::Error {

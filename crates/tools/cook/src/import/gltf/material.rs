@@ -4,7 +4,7 @@
 
 use std::{borrow::Cow, collections::BTreeSet};
 
-use oriel_assets::{AlphaMode, Material, MaterialLayer, MaterialLayers, TextureSlot, Wrap};
+use oriel_assets::{AlphaMode, Material, MaterialLayer, MaterialLayers, Texture, TextureSlot, Wrap};
 use oriel_core::{Color, Handle, Result, json};
 use rayon::prelude::*;
 
@@ -167,8 +167,11 @@ impl Reader<'_, '_> {
     fn cook_textures(self) -> Result<()> {
         let bytes = |image: usize| self.bytes[image].as_ref().and_then(Option::as_deref).unwrap_or_default();
         self.import.spend(self.wanted.iter().map(|&(image, _)| image::unpacked_size(bytes(image))).sum())?;
-        let textures: Vec<_> =
-            self.wanted.par_iter().map(|&(image, linear)| image::decode_texture(bytes(image), linear)).collect();
+        let textures: Vec<_> = self
+            .wanted
+            .par_iter()
+            .map(|&(image, linear)| image::read_flat(bytes(image), linear).map(Texture::with_mipmaps))
+            .collect();
         for (&(image, linear), texture) in self.wanted.iter().zip(textures) {
             let (name, node) = &self.images[image];
             let texture = texture.map_err(|error| {
