@@ -81,8 +81,7 @@ enum ToRenderer {
 async fn draw(session: &Session, output: Output, from: Receiver<ToRenderer>, inbox: &Sender<HostEvent>) -> Result<()> {
     let receipts = inbox.clone();
     let on_receipt = move |receipt| drop(receipts.send(HostEvent::Receipt(receipt)));
-    let mut options = RenderOptions::default();
-    options.time_passes = session.launch.measure.is_some();
+    let options = RenderOptions { time_passes: session.launch.measure.is_some() };
     let mut renderer = Renderer::new(output, Rc::new(Folder(session.cooked.clone())), options, on_receipt).await?;
     loop {
         match (from.recv(), &session.shot) {

@@ -31,7 +31,7 @@ pub fn open(
 ) -> Result<Outcome> {
     let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
     let done = event_loop.create_proxy();
-    let mut desk = Desk { launch, events, done, play: Some(Box::new(play)), playing: None, focused: false };
+    let mut desk = Desk { launch, events, done, play: Some(Box::new(play)), playing: None };
     let ran = event_loop.run_app(&mut desk);
     desk.send(HostEvent::Close);
     let playing = desk.playing.unwrap_or_else(|| Err(no_display("the window never opened")))?;
@@ -49,7 +49,6 @@ struct Desk<'a> {
     done: EventLoopProxy<()>,
     play: Option<Play>,
     playing: Option<Result<JoinHandle<Result<Outcome>>>>,
-    focused: bool,
 }
 
 impl Desk<'_> {
@@ -91,11 +90,7 @@ impl ApplicationHandler for Desk<'_> {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.send(HostEvent::Close),
             WindowEvent::Resized(size) => self.send(HostEvent::Resize(size.into())),
-            WindowEvent::Focused(focused) => {
-                if std::mem::replace(&mut self.focused, focused) && !focused {
-                    self.send(HostEvent::Input(InputEvent::Blur));
-                }
-            }
+            WindowEvent::Focused(false) => self.send(HostEvent::Input(InputEvent::Blur)),
             WindowEvent::KeyboardInput { event, .. } if !event.repeat => self.key(key(event.physical_key), event.state),
             WindowEvent::MouseInput { state, button: which, .. } => self.key(button(which), state),
             WindowEvent::CursorMoved { position, .. } => {

@@ -3,7 +3,7 @@
 //! Invariant: this only changes what is drawn. The World's transforms, and so its hash, never see it.
 
 use oriel_core::{Result, math::Affine3A};
-use oriel_ecs::{Entity, Resource, World};
+use oriel_ecs::{Entity, FixedTime, Resource, World};
 
 use crate::GlobalTransform;
 
@@ -15,6 +15,8 @@ pub(crate) struct Motion {
     pub logging: bool,
     /// Sorted by entity once the step has ended.
     pub moves: Vec<Move>,
+    /// The World's epoch at that step.
+    pub epoch: u64,
 }
 
 impl Resource for Motion {}
@@ -44,7 +46,14 @@ pub(crate) struct Poses<'a> {
     pub fraction: f32,
 }
 
-impl Poses<'_> {
+impl<'a> Poses<'a> {
+    pub fn new(world: &'a World) -> Result<Self> {
+        let motion = world.resource::<Motion>()?;
+        // A step from before a restore is not this state's past.
+        let moves = if motion.epoch == world.epoch() { &motion.moves[..] } else { &[] };
+        Ok(Self { world, moves, fraction: world.resource::<FixedTime>()?.overstep })
+    }
+
     /// Where the World has it.
     pub fn latest(&self, entity: Entity) -> Affine3A {
         self.world.try_get::<GlobalTransform>(entity).map_or(Affine3A::IDENTITY, GlobalTransform::matrix)

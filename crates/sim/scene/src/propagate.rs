@@ -37,9 +37,9 @@ pub fn propagate(world: &mut World) -> Result<()> {
 }
 
 fn end_step(world: &mut World) -> Result<()> {
-    let motion = world.resource_mut::<Motion>()?;
+    let (epoch, motion) = (world.epoch(), world.resource_mut::<Motion>()?);
     motion.moves.clear();
-    motion.logging = motion.enabled;
+    (motion.logging, motion.epoch) = (motion.enabled, epoch);
     propagate(world)
 }
 

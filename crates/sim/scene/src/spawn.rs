@@ -21,6 +21,7 @@ const MOST_ENTITIES: u64 = 4_000_000;
 /// Finds the scenes that a World is waiting for, and spawns them.
 pub struct Spawner {
     first: Option<Handle<Scene>>,
+    epoch: u64,
     changed: QueryState<(Entity, &'static SceneInstance), Changed<SceneInstance>>,
     waiting: BTreeSet<Entity>,
 }
@@ -28,7 +29,7 @@ pub struct Spawner {
 impl Spawner {
     /// A spawner whose first job, if given, is a scene at the top of the World.
     pub fn new(world: &mut World, first: Option<Handle<Scene>>) -> Result<Self> {
-        Ok(Self { first, changed: QueryState::new(world)?, waiting: BTreeSet::new() })
+        Ok(Self { first, epoch: world.epoch(), changed: QueryState::new(world)?, waiting: BTreeSet::new() })
     }
 
     /// Whether the first scene is in the World, or there is none.
@@ -39,6 +40,8 @@ impl Spawner {
     /// Spawns the next waiting scene: false if there is none, pending if it has not loaded. Only the first scene's
     /// failure is returned; any other is reported.
     pub fn spawn_next(&mut self, world: &mut World) -> Poll<Result<bool>> {
+        // A state that was restored or loaded has had its first scene.
+        self.first.take_if(|_| world.epoch() != self.epoch);
         if let Some(first) = self.first {
             std::task::ready!(spawn(world, first, None))?;
             self.first = None;

@@ -42,6 +42,20 @@ impl App {
         Ok(())
     }
 
+    /// Replaces a World, poisoned or not, with a new one that runs `plugin` from the beginning. The main World gets
+    /// its first scene again. If `plugin` fails, the old World stays.
+    pub fn rebuild_world(&mut self, name: &str, plugin: impl FnOnce(&mut Scope) -> Result<()> + 'static) -> Result<()> {
+        let position = self.position(name)?;
+        let scene = self.settings.scene.as_deref().filter(|_| position == 0);
+        let mut stage = Stage::new(name, new_world(&self.settings)?, &self.settings, scene)?;
+        stage.add_plugin(plugin)?;
+        stage.policy = self.stages[position].policy;
+        let old = std::mem::replace(&mut self.stages[position], stage);
+        self.dismantle(old);
+        self.start_over();
+        Ok(())
+    }
+
     /// Stops a World's plugins and gives it up. If it gave the camera, the main World does again.
     pub fn remove_world(&mut self, name: &str) -> Result<World> {
         let position = self.position(name)?;

@@ -81,6 +81,12 @@ fn a_failed_world_is_announced_and_does_not_hold_up_the_others() {
     assert_eq!(app.step_frame().unwrap_err().code, Code::WorldPoisoned);
     assert_eq!(*heard.borrow(), [Code::SystemFailed, Code::WorldPoisoned]);
     assert_eq!((ticks(&app, "main"), ticks(&app, "menu")), (0, 2));
+
+    let poisoned = app.world().unwrap().id();
+    app.rebuild_world(App::MAIN, room(0.0)).unwrap();
+    app.step_frame().unwrap();
+    assert_eq!((ticks(&app, "main"), ticks(&app, "menu")), (1, 3));
+    assert_ne!(app.world().unwrap().id(), poisoned);
 }
 
 #[test]

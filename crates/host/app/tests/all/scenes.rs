@@ -62,6 +62,18 @@ fn the_first_scene_is_there_for_startup_and_references_stay_within_an_instance()
 }
 
 #[test]
+fn a_save_loaded_before_the_start_takes_the_place_of_the_first_scene() {
+    let (mut played, mut fresh) = (app(&shelf(), Some("main")), app(&shelf(), Some("main")));
+    played.step_frame().unwrap();
+    fresh.world_mut().unwrap().load(&played.world().unwrap().save().unwrap()).unwrap();
+    played.step_frame().unwrap();
+    fresh.step_frame().unwrap();
+    assert_eq!(fresh.hash(), played.hash());
+    let world = fresh.world().unwrap();
+    assert_eq!(world.get::<GlobalTransform>(world.find("a/cat/mouse").unwrap()).unwrap().position(), Vec3::X * 5.0);
+}
+
+#[test]
 fn a_scene_that_fails_spawns_nothing_and_names_its_place() {
     let mut app = app(&shelf(), None);
     let holder = app.world_mut().unwrap().spawn(SceneInstance::new(handle("stone"))).unwrap();

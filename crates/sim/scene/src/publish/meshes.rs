@@ -118,10 +118,10 @@ impl Meshes {
         let renderer = world.try_get::<MeshRenderer>(entity);
         let occupant = self.records.get(index).map_or(Entity::NONE, |record| record.entity);
         let Some(renderer) = renderer else {
-            return if occupant == entity {
-                self.vacate(index, out)
-            } else {
-            };
+            if occupant == entity {
+                self.vacate(index, out);
+            }
+            return;
         };
         if occupant != entity {
             self.records.resize(self.records.len().max(index + 1), VACANT);

@@ -15,17 +15,14 @@ use oriel_core::{
     Error, Result,
     math::{Affine3A, Vec3},
 };
-use oriel_ecs::{FixedTime, World};
+use oriel_ecs::World;
 use oriel_frame::{
     FrameWriter, Header,
     channels::{self, Environment, InstanceRow, PointLightRow, Sun, TransformRow, View},
 };
 
 use self::{lights::Lights, meshes::Meshes, models::Models, slots::Slots, view::Eye, watch::Watch};
-use crate::{
-    Assets,
-    motion::{Motion, Poses},
-};
+use crate::{Assets, motion::Poses};
 
 /// Makes the frames of one picture, which any number of Worlds share.
 #[derive(Default)]
@@ -137,8 +134,7 @@ impl Mirror {
             out.models.renew(guid, registry).unwrap_or_else(|error| out.errors.push(error));
         }
 
-        let fraction = world.resource::<FixedTime>()?.overstep;
-        let poses = Poses { world, moves: &world.resource::<Motion>()?.moves, fraction };
+        let poses = Poses::new(world)?;
         self.eye.describe(poses, gives_camera, out);
         if let Some((watch, meshes, lights)) = &mut self.drawn {
             if !renewed.is_empty() {
