@@ -1,45 +1,22 @@
 //! Tells when a submission is done, and how long its passes took.
 //!
-//! Each submission ends by writing a small buffer, its fence, which holds the timestamps if there are any. Mapping
-//! that buffer ends when the GPU is done, or fails when the device is lost.
-//!
-//! Invariant: every callback runs once, in the order given, even after a fault.
+//! Invariant: each submission ends by writing a small buffer, its fence, which holds the timestamps if there are any.
+//! So that buffer can be mapped exactly when the GPU is done.
 
-use std::{
-    collections::VecDeque,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::sync::{Arc, Mutex};
 
 use oriel_core::Error;
 use wgpu::BufferUsages;
 
-use crate::Gpu;
+use crate::{Gpu, MaybeSend, waiting::lock};
 
 /// How many passes of one submission can be timed.
 const TIMED_PASSES: u32 = 128;
 const FENCE_BYTES: u64 = TIMED_PASSES as u64 * 16;
 
-/// `Send` natively, where callbacks run on another thread; anything in a browser.
-#[cfg(not(target_arch = "wasm32"))]
-pub trait MaybeSend: Send {}
-#[cfg(not(target_arch = "wasm32"))]
-impl<T: Send> MaybeSend for T {}
-
-/// `Send` natively, where callbacks run on another thread; anything in a browser.
-#[cfg(target_arch = "wasm32")]
-pub trait MaybeSend {}
-#[cfg(target_arch = "wasm32")]
-impl<T> MaybeSend for T {}
-
-trait Callback: FnOnce(Completion) + MaybeSend {}
-impl<T: FnOnce(Completion) + MaybeSend> Callback for T {}
-
 /// Work that the GPU has been given.
 #[must_use = "pass it to `Gpu::when_done`"]
-pub struct Submission {
-    pub(crate) index: Option<wgpu::SubmissionIndex>,
-    pub(crate) fence: Fence,
-}
+pub struct Submission(pub(crate) Fence);
 
 /// How a [`Submission`] ended.
 pub struct Completion {
@@ -58,15 +35,7 @@ pub(crate) struct Fences {
     /// The queries, and the buffer that they resolve to.
     timer: Option<(wgpu::QuerySet, wgpu::Buffer)>,
     seconds_per_tick: f64,
-    line: Arc<Mutex<Line>>,
-}
-
-#[derive(Default)]
-struct Line {
-    spare: Vec<Fence>,
-    waiting: VecDeque<(Box<dyn Callback>, Option<Completion>)>,
-    /// How many have left `waiting`.
-    retired: usize,
+    spare: Arc<Mutex<Vec<Fence>>>,
 }
 
 impl Fences {
@@ -76,11 +45,11 @@ impl Fences {
                 wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: TIMED_PASSES * 2 };
             (device.create_query_set(&queries), buffer(device, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC))
         });
-        Self { timer, seconds_per_tick: f64::from(queue.get_timestamp_period()) * 1e-9, line: Arc::default() }
+        Self { timer, seconds_per_tick: f64::from(queue.get_timestamp_period()) * 1e-9, spare: Arc::default() }
     }
 
     pub fn take(&self, device: &wgpu::Device) -> Fence {
-        let spare = lock(&self.line).spare.pop();
+        let spare = lock(&self.spare).pop();
         spare.unwrap_or_else(|| Fence {
             buffer: buffer(device, BufferUsages::MAP_READ | BufferUsages::COPY_DST),
             timed: Vec::new(),
@@ -121,29 +90,17 @@ impl Fence {
 }
 
 impl Gpu {
-    /// Calls `done` when the GPU has finished `submission`, or never will. Natively that is on another thread.
+    /// Calls `done` when the GPU has finished `submission`, or never will. Calls keep their order; natively they
+    /// are made on another thread.
     pub fn when_done(&self, submission: Submission, done: impl FnOnce(Completion) + MaybeSend + 'static) {
-        let Submission { index, mut fence } = submission;
-        let (line, fault, seconds_per_tick) =
-            (self.fences.line.clone(), self.fault.clone(), self.fences.seconds_per_tick);
-        let ticket = {
-            let mut line = lock(&line);
-            line.waiting.push_back((Box::new(done), None));
-            line.retired + line.waiting.len() - 1
-        };
-        fence.buffer.clone().map_async(wgpu::MapMode::Read, .., move |mapped| {
-            let passes = if mapped.is_ok() { fence.read(seconds_per_tick) } else { Vec::new() };
-            let mut line = lock(&line);
-            line.spare.extend(mapped.is_ok().then_some(fence));
-            let place = ticket - line.retired;
-            line.waiting[place].1 = Some(Completion { passes, fault: fault.get().cloned() });
-            while let Some((done, Some(completion))) = line.waiting.pop_front_if(|(_, completion)| completion.is_some())
-            {
-                line.retired += 1;
-                done(completion);
-            }
+        let Submission(mut fence) = submission;
+        let (spare, fault, seconds_per_tick) =
+            (self.fences.spare.clone(), self.fault.clone(), self.fences.seconds_per_tick);
+        self.when_mapped(&fence.buffer.clone(), move |mapped| {
+            let passes = if mapped { fence.read(seconds_per_tick) } else { Vec::new() };
+            lock(&spare).extend(mapped.then_some(fence));
+            done(Completion { passes, fault: fault.get().cloned() });
         });
-        self.wake(index);
     }
 }
 
@@ -154,8 +111,4 @@ fn buffer(device: &wgpu::Device, usage: BufferUsages) -> wgpu::Buffer {
         usage,
         mapped_at_creation: false,
     })
-}
-
-fn lock(line: &Mutex<Line>) -> MutexGuard<'_, Line> {
-    line.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,7 +7,9 @@ use std::sync::{Arc, OnceLock};
 use oriel_core::{Error, Result, codes};
 use serde::{Deserialize, Serialize};
 
-use crate::{Census, LIMITS, Output, bindings::Layouts, completion::Fences, pipelines::Pipelines, screen::Screen};
+use crate::{
+    Census, LIMITS, Output, bindings::Layouts, completion::Fences, pipelines::Pipelines, screen::Screen, waiting::Line,
+};
 
 const INSTALL: &str = if cfg!(target_arch = "wasm32") {
     "a browser with WebGPU, such as a current Chrome, Edge or Safari, and open the page over HTTPS or on localhost"
@@ -42,6 +44,7 @@ pub struct Gpu {
     pub(crate) layouts: Layouts,
     pub(crate) pipelines: Pipelines,
     pub(crate) fences: Fences,
+    pub(crate) line: Line,
     pub(crate) fault: Arc<OnceLock<Error>>,
     adapter: AdapterInfo,
 }
@@ -65,11 +68,13 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(no_adapter)?;
+        let line = Line::default();
         Ok(Self {
             fault: watch(&device),
             screen: Screen::new(surface, &adapter)?,
             #[cfg(not(target_arch = "wasm32"))]
-            poller: crate::poller::Poller::start(device.clone()),
+            poller: crate::poller::Poller::start(&device, line.clone()),
+            line,
             census: Census::default(),
             layouts: Layouts::default(),
             pipelines: Pipelines::default(),
@@ -100,13 +105,6 @@ impl Gpu {
         self.device.destroy();
         // Natively the loss is announced by the next poll; calls made before it would seem merely invalid.
         let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
-    }
-
-    /// Has the callbacks that wait for `submission` run once it is done. A browser does that by itself.
-    #[cfg_attr(target_arch = "wasm32", expect(unused_variables))]
-    pub(crate) fn wake(&self, submission: Option<wgpu::SubmissionIndex>) {
-        #[cfg(not(target_arch = "wasm32"))]
-        self.poller.wake(submission);
     }
 }
 

@@ -15,23 +15,25 @@ mod passes;
 mod pipelines;
 #[cfg(not(target_arch = "wasm32"))]
 mod poller;
+mod promises;
 mod readback;
 mod resources;
 mod screen;
-mod start;
+mod waiting;
 
 pub use bindings::{Access, BindGroup, Binding};
 pub use census::{Census, Counts};
-pub use completion::{Completion, MaybeSend, Submission};
+pub use completion::{Completion, Submission};
 pub use device::{AdapterInfo, Gpu, probe_adapter};
 pub use draws::{Bundle, Call, Draw};
 pub use passes::{Attachment, Dispatch, Pass, Target};
 pub use pipelines::{Entry, Formats, Raster, RenderPipeline, Shader, VertexLayout};
+pub use promises::Start;
 pub use resources::{Buffer, Sampler, SamplerDesc, Texture, TextureDesc};
 pub use screen::Output;
 #[cfg(not(target_arch = "wasm32"))]
 pub use screen::WindowHandle;
-pub use start::Start;
+pub use waiting::MaybeSend;
 pub use wgpu::{
     AddressMode, BlendState, BufferUsages, CompareFunction, Face, FrontFace, PrimitiveState, PrimitiveTopology,
     ShaderStages, TextureFormat, TextureUsages, TextureViewDimension, VertexAttribute, VertexStepMode,

@@ -101,11 +101,11 @@ impl Gpu {
             }
         }
         self.fences.signal(&mut encoder, &fence);
-        let index = self.queue.submit([encoder.finish()]);
+        self.queue.submit([encoder.finish()]);
         if let Some(frame) = screen.flatten().and_then(|screen| screen.to_present) {
             self.queue.present(frame);
         }
-        Submission { index, fence }
+        Submission(fence)
     }
 }
 

@@ -11,9 +11,9 @@ use std::{
 
 use wgpu::{BlendState, CompareFunction, PrimitiveState, TextureFormat, VertexAttribute, VertexStepMode};
 
-use crate::{BindGroup, Gpu, census::Tally};
+use crate::{BindGroup, Gpu, census::Tally, promises::compile_own};
 
-/// A WGSL module.
+/// A WGSL module of the engine's own. Every loop in it must end.
 #[derive(Clone, Copy, Debug, Eq)]
 pub struct Shader {
     name: &'static str,
@@ -188,9 +188,7 @@ impl Gpu {
     }
 
     fn module(&self, shader: Shader) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl(shader.source.into());
-        let compile =
-            || self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source });
+        let compile = || compile_own(&self.device, shader.name, shader.source);
         self.pipelines.modules.borrow_mut().entry(shader).or_insert_with(compile).clone()
     }
 }

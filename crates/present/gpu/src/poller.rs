@@ -1,34 +1,50 @@
 //! The thread that runs wgpu's callbacks natively, as a browser's event loop does.
 //!
-//! Invariant: it sleeps while nothing is in flight, and runs every callback that is due before it ends.
+//! It looks and then naps, rather than asking wgpu to wait. That wait holds a lock that presenting needs, spins in
+//! some drivers, and panics when the device is lost.
+//!
+//! Invariant: it sleeps while nothing is in flight, and every waiting callback has run before it ends.
 
 use std::{
     sync::mpsc::{Sender, channel},
     thread::JoinHandle,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-/// wgpu waits under a lock that presenting and freeing need, so a wait must let go of it this often.
-const TURN: Duration = Duration::from_micros(500);
+use crate::waiting::Line;
 
-pub(crate) struct Poller(Option<(Sender<Option<wgpu::SubmissionIndex>>, JoinHandle<()>)>);
+/// A nap is a sixteenth of the time since the last submission, within these bounds.
+const NAP: [Duration; 2] = [Duration::from_micros(40), Duration::from_millis(2)];
+
+pub(crate) struct Poller(Option<(Sender<()>, JoinHandle<()>)>);
 
 impl Poller {
-    pub fn start(device: wgpu::Device) -> Self {
-        let (sender, submissions) = channel::<Option<wgpu::SubmissionIndex>>();
+    pub fn start(device: &wgpu::Device, line: Line) -> Self {
+        let device = device.as_core().expect("every native back end is wgpu-core's");
+        let (sender, wakes) = channel();
         let thread = std::thread::spawn(move || {
-            for submission in submissions {
-                let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(TURN) };
-                while matches!(device.poll(wait.clone()), Err(wgpu::PollError::Timeout)) {}
+            for () in &wakes {
+                let mut woken = Instant::now();
+                // A device that cannot be polled is lost, and will call nothing back.
+                while device
+                    .poll(wgpu::wgt::PollType::Poll)
+                    .inspect_err(|_| line.abandon())
+                    .is_ok_and(|status| !status.is_queue_empty())
+                {
+                    std::thread::sleep((woken.elapsed() / 16).clamp(NAP[0], NAP[1]));
+                    if wakes.try_iter().count() > 0 {
+                        woken = Instant::now();
+                    }
+                }
             }
         });
         Self(Some((sender, thread)))
     }
 
-    /// Polls until `submission` is done, or else all that has been submitted.
-    pub fn wake(&self, submission: Option<wgpu::SubmissionIndex>) {
+    /// Polls until all that has been submitted is done.
+    pub fn wake(&self) {
         // The thread is gone only if a callback panicked, which has been printed.
-        let _ = self.0.as_ref().map(|(sender, _)| sender.send(submission));
+        let _ = self.0.as_ref().map(|(sender, _)| sender.send(()));
     }
 }
 

@@ -40,11 +40,10 @@ impl Gpu {
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
         let descriptor = wgpu::BufferDescriptor { label: Some("readback"), size, usage, mapped_at_creation: false };
         let buffer = self.device.create_buffer(&descriptor);
-        let submission = self.run_now(|encoder| copy(encoder, &buffer));
+        self.run_now(|encoder| copy(encoder, &buffer));
         let (sender, mapped) = futures_channel::oneshot::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., |result| _ = sender.send(result));
-        self.wake(submission);
-        let mapped = mapped.await.is_ok_and(|result| result.is_ok());
+        self.when_mapped(&buffer, |mapped| _ = sender.send(mapped));
+        let mapped = mapped.await == Ok(true);
         let bytes = mapped.then(|| buffer.get_mapped_range(..).ok()).flatten().map(|bytes| bytes.to_vec());
         buffer.destroy();
         match self.fault() {

@@ -228,10 +228,10 @@ impl Gpu {
     }
 
     /// Submits a few commands by themselves, so that later writes come after them.
-    pub(crate) fn run_now(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Option<wgpu::SubmissionIndex> {
+    pub(crate) fn run_now(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         record(&mut encoder);
-        self.queue.submit([encoder.finish()])
+        self.queue.submit([encoder.finish()]);
     }
 }
 

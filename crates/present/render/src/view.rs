@@ -8,7 +8,7 @@ use std::f32::consts::PI;
 use bytemuck::{Pod, Zeroable};
 use oriel_core::{
     Color, Result, codes,
-    math::{Mat4, Vec3, Vec4, cos, log2, sin, tan, vec4},
+    math::{Mat4, Vec3, Vec4, cos, sin, tan, vec4},
 };
 use oriel_frame::channels::{Lens, View};
 use oriel_gpu::{Buffer, BufferUsages, Gpu};
@@ -26,7 +26,7 @@ pub struct ViewState {
     pub blended: Option<Blended>,
 }
 
-/// `View` in `view.wgsl`, which says what each field is.
+/// `View` in `view.wgsl`, which says what each field is. Those named `after_` are padding.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Uniform {
@@ -45,17 +45,17 @@ struct Uniform {
     background: Color,
     grid: [u32; 3],
     cluster_stride: u32,
-    tiles_per_pixel: f32,
-    slices_per_octave: f32,
+    tile_shift: u32,
     point_lights: u32,
     sun_count: u32,
+    after_lights: u32,
     ambient_turn: [f32; 2],
     ambient_scale: f32,
     ambient_levels: f32,
     items: u32,
     runs: u32,
     batches: u32,
-    padding: u32,
+    after_plan: u32,
     suns: [[Vec4; 2]; MAX_SUNS],
 }
 
@@ -140,18 +140,17 @@ impl ViewState {
             background: view.background,
             grid: grid.cells,
             cluster_stride: grid.stride,
-            tiles_per_pixel: 1.0 / grid.tile as f32,
-            // Past two kilometres all is one slice, so that a distant far plane does not coarsen the near ones.
-            slices_per_octave: grid.cells[2] as f32 / log2((view.far - view.near).clamp(1.0, 2000.0) / 2.0 + 1.0),
+            tile_shift: grid.tile.ilog2(),
             point_lights: scene.point_lights.rows().len() as u32,
             sun_count: scene.suns.len() as u32,
+            after_lights: 0,
             ambient_turn: [cos(turn), sin(turn)],
             ambient_scale: environment.map_or(0.0, |environment| environment.luminance * view.exposure),
             ambient_levels: ambient_levels.unwrap_or(1) as f32,
             items: scene.plan.solid_items(),
             runs: scene.plan.solid_runs as u32,
             batches: scene.plan.solid_batches as u32,
-            padding: 0,
+            after_plan: 0,
             suns,
         };
         gpu.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));

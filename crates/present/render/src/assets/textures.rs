@@ -3,7 +3,7 @@
 //! Invariant: a pool's layers all have one size, format and number of levels. So no texture is resampled, the
 //! hardware wraps and filters, and materials whose maps have the same shapes share a draw.
 
-use oriel_assets::{Equirect, TexelFormat};
+use oriel_assets::{Equirect, TexelFormat, TextureShape};
 use oriel_core::{Result, codes};
 use oriel_gpu::{Gpu, LIMITS, Texture, TextureDesc, TextureFormat, TextureUsages, TextureViewDimension};
 
@@ -47,7 +47,13 @@ impl Textures {
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST | TextureUsages::COPY_SRC;
         let flat = TextureDesc::new("material textures", [texture.width, texture.height], format, usage);
         let shape = TextureDesc { levels: texture.levels, dimension: TextureViewDimension::D2Array, ..flat };
-        check(&shape, &texture.data)?;
+        check_size(&shape)?;
+        if texture.shape != TextureShape::Flat {
+            let (field, found) = ("shape".into(), format!("{:?}", texture.shape));
+            return Err(
+                codes::InvalidValue { field, wanted: "a flat texture for a material's map".into(), found }.into()
+            );
+        }
 
         let most = (POOL_BYTES / shape.layer_bytes()).clamp(1, LIMITS.max_texture_array_layers.into()) as u32;
         let has_room =
@@ -94,21 +100,12 @@ impl Pool {
 pub fn equirect(gpu: &Gpu, map: &Equirect) -> Result<Texture> {
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
     let desc = TextureDesc::new("equirect", [map.width, map.height], TextureFormat::Rgba16Float, usage);
-    let bytes = bytemuck::cast_slice(&map.texels);
-    check(&desc, bytes)?;
+    check_size(&desc)?;
     let texture = gpu.texture(desc);
-    gpu.write_texture(&texture, 0, bytes);
+    gpu.write_texture(&texture, 0, bytemuck::cast_slice(&map.texels));
     Ok(texture)
 }
 
-/// Refuses what the device would, since a refusal there is the end of it.
-fn check(desc: &TextureDesc, bytes: &[u8]) -> Result<()> {
-    let [width, height] = desc.size;
-    within("texels along a texture's side", width.max(height), LIMITS.max_texture_dimension_2d)?;
-    let has_texels = width.min(height) > 0 && (1..=width.max(height).ilog2() + 1).contains(&desc.levels);
-    if has_texels && desc.layer_bytes() == bytes.len() as u64 {
-        return Ok(());
-    }
-    let found = format!("{} bytes for {width} by {height} texels in {} levels", bytes.len(), desc.levels);
-    Err(codes::InvalidValue { field: "data".into(), wanted: "every level of the texture".into(), found }.into())
+fn check_size(desc: &TextureDesc) -> Result<()> {
+    within("texels along a texture's side", desc.size[0].max(desc.size[1]), LIMITS.max_texture_dimension_2d)
 }

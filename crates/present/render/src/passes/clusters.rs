@@ -13,7 +13,7 @@ const SLICES: u32 = 32;
 
 /// How the frustum is cut into cells.
 pub struct Grid {
-    /// The side of a tile, in pixels.
+    /// The side of a tile, in pixels: a power of two.
     pub tile: u32,
     /// Tiles across and down, and slices in depth.
     pub cells: [u32; 3],
@@ -23,7 +23,7 @@ pub struct Grid {
 
 impl Grid {
     pub fn new([width, height]: [u32; 2], scene: &Scene) -> Self {
-        let tile = width.max(height).div_ceil(32).next_multiple_of(16);
+        let tile = width.max(height).div_ceil(40).next_power_of_two().max(16);
         let lights = scene.point_lights.rows().len() as u32;
         let stride = if lights == 0 { 0 } else { (lights + 1).next_power_of_two().clamp(16, 128) };
         Self { tile, cells: [width.div_ceil(tile), height.div_ceil(tile), SLICES], stride }

@@ -7,11 +7,11 @@ fn assign(@builtin(global_invocation_id) cell: vec3u) {
     if any(cell >= view.grid) {
         return;
     }
-    // The cell's bounds, as right, up and ahead of the eye. They are a little wide, for rounding in `cluster_at`.
-    let near = slice_start(f32(cell.z) - 0.01);
-    let far = select(slice_start(f32(cell.z) + 1.01), view.far, cell.z == view.grid.z - 1u);
-    let top_left = lens_offset(vec2f(cell.xy) / view.tiles_per_pixel);
-    let bottom_right = lens_offset(vec2f(cell.xy + 1u) / view.tiles_per_pixel);
+    // The cell's bounds, as right, up and ahead of the eye.
+    let near = slice_start(cell.z);
+    let far = select(slice_start(cell.z + 1u), view.far, cell.z == view.grid.z - 1u);
+    let top_left = lens_offset(vec2f(cell.xy << vec2u(view.tile_shift)));
+    let bottom_right = lens_offset(vec2f((cell.xy + 1u) << vec2u(view.tile_shift)));
     let sides = vec4f(top_left.x, bottom_right.y, bottom_right.x, top_left.y);
     let front = sides * mix(1.0, near, view.perspective);
     let rear = sides * mix(1.0, far, view.perspective);

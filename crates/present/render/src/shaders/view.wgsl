@@ -30,8 +30,8 @@ struct View {
 
     grid: vec3u,
     cluster_stride: u32,
-    tiles_per_pixel: f32,
-    slices_per_octave: f32,
+    // A tile is two to this power pixels across.
+    tile_shift: u32,
     point_lights: u32,
     sun_count: u32,
 
@@ -81,14 +81,19 @@ fn ambient_direction(d: vec3f) -> vec3f {
     return vec3f(turn.x * d.x - turn.y * d.z, d.y, turn.y * d.x + turn.x * d.z);
 }
 
-// The distance at which a slice of cells starts. Slices are even for the first two metres, then grow with distance.
-fn slice_start(slice: f32) -> f32 {
-    return view.near + 2.0 * (exp2(slice / view.slices_per_octave) - 1.0);
+// The bits of a float are nearly its logarithm, and cost nothing to take. They give four slices to each doubling of
+// `1 + distance / 2`: half a metre deep at first, and the 32nd starts at 446 metres.
+const ONE = 0x3f800000u;
+const SLICE_SHIFT = 21u;
+
+fn slice_start(slice: u32) -> f32 {
+    return view.near + 2.0 * (bitcast<f32>(ONE + (slice << SLICE_SHIFT)) - 1.0);
 }
 
 fn cluster_at(pixel: vec2f, position: vec3f) -> vec3u {
-    let slice = log2(max(-dot(position, view.back) - view.near, 0.0) * 0.5 + 1.0) * view.slices_per_octave;
-    return vec3u(vec2u(pixel * view.tiles_per_pixel), min(u32(slice), view.grid.z - 1u));
+    let depth = max(1.0 - (dot(position, view.back) + view.near) * 0.5, 1.0);
+    let slice = min((bitcast<u32>(depth) - ONE) >> SLICE_SHIFT, view.grid.z - 1u);
+    return vec3u(vec2u(pixel) >> vec2u(view.tile_shift), slice);
 }
 
 fn cluster_start(cell: vec3u) -> u32 {

@@ -64,10 +64,12 @@ fn a_texture_that_the_device_would_refuse_is_an_error_and_drawing_goes_on() {
     short.data.pop();
     rig.put("short", &short);
     rig.put("wide", &texture(8193, TexelFormat::Rgba8, &[[0; 4]; 8193]));
+    let layers = texture(1, TexelFormat::Rgba8, &[[0; 4]]).with_shape(oriel_assets::TextureShape::Array(1));
+    rig.put("layers", &layers);
     let errors = rig.try_draw().errors;
     assert_eq!(
         errors.iter().map(|error| error.detail["file"].as_str().unwrap()).collect::<Vec<_>>(),
-        ["short", "wide"]
+        ["short", "wide", "layers"]
     );
     assert_eq!(rig.shoot().light(0.0, 0.0), Vec3::X);
 }

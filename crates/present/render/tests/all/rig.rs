@@ -286,10 +286,7 @@ pub fn gradient(gradient: [Color; 3]) -> Option<Environment> {
 
 /// A texture of one level.
 pub fn texture(width: u32, format: TexelFormat, texels: &[[u8; 4]]) -> Texture {
-    let mut texture = Texture::default();
-    (texture.width, texture.height, texture.format, texture.levels) = (width, texels.len() as u32 / width, format, 1);
-    texture.data = texels.concat();
-    texture
+    Texture::new(width, texels.len() as u32 / width, texels.concat()).with_format(format)
 }
 
 /// The codes of a receipt's errors.

@@ -1,4 +1,5 @@
-//! What a render pass finds in its target. This is the crate's only unsafe code.
+//! Two things that the engine promises wgpu, so that it may do less. This is the crate's only unsafe code.
+#![allow(unsafe_code)]
 
 use wgpu::{LoadOp, LoadOpDontCare};
 
@@ -14,7 +15,6 @@ pub enum Start {
 }
 
 impl Start {
-    #[allow(unsafe_code)]
     pub(crate) fn load<T>(self, value: impl FnOnce([f32; 4]) -> T) -> LoadOp<T> {
         match self {
             Self::Kept => LoadOp::Load,
@@ -24,4 +24,14 @@ impl Start {
             Self::Covered => LoadOp::DontCare(unsafe { LoadOpDontCare::enabled() }),
         }
     }
+}
+
+/// Compiles one of the engine's own shaders, with every check but the counter that wgpu adds to each loop.
+pub(crate) fn compile_own(device: &wgpu::Device, name: &str, source: &'static str) -> wgpu::ShaderModule {
+    let descriptor =
+        wgpu::ShaderModuleDescriptor { label: Some(name), source: wgpu::ShaderSource::Wgsl(source.into()) };
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..Default::default() };
+    // SAFETY: wgpu asks that no loop is endless. The source is part of the engine, where each loop halves a range,
+    // or counts up to a bound that is a size, or a count of rows that the engine wrote.
+    unsafe { device.create_shader_module_trusted(descriptor, checks) }
 }
