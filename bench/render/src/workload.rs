@@ -12,7 +12,8 @@ pub const FOV_DEGREES: f32 = 45.0;
 pub const NEAR: f32 = 0.1;
 pub const FAR: f32 = 1000.0;
 pub const EV100: f32 = 10.0;
-pub const SUN_DIRECTION: [f32; 3] = [0.5, -0.6, -0.8];
+/// Lights the faces that the camera sees, both in its first frame and in its last.
+pub const SUN_DIRECTION: [f32; 3] = [-0.7, -0.5, -0.5];
 pub const SUN_LUX: f32 = 3000.0;
 pub const LAMP_CANDELA: f32 = 20_000.0;
 /// Metres.
