@@ -8,7 +8,7 @@ use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments, page};
 use oriel_native::Folder;
 
 use super::cook::{cook, schemas_for, settle};
-use crate::{Context, Project, files, game::Build};
+use crate::{Context, Project, files, game::Game};
 
 arguments!(Inspect {
     /// A source file, or an asset of the project: its GUID, or its path under `assets/`.
@@ -49,7 +49,7 @@ fn source_of_project(file: &Path) -> Result<Option<(Project, String)>> {
 }
 
 fn in_project(context: &Context, project: &Project, name: &str) -> Result<(Catalog, Guid)> {
-    cook(context, project, Build::default(), false)?;
+    cook(context, &Game::new(project, false), false)?;
     let catalog = pollster::block_on(Catalog::read(&Folder(project.cooked())))?;
     let guid = catalog.find(name)?.guid;
     Ok((catalog, guid))

@@ -11,11 +11,7 @@ use oriel_core::{Error, Result, json, schema::Schema};
 use oriel_inspect::{Operation, Parameter, Reply, arguments};
 use oriel_native::Request;
 
-use crate::{
-    Context, Project,
-    context::note,
-    game::{self, Build},
-};
+use crate::{Context, Project, context::note, game::Game};
 
 /// How many problems or warnings are printed in full.
 const SHOWN: usize = 20;
@@ -36,15 +32,15 @@ pub fn operation() -> Operation<Context> {
 
 fn command(context: &Context, arguments: Cook) -> Result<Reply> {
     let Report { cooked, reused, problems, warnings, .. } =
-        cook(context, &context.project()?, Build::default(), arguments.cold)?;
+        cook(context, &Game::new(&context.project()?, false), arguments.cold)?;
     let value = json!({ "cooked": cooked, "reused": reused, "problems": problems, "warnings": warnings });
     Ok(Reply { value, text: format!("Cooked {cooked}, reused {reused}.") })
 }
 
-/// Cooks a project, which must have no problems. `build` is how its game is built if scenes need its components.
-pub fn cook(context: &Context, project: &Project, build: Build, cold: bool) -> Result<Report> {
-    let game = Box::new(|| game_schemas(context, project, build));
-    settle(oriel_cook::cook_project(&project.root, schemas(Some(game))?, cold, &progress)?)
+/// Cooks a project, which must have no problems. Its game is built only if scenes need its components.
+pub fn cook(context: &Context, game: &Game, cold: bool) -> Result<Report> {
+    let of_game = Box::new(|| game.ask(context, &Request::Schemas));
+    settle(oriel_cook::cook_project(&game.project.root, schemas(Some(of_game))?, cold, &progress)?)
 }
 
 /// The components that a lone file may use: the engine's, and those of a project that it lies in. If the project's
@@ -52,16 +48,14 @@ pub fn cook(context: &Context, project: &Project, build: Build, cold: bool) -> R
 pub fn schemas_for<'a>(context: &'a Context, file: &Path, of_game: &'a Cell<Vec<Schema>>) -> Result<Schemas<'a>> {
     let Some(folder) = context.folder.clone().or(Project::folder_above(file)?) else { return schemas(None) };
     schemas(Some(Box::new(move || {
-        game_schemas(context, &Project::open(&folder)?, Build::default()).inspect(|found| of_game.set(found.clone()))
+        let found: Vec<Schema> = Game::new(&Project::open(&folder)?, false).ask(context, &Request::Schemas)?;
+        of_game.set(found.clone());
+        Ok(found)
     })))
 }
 
 fn schemas<'a>(game: Option<Box<dyn FnOnce() -> Result<Vec<Schema>> + 'a>>) -> Result<Schemas<'a>> {
     Ok(Schemas { builtin: oriel_app::schemas(|_| Ok(()))?, game })
-}
-
-fn game_schemas(context: &Context, project: &Project, build: Build) -> Result<Vec<Schema>> {
-    game::ask(context, project, &Build { web: false, ..build }.program(project)?, &Request::Schemas)
 }
 
 /// Prints a report's warnings, and fails with its first problem.

@@ -9,14 +9,7 @@ use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
 use oriel_native::{Request, Session};
 
 use super::cook::cook;
-use crate::{
-    Context, Project,
-    context::note,
-    files,
-    game::{self, Build},
-    project::LARGEST_SIDE,
-    web,
-};
+use crate::{Context, Project, context::note, files, game::Game, project::LARGEST_SIDE, web};
 
 arguments!(Run {
     /// Builds for the browser, serves the game on loopback and prints its address.
@@ -61,12 +54,11 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
         // Said now, not after a build that may take minutes.
         super::doctor::display()?;
     }
-    let build = Build { release: run.release, web: run.web };
-    cook(context, &project, build, false)?;
-    let program = build.program(&project)?;
+    let game = Game::new(&project, run.release);
+    cook(context, &game, false)?;
 
     let Outcome { tick, hash, errors, .. } = if run.web {
-        web::run(&project, &program, &session, |address| {
+        web::run(&project, &game.wasm()?, &session, |address| {
             let text = format!("Serving the game at {address}");
             match session.launch.ticks {
                 Some(_) => note(text),
@@ -74,7 +66,7 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
             }
         })?
     } else {
-        game::ask(context, &project, &program, &Request::Run(Box::new(session.clone())))?
+        game.ask(context, &Request::Run(Box::new(session.clone())))?
     };
     let shot = session.shot.as_deref().map(Path::to_string_lossy);
     let picture = shot.as_ref().map(|shot| format!("\nPicture: {shot}")).unwrap_or_default();

@@ -7,7 +7,7 @@ use oriel_core::{Error, Guid, Result, Value, codes, json, schema::Schema};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments, page};
 
 use super::cook::{cook, schemas_for, settle};
-use crate::{Context, Project, game::Build};
+use crate::{Context, Project, game::Game};
 
 /// How many entries of each list one asset's reply holds.
 const LISTED: usize = 20;
@@ -140,14 +140,14 @@ fn rebuild_command(context: &Context, Rebuild { asset }: Rebuild) -> Result<Repl
 fn move_command(context: &Context, Move { from, to }: Move) -> Result<Reply> {
     let (project, of_game) = (context.project()?, Cell::default());
     let rewritten = oriel_cook::move_source(&project.root, &from, &to, schemas(context, &project, &of_game)?)?;
-    cook(context, &project, Build::default(), false)?;
+    cook(context, &Game::new(&project, false), false)?;
     let text = rewritten.iter().fold(format!("Moved {from}."), |text, file| format!("{text}\nRewrote {file}."));
     Ok(Reply { value: json!({ "rewritten": rewritten }), text })
 }
 
 fn check_command(context: &Context, _: Check) -> Result<Reply> {
     let project = context.project()?;
-    let mut reply = counts(cook(context, &project, Build::default(), false)?);
+    let mut reply = counts(cook(context, &Game::new(&project, false), false)?);
     let verified = sound(survey(&project, true)?.iter())?;
     reply.value["verified"] = verified.into();
     reply.text += &format!(" Verified {verified} assets.");

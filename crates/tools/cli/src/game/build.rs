@@ -18,7 +18,7 @@ use super::child::{Child, Ended};
 use crate::{Project, context::note, files};
 
 /// How to build a game.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Build {
     /// With all optimisations.
     pub release: bool,

@@ -1,19 +1,12 @@
-//! Child processes, and the one question that a game answers.
+//! Child processes.
 //!
 //! Invariant: what a child writes to standard error is passed on as it comes, and its end is kept for errors.
 
 use std::{
     io::{self, Read, Write},
-    path::Path,
     process::{self, ChildStdout, Command, ExitStatus, Stdio},
     thread::{self, JoinHandle},
 };
-
-use oriel_core::{Error, Result, codes, json};
-use oriel_native::Request;
-use serde::de::DeserializeOwned;
-
-use crate::{Context, Project, files};
 
 /// How many bytes of a child's standard error are kept.
 const KEPT: usize = 3000;
@@ -73,20 +66,4 @@ fn end_with_parent(command: &mut Command) {
             Ok(())
         });
     }
-}
-
-/// Starts a built game in its project's folder, and waits for its answer.
-pub fn ask<T: DeserializeOwned>(context: &Context, project: &Project, program: &Path, request: &Request) -> Result<T> {
-    let scratch = files::scratch()?;
-    let (question, answer) = (scratch.path().join("request.json"), scratch.path().join("reply.json"));
-    files::write(&question, json!(request).to_string())?;
-    let mut command = Command::new(program);
-    command.current_dir(&project.root).args([&question, &answer]);
-    if context.json {
-        command.stdout(io::stderr());
-    }
-    let Ended { status, last_words } =
-        Child::start(&mut command).map_err(|error| files::failure(program, &error))?.wait();
-    let reply = files::read_text(&answer).ok().and_then(|text| serde_json::from_str::<Result<T, Error>>(&text).ok());
-    reply.unwrap_or_else(|| Err(codes::GameCrashed { status: status.to_string(), output: last_words }.into()))
 }
