@@ -74,6 +74,20 @@ struct Slot {
     row: u32,
 }
 
+/// Where every entity is, small enough for a loop to keep in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Slots<'a>(&'a [Slot]);
+
+impl Slots<'_> {
+    /// For an entity that is not alive, this may give a table that does not exist.
+    #[inline]
+    pub fn find(self, entity: Entity) -> Option<Location> {
+        let slot = self.0.get(entity.index as usize)?;
+        (slot.generation == entity.generation)
+            .then_some(Location { table: slot.table as usize, row: slot.row as usize })
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Entities {
     slots: Vec<Slot>,
@@ -87,14 +101,12 @@ pub(crate) struct Entities {
 impl Entities {
     #[inline]
     pub fn find(&self, entity: Entity) -> Option<Location> {
-        self.slot(entity).filter(|at| at.table < CLAIMED as usize)
+        self.slots().find(entity).filter(|at| at.table < CLAIMED as usize)
     }
 
-    /// Like `find`, but for an entity that is not alive it may give a table that does not exist.
     #[inline]
-    pub fn slot(&self, entity: Entity) -> Option<Location> {
-        let slot = self.slots.get(entity.index as usize).filter(|slot| slot.generation == entity.generation)?;
-        Some(Location { table: slot.table as usize, row: slot.row as usize })
+    pub fn slots(&self) -> Slots<'_> {
+        Slots(&self.slots)
     }
 
     #[inline]
@@ -175,34 +187,30 @@ impl Entities {
         spent.take(self.slots.len() - living - self.free.len()).chain(self.free.iter().copied().map(next)).collect()
     }
 
-    /// Starts again with these empty slots, and room for `living` entities, which `fill` then places. Fails if a
-    /// handle is out of range or repeats.
-    pub fn reset(&mut self, living: usize, vacant: impl ExactSizeIterator<Item = Entity>) -> Option<()> {
+    /// Starts again with these empty slots, and room for `living` entities. The caller must `fill` in exactly that
+    /// many, or reset again. Fails if a handle is out of range or repeats.
+    pub fn reset(&mut self, living: usize, vacant: impl ExactSizeIterator<Item = Entity>) -> Option<Unset> {
         (self.digest, self.moves) = (0, self.moves + 1);
         self.free.clear();
-        self.slots.clear();
         self.slots.resize(living + vacant.len(), Slot { generation: 0, table: FREE, row: 0 });
+        let mut unset = Unset(vec![true; self.slots.len()]);
         for handle in vacant {
-            self.unset_slot(handle)?.generation = handle.generation;
+            unset.take(handle, u32::MAX)?;
+            self.slots[handle.index as usize] = Slot { generation: handle.generation, table: FREE, row: 0 };
             self.free.extend((handle.generation <= LAST_GENERATION).then_some(handle.index));
         }
-        Some(())
+        Some(unset)
     }
 
-    pub fn fill(&mut self, table: usize, rows: &[Entity]) -> Option<()> {
-        let mut digest = self.digest;
+    pub fn fill(&mut self, unset: &mut Unset, table: usize, rows: &[Entity]) -> Option<()> {
+        let (mut digest, slots) = (self.digest, &mut self.slots[..]);
         for (row, &entity) in rows.iter().enumerate() {
-            let slot = self.unset_slot(entity).filter(|_| entity.generation <= LAST_GENERATION)?;
-            *slot = Slot { generation: entity.generation, table: table as u32, row: row as u32 };
+            unset.take(entity, LAST_GENERATION)?;
+            slots[entity.index as usize] = Slot { generation: entity.generation, table: table as u32, row: row as u32 };
             digest = digest.wrapping_add(mix(entity.to_bits()));
         }
         self.digest = digest;
         Some(())
-    }
-
-    #[inline]
-    fn unset_slot(&mut self, handle: Entity) -> Option<&mut Slot> {
-        self.slots.get_mut(handle.index as usize).filter(|slot| slot.generation == 0 && handle.generation > 0)
     }
 
     pub fn release(&mut self, entity: Entity) {
@@ -212,5 +220,16 @@ impl Entities {
         if entity.generation < LAST_GENERATION {
             self.free.push(entity.index);
         }
+    }
+}
+
+/// For each slot, whether it has yet to be set after a reset.
+pub(crate) struct Unset(Vec<bool>);
+
+impl Unset {
+    #[inline]
+    fn take(&mut self, handle: Entity, last_generation: u32) -> Option<()> {
+        let unset = std::mem::take(self.0.get_mut(handle.index as usize)?);
+        (unset && (1..=last_generation).contains(&handle.generation)).then_some(())
     }
 }

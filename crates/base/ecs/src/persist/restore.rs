@@ -48,6 +48,7 @@ impl World {
         let spare = self.wipe();
         if self.read_state(&mut input, &types, spare).is_none() {
             self.wipe();
+            self.entities.reset(0, std::iter::empty());
             return Err(self.poison.insert(damaged()).clone());
         }
         commits.into_iter().for_each(|commit| commit(self));
@@ -89,16 +90,16 @@ impl World {
     }
 
     fn read_state(&mut self, input: &mut Reader, types: &[ComponentId], mut spare: Vec<Table>) -> Option<()> {
-        self.read_clock(input)?;
-        let (living, now) = (input.count()?, self.now());
-        self.entities.reset(living, entities(input.list::<Entity>()?))?;
+        let origin = self.read_clock(input)?;
+        let (living, stamps) = (input.count()?, (self.stamp(origin), self.now()));
+        let mut unset = self.entities.reset(living, entities(input.list::<Entity>()?))?;
         for index in 0..input.count()? {
             let listed = (0..input.count()?).map(|_| types.get(input.get::<u32>()? as usize).copied());
             let listed = listed.collect::<Option<Vec<_>>>()?;
             self.adopt_table(&listed, &mut spare).filter(|&table| table == index)?;
             let (handles, table) = (input.list::<Entity>()?, &mut self.tables[index]);
-            read_rows(input, table, &listed, handles, now)?;
-            self.entities.fill(index, table.entities())?;
+            read_rows(input, table, &listed, handles, stamps)?;
+            self.entities.fill(&mut unset, index, table.entities())?;
         }
         (self.entity_count() == living).then_some(())?;
         for id in self.registry.by_role_and_name().collect::<Vec<_>>() {
@@ -106,36 +107,38 @@ impl World {
                 self.single_mut(id).clear();
             }
         }
-        types.iter().try_for_each(|&id| self.read_extras(input, id))?;
+        types.iter().try_for_each(|&id| self.read_extras(input, id, origin))?;
         input.0.is_empty().then_some(())
     }
 
-    fn read_clock(&mut self, input: &mut Reader) -> Option<()> {
+    /// Returns the moment that ranks count from.
+    fn read_clock(&mut self, input: &mut Reader) -> Option<u64> {
         self.schedules.started = input.get::<u8>()? != 0;
-        let now = input.get::<Tick>()?;
-        self.restart_clock(now.checked_add(1)?);
+        let ranks = input.get::<Tick>().filter(|ranks| (1..1 << 24).contains(ranks))?;
+        let origin = self.restart_clock(ranks);
+        let moment = |rank: Tick| if rank == 0 { 0 } else { origin + u64::from(rank.min(ranks)) };
         for _ in 0..input.count()? {
             let (digest, [last_run, turn]) = (input.get::<u64>()?, input.get::<[Tick; 2]>()?);
             if let Some((_, unit)) = self.schedules.units().find(|(name, _)| name.digest() == digest) {
-                unit.last_run.store(last_run.into(), Relaxed);
-                unit.access.turn.store(turn.into(), Relaxed);
+                unit.last_run.store(moment(last_run), Relaxed);
+                unit.access.turn.store(moment(turn), Relaxed);
             }
         }
-        Some(())
+        Some(origin)
     }
 
-    fn read_extras(&mut self, input: &mut Reader, id: ComponentId) -> Option<()> {
-        let (role, now) = (self.registry[id].role, self.now());
+    fn read_extras(&mut self, input: &mut Reader, id: ComponentId, origin: u64) -> Option<()> {
+        let (role, stamps) = (self.registry[id].role, (self.stamp(origin), self.now()));
         if role != Role::Component {
             let rows = input.get::<u32>().filter(|&rows| rows == 1 || role == Role::Event && rows <= 1 << 24)?;
-            return read_rows(input, self.single_mut(id), &[id], &vec![0; rows as usize * size_of::<Entity>()], now);
+            return read_rows(input, self.single_mut(id), &[id], &vec![0; rows as usize * size_of::<Entity>()], stamps);
         }
         for entity in entities(input.list::<Entity>()?) {
             (self.contains(entity) && self.declaration(id).rules.sparse).then_some(())?;
             self.extras_mut(id).tags.set(entity, true);
         }
         for _ in 0..input.count()? {
-            let departure = (input.get::<Tick>()?.into(), input.get()?);
+            let departure = (origin + u64::from(input.get::<Tick>()?), input.get()?);
             self.extras_mut(id).departures.log.push(departure);
         }
         Some(())
@@ -147,11 +150,17 @@ fn entities(bytes: &[u8]) -> impl ExactSizeIterator<Item = Entity> {
 }
 
 /// Fills a table whose columns were written in the order of `listed`.
-fn read_rows(input: &mut Reader, table: &mut Table, listed: &[ComponentId], handles: &[u8], now: Tick) -> Option<()> {
+fn read_rows(
+    input: &mut Reader,
+    table: &mut Table,
+    listed: &[ComponentId],
+    handles: &[u8],
+    stamps: (Tick, Tick),
+) -> Option<()> {
     let rows = handles.len() / size_of::<Entity>();
     let mut columns = vec![(&[][..], Vec::new()); listed.len()];
     for &id in listed {
         columns[table.position(id)?] = (input.list::<u8>()?, read_stamps(input, rows)?);
     }
-    table.load(entities(handles), &columns, now)
+    table.load(entities(handles), &columns, stamps)
 }

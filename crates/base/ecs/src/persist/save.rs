@@ -150,13 +150,13 @@ impl World {
 
     fn read_save(&mut self, save: &Save) -> Result<Lost> {
         self.wipe();
-        self.restart_clock(2);
+        self.restart_clock(1);
         self.schedules.started = save.0["started"] == true;
         let (mut lost, now) = (Lost::new(), self.now());
         let vacant = items(&save.0["vacant"]).iter().map(handle);
-        let placed = self.entities.reset(save.entities().count(), vacant).and_then(|()| {
+        let placed = self.entities.reset(save.entities().count(), vacant).and_then(|mut unset| {
             save.entities().for_each(|(entity, _)| self.tables[0].push_default(entity, now));
-            self.entities.fill(0, self.tables[0].entities())
+            self.entities.fill(&mut unset, 0, self.tables[0].entities())
         });
         placed.ok_or_else(|| malformed("save", "its handles repeat, or leave a gap"))?;
         let mut lists = Vec::new();

@@ -66,8 +66,8 @@ impl DynamicQuery {
     /// # Panics
     /// If the World is not the one that it was prepared for.
     pub fn spans<'w>(&'w mut self, world: &'w World) -> impl Iterator<Item = RawSpan> {
-        let since = world.stamp(self.plan.turn(world, &mut self.seen));
-        let view = View { world, plan: &self.plan, since, now: 0 };
+        let since = self.plan.turn(world, &mut self.seen);
+        let view = View::new(world, &self.plan, since, 0);
         view.runs().map(|run| RawSpan { run, layout: world.layout_version() })
     }
 }

@@ -14,7 +14,7 @@ use oriel_core::Result;
 
 use super::{
     Terms,
-    source::{Source, Writing, prefetch},
+    source::{Source, Writing, prefetch, prefetch_value},
 };
 use crate::{
     Component, Entity, World,
@@ -150,7 +150,7 @@ unsafe impl<T: Component> QueryData for &T {
 
     #[inline]
     fn prefetch(values: *const T, row: usize) {
-        prefetch(values.wrapping_add(row));
+        prefetch_value(values.wrapping_add(row));
     }
 
     #[inline]
@@ -188,7 +188,7 @@ unsafe impl<'a, T: Component> QueryData for &'a mut T {
 
     #[inline]
     fn prefetch((values, stamps, _): Self::Fetch, row: usize) {
-        prefetch(values.wrapping_add(row));
+        prefetch_value(values.wrapping_add(row));
         prefetch(stamps.wrapping_add(row));
     }
 
@@ -266,6 +266,11 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
         if D::fetch(ids, source).is_some() {
             D::announce(ids, source, writing);
         }
+    }
+
+    #[inline]
+    fn prefetch(fetch: Self::Fetch, row: usize) {
+        fetch.into_iter().for_each(|fetch| D::prefetch(fetch, row));
     }
 
     #[inline]

@@ -42,8 +42,9 @@ type Read<'w, D> = <<D as QueryData>::ReadOnly as QueryData>::Item<'w>;
 impl<'w, D: QueryData, F> Query<'w, D, F> {
     /// # Safety
     /// The plan must be fresh and made with `ids`, and the caller must hold the access that it declares.
+    #[inline]
     pub(crate) unsafe fn new(world: &'w World, plan: &'w Plan, ids: D::Ids, since: u64, now: u64) -> Self {
-        Self { view: View { world, plan, since: world.stamp(since), now: world.stamp(now) }, ids, filter: PhantomData }
+        Self { view: View::new(world, plan, since, now), ids, filter: PhantomData }
     }
 
     /// Each row, to read.
@@ -83,6 +84,14 @@ impl<'w, D: QueryData, F> Query<'w, D, F> {
     pub fn find_mut(&mut self, entity: Entity) -> Option<D::Item<'_>> {
         // SAFETY: `&mut self` bars any other row of this query.
         unsafe { row::<D>(self.view, self.ids, entity) }
+    }
+
+    /// Asks for an entity's row to be brought from memory. Calling this well before each look-up of many lets the
+    /// waits overlap.
+    #[inline]
+    pub fn prefetch(&self, entity: Entity) {
+        let found = self.view.find(entity).and_then(|(source, row)| Some((D::fetch(self.ids, source)?, row)));
+        found.into_iter().for_each(|(fetch, row)| D::prefetch(fetch, row));
     }
 
     /// Whether the entity matches.
@@ -241,6 +250,7 @@ impl<D: QueryData, F: QueryFilter> QueryState<D, F> {
 
 impl World {
     /// A query for one use, to which every row counts as added and changed.
+    #[inline]
     pub fn query<D: QueryData, F: QueryFilter>(&mut self) -> Result<Query<'_, D, F>> {
         let (mut plan, ids) = prepare::<D, F>(self)?;
         plan.refresh(self);

@@ -6,10 +6,11 @@ use std::ops::Range;
 
 use super::{
     plan::{BY_ROW, NO_MATCH, Plan, Run},
-    source::Source,
+    source::{Address, Source},
 };
 use crate::{
     ComponentId, Entity, World,
+    entity::Slots,
     storage::{BLOCK, Change, Table, Tick},
 };
 
@@ -20,9 +21,20 @@ pub(crate) struct View<'w> {
     pub plan: &'w Plan,
     pub since: Tick,
     pub now: Tick,
+    /// Copies of what `find` reads, so that a loop need not load them again.
+    slots: Slots<'w>,
+    only: usize,
+    addresses: &'w [Address],
 }
 
 impl<'w> View<'w> {
+    /// The plan must be fresh.
+    #[inline]
+    pub fn new(world: &'w World, plan: &'w Plan, since: u64, now: u64) -> Self {
+        let (since, now, slots) = (world.stamp(since), world.stamp(now), world.entities.slots());
+        Self { world, plan, since, now, slots, only: plan.only, addresses: &plan.addresses }
+    }
+
     /// The columns of a run's table.
     #[inline]
     pub fn source(self, table: usize) -> Source<'w> {
@@ -31,15 +43,15 @@ impl<'w> View<'w> {
 
     #[inline]
     fn source_from(self, table: usize, start: u32) -> Source<'w> {
-        Source::new(self.world, table, self.plan.addresses.as_ptr().wrapping_add(start as usize), self.now)
+        Source::new(self.world, table, self.addresses.as_ptr().wrapping_add(start as usize), self.now)
     }
 
     #[inline]
     pub fn find(self, entity: Entity) -> Option<(Source<'w>, usize)> {
         // An empty slot names no table, so looking the table up is also the test for life.
-        let at = self.world.entities.slot(entity)?;
+        let at = self.slots.find(entity)?;
         // Here the columns are known before the slot has come from memory, so many look-ups can be in flight.
-        if at.table == self.plan.only {
+        if at.table == self.only {
             return Some((self.source_from(at.table, 0), at.row));
         }
         let mut start = *self.plan.starts.get(at.table)?;

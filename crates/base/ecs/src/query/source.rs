@@ -93,3 +93,12 @@ pub(super) fn prefetch<T>(_address: *const T) {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
     }
 }
+
+/// Asks for both ends of a value that is likely to cross a cache line.
+#[inline(always)]
+pub(super) fn prefetch_value<T>(value: *const T) {
+    prefetch(value);
+    if size_of::<T>() > 32 {
+        prefetch(value.wrapping_add(1).wrapping_byte_sub(1));
+    }
+}

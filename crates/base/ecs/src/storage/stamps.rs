@@ -67,8 +67,9 @@ impl Moves {
     }
 
     #[inline]
-    pub fn note(&mut self, row: usize, now: Tick) {
-        (self.latest, self.blocks[row / BLOCK]) = (now, now);
+    pub fn note(&mut self, rows: impl IntoIterator<Item = usize>, now: Tick) {
+        self.latest = now;
+        rows.into_iter().for_each(|row| self.blocks[row / BLOCK] = now);
     }
 
     pub fn note_all(&mut self, rows: Range<usize>, now: Tick) {
@@ -83,8 +84,8 @@ impl Moves {
 
 impl Stamps {
     pub fn grow(&mut self, capacity: usize) {
-        self.changed.resize(capacity, Cell::new(0));
-        self.added.resize(capacity, 0);
+        self.changed.resize(capacity, Cell::new(1));
+        self.added.resize(capacity, 1);
         self.all.resize(capacity.div_ceil(BLOCK), Cell::new(0));
         self.blocks.resize(capacity.div_ceil(BLOCK), Cell::default());
     }
@@ -141,13 +142,14 @@ impl Stamps {
         self.added[rows].fill(added);
     }
 
-    /// Replaces all stamps with runs of rows: how many, when changed, and when added.
-    pub fn load(&mut self, runs: &[[Tick; 3]]) {
-        (self.latest, self.wide, self.shares) = Default::default();
-        self.all.fill(Cell::new(0));
-        self.blocks.fill(Cell::default());
+    /// Stamps runs of rows: how many, and the ranks of when they changed and were added, which count from `origin`.
+    /// Every stamp here is from 1 to the first rank, so rows of that rank need none.
+    pub fn load(&mut self, runs: &[[Tick; 3]], origin: Tick) {
         runs.iter().fold(0, |start, &[rows, changed, added]| {
-            self.set_all(start..start + rows as usize, (changed, added));
+            if changed > 1 {
+                let stamps = (origin.saturating_add(changed), origin.saturating_add(added));
+                self.set_all(start..start + rows as usize, stamps);
+            }
             start + rows as usize
         });
     }

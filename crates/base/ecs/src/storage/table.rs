@@ -106,7 +106,7 @@ impl Table {
         if self.len() == self.capacity {
             self.reserve(1);
         }
-        self.moves.note(self.len(), now);
+        self.moves.note([self.len()], now);
         self.entities.push(entity);
         self.len() - 1
     }
@@ -212,13 +212,17 @@ impl Table {
     pub(crate) unsafe fn move_to(&mut self, row: usize, mut target: Option<&mut Self>, now: Tick) -> Option<Entity> {
         let entity = self.entities.swap_remove(row);
         let last = self.len();
-        self.moves.note(row, now);
-        self.moves.note(last, now);
+        self.moves.note([row, last], now);
         // SAFETY: `row` and `last` hold values, `push` made room in the target, and one id means one type.
         unsafe {
             let new_row = target.as_mut().map_or(0, |target| target.push(entity, now));
+            let mut others = target.map_or(&mut [][..], |target| &mut target.columns);
             for column in &mut self.columns {
-                let other = target.as_mut().and_then(|target| target.columns.get_mut(target.position(column.id)?));
+                // Both lists are sorted, so one pass pairs them.
+                while others.first().is_some_and(|other| other.id < column.id) {
+                    others = &mut others[1..];
+                }
+                let other = others.first_mut().filter(|other| other.id == column.id);
                 column.swap_out(row, last, other.map(|other| (other, new_row)));
             }
         }
@@ -263,7 +267,7 @@ impl Table {
         &mut self,
         entities: impl ExactSizeIterator<Item = Entity>,
         columns: &[(&[u8], Vec<[Tick; 3]>)],
-        now: Tick,
+        (origin, now): (Tick, Tick),
     ) -> Option<()> {
         self.clear();
         let rows = entities.len();
@@ -287,16 +291,9 @@ impl Table {
                 }
                 whole &= input.0.is_empty();
             }
-            column.stamps.load(runs);
+            column.stamps.load(runs, origin);
         }
         whole.then_some(())
-    }
-
-    /// Marks every value as added and changed now, whatever its stamps were.
-    pub(crate) fn restamp(&mut self, now: Tick) {
-        self.moves.note_all(0..self.len(), now);
-        let rows = self.len() as Tick;
-        self.columns.iter_mut().for_each(|column| column.stamps.load(&[[rows, now, now]]));
     }
 
     pub(crate) fn rebase(&mut self, shift: Tick) {

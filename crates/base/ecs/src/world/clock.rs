@@ -1,6 +1,6 @@
 //! The clock that orders writes against reads, and the start of a new epoch.
 //!
-//! Invariant: within an epoch the clock only rises. Cursors hold it whole; stamps hold 32 bits of it, counted from a
+//! Invariant: the clock only rises, even across a restore. Cursors hold it whole; stamps hold 32 bits of it, counted from a
 //! base that moves up before they run out. A cursor older than the base sees every row as changed.
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -65,10 +65,11 @@ impl World {
         }
     }
 
-    /// Starts an epoch with no entities, events or unfinished work. Returns the old tables, for their memory.
+    /// Starts an epoch with no rows, events or unfinished work. Returns the old tables, for their memory.
+    /// The caller must reset the entities next.
     pub(crate) fn wipe(&mut self) -> Vec<Table> {
+        self.rebase();
         self.epoch += 1;
-        self.entities.reset(0, std::iter::empty());
         self.graph.forget_tables();
         self.hashes = Default::default();
         self.deferred.clear();
@@ -84,16 +85,18 @@ impl World {
         std::mem::replace(&mut self.tables, vec![Table::new([])])
     }
 
-    /// Sets the clock, after a wipe. Readers of events and removals have seen all that is before it, queries have
-    /// seen nothing, and the resources that remain count as changed.
-    pub(crate) fn restart_clock(&mut self, now: Tick) {
-        (*self.clock.get_mut(), self.clock_base, self.trimmed) = (now.into(), 0, 0);
-        let before = u64::from(now) - 1;
-        self.extras.iter().for_each(|extras| extras.readers.move_to(before));
+    /// Makes room on the clock for moments of rank 1 to `ranks`, after a wipe, and returns the moment that they count
+    /// from. Rank 1 is no earlier than any stamp so far. Readers of events and removals have seen all of them, and
+    /// queries nothing.
+    pub(crate) fn restart_clock(&mut self, ranks: Tick) -> u64 {
+        let origin = self.clock() - 1;
+        let last = origin + u64::from(ranks);
+        (*self.clock.get_mut(), self.trimmed) = (last + 1, 0);
+        self.extras.iter().for_each(|extras| extras.readers.move_to(last));
         for (_, unit) in self.schedules.units() {
             unit.last_run.store(0, Relaxed);
-            unit.access.turn.store(before, Relaxed);
+            unit.access.turn.store(last, Relaxed);
         }
-        self.singles.iter_mut().flatten().for_each(|table| table.restamp(now));
+        origin
     }
 }

@@ -263,7 +263,7 @@ impl World {
     ///
     /// # Safety
     /// The caller must fill the columns that only the target has.
-    #[inline]
+    #[inline(always)]
     unsafe fn relocate(&mut self, entity: Entity, at: Location, target: usize) -> usize {
         let now = self.now();
         let [from, to] = self.tables.get_disjoint_mut([at.table, target]).expect("two tables");
@@ -307,7 +307,6 @@ impl World {
     }
 
     /// The entity's table must have the column.
-    #[inline]
     fn drop_column(&mut self, entity: Entity, at: Location, id: ComponentId) {
         let target = self.table_toggling(at.table, id);
         // SAFETY: the target has no column that the source lacks.

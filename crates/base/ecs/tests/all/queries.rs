@@ -156,3 +156,42 @@ fn a_script_writes_columns_in_place_and_a_stale_span_is_refused() -> Result<()> 
     assert_eq!(code(span.address(&world, id)), Code::StaleSpan);
     Ok(())
 }
+
+#[test]
+fn a_span_of_a_one_field_component_reads_as_floats() -> Result<()> {
+    let mut world = World::new(0);
+    let all = world.spawn_batch([Position(Vec3::X), Position(Vec3::Z)])?;
+    for span in world.query::<&mut Position, ()>()?.spans_mut()? {
+        assert_eq!(floats(span), [1.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
+        floats_mut(span)[4] = 2.0;
+    }
+    assert_eq!(world.get(all[1]), Ok(&Position(Vec3::new(0.0, 2.0, 1.0))));
+    Ok(())
+}
+
+#[test]
+fn rows_keep_their_values_whatever_the_size_and_alignment_of_a_component() -> Result<()> {
+    #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+    #[repr(align(32))]
+    #[component(requires(Title))]
+    struct Aligned(u8);
+    let mut world = World::new(0);
+    let all = world.spawn_batch((0..250).map(Aligned))?;
+    let sizes = [1, 3, 4, 7, 8, 12, 15, 16, 17, 32, 33, 64, 65, 200];
+    let value =
+        |size: u32, row: usize| fields(json!({ "a": Vec::from_iter((0..size).map(|at| (at as usize + row) % 256)) }));
+    let mut ids = Vec::new();
+    for size in sizes {
+        let field = Field::new("a", FieldType::Array(Box::new(FieldType::U8), size));
+        let id =
+            *ids.push_mut(world.declare(Declaration::from_schema(Schema::new(format!("S{size}")).with_field(field))?)?);
+        (0..250).try_for_each(|row| world.insert_fields(all[row], [(id, &value(size, row))], &mut ()))?;
+    }
+    (0..250).step_by(3).try_for_each(|row| world.despawn(all[row]))?;
+    for row in (0..250).filter(|row| row % 3 > 0) {
+        let aligned = world.get::<Aligned>(all[row])?;
+        assert_eq!((aligned.0, std::ptr::from_ref(aligned).is_aligned()), (row as u8, true));
+        assert!(ids.iter().zip(sizes).all(|(&id, size)| world.get_fields(all[row], id) == Ok(value(size, row))));
+    }
+    Ok(())
+}
