@@ -76,7 +76,7 @@ fn describe(catalog: &Catalog, row: &Row, cursor: usize) -> Reply {
 
     let contains = page(parts.iter().map(|part| brief(part)), cursor);
     let shown = parts.iter().skip(cursor).take(contains["items"].as_array().map_or(0, Vec::len));
-    lines.extend(shown.map(|part| format!("  {:10}{}  {}", part.kind, part.guid, part.path)));
+    lines.extend(shown.map(|part| format!("  {:16}{}  {}", part.kind, part.guid, part.path)));
     lines.extend(contains["next"].as_u64().map(|next| format!("  … and more, with `--cursor {next}`")));
     fields.insert("contains".into(), contains);
     Reply { value: fields.into(), text: lines.join("\n") }

@@ -103,7 +103,7 @@ fn tell(all: &[Evidence], Select { asset, cursor }: Select) -> Result<Reply> {
     let value = page(all.iter().filter(|it| it.source.as_ref() == Some(&it.path)).map(brief), cursor);
     let line = |item: &Value| {
         let [kind, freshness, artifact, path] = ["kind", "freshness", "artifact", "path"].map(|key| plain(&item[key]));
-        format!("{kind:13}{freshness:17}{artifact:13}{path}")
+        format!("{kind:16}{freshness:17}{artifact:13}{path}")
     };
     let mut lines: Vec<_> = value["items"].as_array().into_iter().flatten().map(line).collect();
     lines.extend(value["next"].as_u64().map(|next| format!("… and more, with `--cursor {next}`")));
