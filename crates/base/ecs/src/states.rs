@@ -105,6 +105,15 @@ impl World {
         self.add_system(Update, change_state::<S>.in_set(First))
     }
 
+    /// Despawns the entities whose [`During`] state passes the test.
+    pub fn despawn_during<S: Label>(&mut self, test: impl Fn(&S) -> bool) -> Result<()> {
+        let id = self.register::<During<S>>()?;
+        let ends = |&entity: &Entity| self.get::<During<S>>(entity).is_ok_and(|during| test(&during.0));
+        let ending: Vec<_> = self.holders(id).filter(ends).collect();
+        // One may have gone with its parent.
+        ending.into_iter().try_for_each(|entity| if self.contains(entity) { self.despawn(entity) } else { Ok(()) })
+    }
+
     fn run_if_added(&mut self, schedule: Schedule) -> Result<()> {
         if self.schedules.has(&schedule) { self.run_schedule(schedule) } else { Ok(()) }
     }
@@ -121,14 +130,7 @@ fn change_state<S: Label>(world: &mut World) -> Result<()> {
         return Ok(());
     }
     world.run_if_added(on_exit(copy(&current)))?;
-    let id = world.register::<During<S>>()?;
-    let ends = |&entity: &Entity| world.get::<During<S>>(entity).is_ok_and(|it| it.0.index() == current.index());
-    for entity in world.holders(id).filter(ends).collect::<Vec<_>>() {
-        // It may have gone with its parent.
-        if world.contains(entity) {
-            world.despawn(entity)?;
-        }
-    }
+    world.despawn_during(|state: &S| state.index() == current.index())?;
     world.resource_mut::<State<S>>()?.current = copy(&next);
     world.run_if_added(on_enter(next))
 }

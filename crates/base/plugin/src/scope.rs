@@ -24,6 +24,11 @@ pub struct Scope<'a> {
     pub(crate) id: PluginId,
 }
 
+/// Marks an entity that a plugin spawned, and that ends with that plugin.
+#[derive(Component, Default)]
+#[component(sparse)]
+struct PluginOwned;
+
 type Boxed = Option<Box<dyn Any + Send>>;
 
 impl Scope<'_> {
@@ -115,17 +120,20 @@ impl Scope<'_> {
         self.undo(move |_, world| _ = world.remove_system(id));
     }
 
-    /// Adds a game state, which starts as `initial`.
+    /// Adds a game state, which starts as `initial`. Its `During` entities end with the plugin.
     pub fn state<S: Label>(&mut self, initial: S) -> Result<()> {
         self.component::<During<S>>()?;
         self.resource(State::new(initial))?;
+        self.on_stop(|world| world.despawn_during::<S>(|_| true));
         self.world.drive_state::<S>().map(|id| self.own_system(id))
     }
 
     /// Spawns an entity that lasts no longer than the plugin.
     pub fn spawn(&mut self, bundle: impl Bundle) -> Result<Entity> {
-        let entity = self.world.spawn(bundle)?;
-        self.on_stop(move |world| if world.contains(entity) { world.despawn(entity) } else { Ok(()) });
+        self.component::<PluginOwned>()?;
+        let entity = self.world.spawn((bundle, PluginOwned))?;
+        // After a restore the handle may be another entity's, which then lacks the mark.
+        self.on_stop(move |world| if world.has::<PluginOwned>(entity) { world.despawn(entity) } else { Ok(()) });
         Ok(entity)
     }
 

@@ -35,6 +35,8 @@ pub(crate) struct Info {
     pub key: String,
     /// Whether it can be found by name. A type is withdrawn when the plugin that declared it stops.
     pub listed: bool,
+    /// Whether it has been in a bundle, after which it cannot become a relationship's list.
+    pub bundled: bool,
     pub requires: Vec<ComponentId>,
     /// For a relationship, its target's list.
     pub list: Option<ComponentId>,
@@ -103,6 +105,10 @@ impl Registry {
     fn namesakes(&self, role: Role, key: &str) -> impl Iterator<Item = ComponentId> {
         let from = self.sorted[self.place(role, key)..].iter().copied();
         from.take_while(move |&id| self[id].role == role && self[id].key == key)
+    }
+
+    pub fn note_bundled(&mut self, id: ComponentId) {
+        self.infos[id.index()].bundled = true;
     }
 
     pub fn unlist(&mut self, id: ComponentId) {
@@ -189,6 +195,7 @@ impl Registry {
             role,
             key,
             listed: true,
+            bundled: false,
             requires,
             list,
             list_of: None,
@@ -223,6 +230,9 @@ impl Registry {
     fn check_relationship(&self, source: &Declaration, list: &Info) -> Result<()> {
         if source.first_field::<Entity>().is_none() {
             return Err(source.invalid("the first field of a relationship is an `Entity`"));
+        }
+        if list.bundled {
+            return Err(source.invalid("its list has been inserted by hand; only the relationship may fill it"));
         }
         let rules = &list.declaration.rules;
         let bare = rules.limit.is_none() && rules.requires.is_empty() && !list.is_read_only();

@@ -144,7 +144,6 @@ impl World {
                 let outcome = stage[index].due(run).map(|unit| unsafe { unit.run(self, now) });
                 *lock(&stage[index].node.failure) = outcome.and_then(Result::err);
             });
-            due().try_for_each(|(node, _)| lock(&node.failure).take().map_or(Ok(()), |error| Err((node, error))))?;
         } else {
             for (node, unit) in due() {
                 let outcome = probe.during(node, || match unit.access.exclusive {
@@ -152,9 +151,12 @@ impl World {
                     // SAFETY: nothing else reaches the World.
                     false => unsafe { unit.run(self, now) },
                 });
-                outcome.map_err(|error| (node, error))?;
+                // The rest of the stage still runs, as it would have on other threads.
+                *lock(&node.failure) = outcome.err();
             }
         }
+        let failure = |step: &'a Step| lock(&step.node.failure).take().map(|error| (&step.node, error));
+        stage.iter().find_map(failure).map_or(Ok(()), Err)?;
         for (node, unit) in due() {
             let finish = || {
                 catch_panic(|| {

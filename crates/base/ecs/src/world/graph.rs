@@ -117,6 +117,7 @@ impl World {
         while let Some(&id) = closure.get(next) {
             next += 1;
             self.registry.relist(id)?;
+            self.registry.note_bundled(id);
             for required in &self.registry[id].requires {
                 if !closure.contains(required) {
                     closure.push(*required);

@@ -28,11 +28,17 @@ impl World {
         self.add_bundle(None, bundle)
     }
 
-    /// Spawns many entities of one kind, faster than one by one. If one is refused, those before it remain.
+    /// Spawns many entities of one kind, faster than one by one. If one is refused, none is spawned.
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Result<Vec<Entity>> {
         let (mut bundles, bundle) = (bundles.into_iter(), self.typed_bundle(TypeId::of::<B>(), B::parts)?);
         if !self.graph.shape(bundle).simple {
-            return bundles.map(|bundle| self.spawn(bundle)).collect();
+            let all: Vec<_> = bundles.collect();
+            self.pending.clear();
+            for (index, values) in all.iter().enumerate() {
+                // SAFETY: `values` is a `B`.
+                unsafe { self.check_bundle(self.entities.upcoming(index), bundle, std::ptr::from_ref(values).cast()) }?;
+            }
+            return all.into_iter().map(|bundle| self.spawn(bundle)).collect();
         }
         // Bundles are made a few at a time, so that they are still in the cache when they are moved.
         let few = (8192 / size_of::<B>().max(1)).max(1);

@@ -238,6 +238,7 @@ fn a_limit_counts_holders_and_a_batch_may_hand_one_over() -> Result<()> {
     #[component(limit = 1)]
     struct Crown;
     let mut world = World::new(0);
+    assert_eq!((code(world.spawn_batch([Crown, Crown])), world.entity_count()), (Code::ComponentLimit, 0));
     let (king, heir) = (world.spawn(Crown)?, world.spawn(())?);
     world.insert(king, Crown)?;
     assert_eq!(code(world.insert(heir, (Crown, Health(1)))), Code::ComponentLimit);

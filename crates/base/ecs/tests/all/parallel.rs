@@ -80,3 +80,15 @@ fn a_failure_on_a_lane_is_the_one_that_one_thread_meets() -> Result<()> {
     assert_eq!(error(8).cause.as_ref().unwrap().detail["message"], "Health(9000)");
     Ok(())
 }
+
+#[test]
+fn a_failing_system_leaves_the_same_state_on_any_number_of_threads() {
+    let hash = |threads| {
+        let mut world = crowd(threads, 9000);
+        world.add_system(Update, |_: Query<&mut Position>| Err(Error::game("first"))).unwrap();
+        world.add_system(Update, |mut rows: Query<&mut Health>| rows.iter_mut().for_each(|mut it| it.0 += 1)).unwrap();
+        failure(world.step());
+        world.hash()
+    };
+    assert_eq!(hash(1), hash(8));
+}

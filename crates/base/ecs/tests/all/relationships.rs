@@ -84,3 +84,11 @@ fn two_cascading_relationships_may_loop_and_still_end() -> Result<()> {
     assert_eq!(world.entity_count(), 0);
     Ok(())
 }
+
+#[test]
+fn a_list_filled_by_hand_cannot_serve_a_relationship() -> Result<()> {
+    let mut world = World::new(0);
+    let prey = world.spawn(Hunters(vec![Entity::NONE]))?;
+    assert_eq!(code(world.spawn(Hunts(prey))), Code::InvalidDeclaration);
+    Ok(())
+}

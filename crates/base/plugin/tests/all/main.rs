@@ -64,6 +64,7 @@ fn everything(scope: &mut Scope) -> Result<()> {
     scope.declare_resource(Declaration::from_schema(Schema::new("Notes"))?)?;
     scope.resource(Score(0))?;
     scope.state(Screen::Menu)?;
+    scope.system(on_enter(Screen::Menu), |mut commands: Commands| _ = commands.spawn(During(Screen::Menu)))?;
     scope.on_add::<Spin>(|_, entity, commands| _ = commands.spawn(ChildOf(entity)))?;
     scope.spawn(Spin(1.0))?;
     scope.system(FixedUpdate, |mut pings: EventWriter<Ping>| pings.send(Ping("ping".into())))?;
@@ -89,7 +90,7 @@ fn a_thousand_starts_and_stops_leave_systems_resources_and_memory_as_they_were()
     let mut cycle = || {
         let id = plugins.start(&mut world, everything).unwrap();
         world.step().unwrap();
-        assert_eq!((world.resource(), world.entity_count()), (Ok(&Score(1)), 2));
+        assert_eq!((world.resource(), world.entity_count()), (Ok(&Score(1)), 3));
         plugins.stop(&mut world, id);
         world.step().unwrap();
     };
@@ -196,5 +197,18 @@ fn what_two_plugins_share_lasts_until_both_stop_in_either_order() -> Result<()> 
         assert_eq!((world.resource()?, world.has::<Spin>(entity)), (&Score(0), false));
         assert_eq!(world.component_id("Spin").unwrap_err().code, Code::UnknownComponent);
     }
+    Ok(())
+}
+
+#[test]
+fn a_stop_after_a_restore_despawns_only_the_plugins_own_entity() -> Result<()> {
+    let (mut world, mut plugins) = (World::new(0), Plugins::new());
+    let early = plugins.start(&mut world, |scope| scope.spawn(()).map(drop))?;
+    let snapshot = world.snapshot()?;
+    let late = plugins.start(&mut world, |scope| scope.spawn(()).map(drop))?;
+    world.restore(&snapshot)?;
+    let stranger = world.spawn(())?;
+    [late, early].into_iter().for_each(|id| plugins.stop(&mut world, id));
+    assert_eq!(world.entities().collect::<Vec<_>>(), [stranger]);
     Ok(())
 }

@@ -42,7 +42,7 @@ super::section! {
     /// A system or query writes something that it also reads or writes by another way.
     AccessConflict = "access-conflict" { owner: String, item: String }
     expected "`{owner}` to have no other access to `{item}`, which it writes"
-    hint "ask for it once, or keep two queries apart with `With` and `Without`";
+    hint "ask for it once, or keep two queries apart with `With` and `Without` on a component that is not sparse";
 
     /// A query was asked for an entity that it does not match.
     QueryMismatch = "query-mismatch" { entity: String }
