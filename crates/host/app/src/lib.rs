@@ -15,3 +15,7 @@ pub use launch::{Launch, Measure, Measured, Outcome};
 pub use recording::Recording;
 pub use settings::{AppSettings, Content};
 pub use stage::WorldPolicy;
+
+fn invalid(field: &str, wanted: &str, found: impl ToString) -> oriel_core::Error {
+    oriel_core::codes::InvalidValue { field: field.into(), wanted: wanted.into(), found: found.to_string() }.into()
+}

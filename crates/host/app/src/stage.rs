@@ -5,13 +5,13 @@
 use std::task::{Context, Poll};
 
 use oriel_assets::Loader;
-use oriel_core::{Result, codes};
+use oriel_core::Result;
 use oriel_ecs::{FixedTime, World};
 use oriel_input::Input;
 use oriel_plugin::{Plugins, Scope};
 use oriel_scene::{Assets, Mirror, Spawner};
 
-use crate::{AppCommands, AppSettings, recording::Turn};
+use crate::{App, AppCommands, AppSettings, invalid, recording::Turn};
 
 /// How an App treats one of its Worlds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,8 +51,7 @@ impl WorldPolicy {
         if self.time_scale.is_finite() && self.time_scale >= 0.0 {
             return Ok(self);
         }
-        let (field, wanted) = ("WorldPolicy.timeScale".into(), "a finite number, 0 or more".into());
-        Err(codes::InvalidValue { field, wanted, found: self.time_scale.to_string() }.into())
+        Err(invalid("WorldPolicy.timeScale", "a finite number, 0 or more", self.time_scale))
     }
 }
 
@@ -111,14 +110,15 @@ impl Stage {
         self.spawner.has_first()
     }
 
-    /// Runs one turn. `tick` is the App's fixed step.
+    /// Runs one turn. `tick` is the main World's fixed step, which a stepped turn lasts.
     pub fn update(&mut self, turn: &Turn, tick: f64) -> Result<()> {
         self.world.resource_mut::<Input>()?.begin_update(turn.viewport, &turn.events);
         if self.policy.paused || !self.is_ready() {
             return Ok(());
         }
         let scale = self.policy.time_scale;
-        let one_step = turn.delta.is_none() && scale == 1.0 && self.world.resource::<FixedTime>()?.step == tick;
+        let in_time = self.name == App::MAIN || (scale == 1.0 && self.world.resource::<FixedTime>()?.step == tick);
+        let one_step = turn.delta.is_none() && in_time;
         oriel_scene::interpolate(&mut self.world, !one_step)?;
         if one_step { self.world.step() } else { self.world.update(turn.delta.unwrap_or(tick) * scale) }
     }

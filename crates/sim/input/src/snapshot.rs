@@ -18,7 +18,7 @@ use crate::{InputEvent, Key, MAX_PLAYERS, key::KeySet};
 type Words = [u32; size_of::<PlayerInput>() / 4];
 
 /// Every player's input. It also acts as the first player's: `input.held(Key::KeyW)`.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub struct Input {
     /// A `PlayerInput` each. Snapshots keep it; the hash leaves it out, as it is a cause of state and not state.
     #[field(derived)]

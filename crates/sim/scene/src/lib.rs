@@ -28,18 +28,20 @@ pub use self::{
 /// Adds the scene's components and rules, and the assets of a catalog.
 pub fn plugin(scope: &mut Scope, catalog: Catalog) -> Result<()> {
     scope.resource(Assets::new(catalog))?;
-    scope.component::<Name>()?;
-    scope.component::<Transform>()?;
-    scope.component::<Visibility>()?;
-    scope.component::<Mobility>()?;
-    scope.component::<SceneInstance>()?;
-    scope.component::<Camera>()?;
-    scope.component::<MeshRenderer>()?;
-    scope.component::<Instances>()?;
-    scope.component::<DirectionalLight>()?;
-    scope.component::<PointLight>()?;
-    scope.component::<EnvironmentLight>()?;
-    scope.component::<Sky>()?;
+    // Not through the scope: a World that outlives its App keeps its entities whole.
+    let world = scope.world();
+    world.register::<Name>()?;
+    world.register::<Transform>()?;
+    world.register::<Visibility>()?;
+    world.register::<Mobility>()?;
+    world.register::<SceneInstance>()?;
+    world.register::<Camera>()?;
+    world.register::<MeshRenderer>()?;
+    world.register::<Instances>()?;
+    world.register::<DirectionalLight>()?;
+    world.register::<PointLight>()?;
+    world.register::<EnvironmentLight>()?;
+    world.register::<Sky>()?;
     propagate::plugin(scope)?;
     mobility::plugin(scope)
 }

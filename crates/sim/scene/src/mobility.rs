@@ -3,7 +3,7 @@
 //! Invariant: it only reports, and at most once for an entity. Drawing never relies on the promise.
 
 use oriel_core::{Error, Result, codes, math::Affine3A};
-use oriel_ecs::{Changed, Entity, IntoSystem, Last, Or, QueryState, Update, World};
+use oriel_ecs::{Changed, Entity, IntoSystem, Last, Or, QueryState, RemovedState, Update, World};
 use oriel_plugin::Scope;
 
 use crate::{DirectionalLight, GlobalTransform, Hierarchy, Mobility, MobilityKind, PointLight};
@@ -19,8 +19,15 @@ struct Record {
 pub(crate) fn plugin(scope: &mut Scope) -> Result<()> {
     type Touched = Or<(Changed<Mobility>, Changed<GlobalTransform>)>;
     let mut touched = QueryState::<(Entity, &Mobility, &GlobalTransform), Touched>::new(scope.world())?;
-    let mut records = Vec::<Record>::new();
+    let mut removed = RemovedState::<Mobility>::new(scope.world())?;
+    let (mut records, mut epoch) = (Vec::<Record>::new(), 0);
     let check = move |world: &mut World| {
+        if std::mem::replace(&mut epoch, world.epoch()) != world.epoch() {
+            records.iter_mut().for_each(|record| record.placed = None);
+        }
+        for entity in removed.read(world) {
+            records.get_mut(entity.index() as usize).into_iter().for_each(|record| record.placed = None);
+        }
         let mut errors = Vec::new();
         for (entity, mobility, global) in touched.read(world) {
             let index = entity.index() as usize;

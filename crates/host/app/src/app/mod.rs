@@ -31,6 +31,8 @@ pub struct App {
     turn: Turn,
     recording: Option<Recording>,
     replaying: VecDeque<Turn>,
+    /// Whether queued commands are being run.
+    obeying: bool,
     publisher: Publisher,
     errors: Vec<Error>,
     last_error: Option<Error>,
@@ -102,6 +104,7 @@ impl App {
             turn,
             recording,
             replaying,
+            obeying: false,
             publisher,
             errors,
             last_error,

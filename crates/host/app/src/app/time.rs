@@ -5,11 +5,12 @@ use std::{
     task::{Context, Poll, Waker},
 };
 
-use oriel_core::{Result, codes};
-use oriel_input::InputEvent;
+use oriel_core::{Code, Error, Result, codes};
+use oriel_ecs::{FixedTime, catch_panic};
+use oriel_input::{InputEvent, MAX_PLAYERS};
 
 use super::{App, AppCommands, AppState};
-use crate::{Recording, recording::Turn};
+use crate::{Recording, invalid, recording::Turn};
 
 impl App {
     /// Where it is in its life.
@@ -25,8 +26,8 @@ impl App {
         }
         let _ = self.spawn_scenes(&mut Context::from_waker(Waker::noop()))?;
         let ready = self.stages.iter_mut().filter(|stage| stage.is_ready());
-        let started = ready.map(|stage| stage.world.start()).fold(Ok(()), Result::and);
-        self.finish(started)
+        let failures = ready.filter_map(|stage| stage.world.start().err()).collect();
+        self.finish(failures)
     }
 
     /// Ends the host's loop. The Worlds stay as they are.
@@ -52,7 +53,13 @@ impl App {
 
     /// Queues a player's input for the next update.
     pub fn input(&mut self, player: u32, event: InputEvent) {
-        self.turn.events.push((player, event));
+        match event {
+            _ if player >= MAX_PLAYERS => self.report(invalid("player", "a player below 64", player)),
+            InputEvent::Pointer(pair) | InputEvent::Motion(pair) | InputEvent::Wheel(pair) if !pair.is_finite() => {
+                self.report(invalid("event", "finite numbers", pair));
+            }
+            _ => self.turn.events.push((player, event)),
+        }
     }
 
     /// If it is running, updates by the time since the last call. `now` is in seconds, on any steady clock.
@@ -67,10 +74,14 @@ impl App {
     /// Updates every World by `delta` seconds, whatever the App's state. A World that fails does not hold up the
     /// others; the first failure is returned.
     pub fn update(&mut self, delta: f64) -> Result<()> {
+        if !(delta.is_finite() && delta >= 0.0) {
+            return self.finish(vec![invalid("delta", "a finite number of seconds, 0 or more", delta)]);
+        }
         self.take_turn(Some(delta))
     }
 
-    /// Runs exactly one tick, whatever the App's state: one fixed step and one `Update`.
+    /// Runs exactly one tick, whatever the App's state: one fixed step and one `Update` of the main World. The
+    /// others get the time of that step.
     pub fn step_frame(&mut self) -> Result<()> {
         self.take_turn(None)
     }
@@ -109,7 +120,7 @@ impl App {
     }
 
     fn take_turn(&mut self, delta: Option<f64>) -> Result<()> {
-        self.alive()?;
+        let tick = self.world()?.resource::<FixedTime>()?.step;
         let loaded = self.spawn_scenes(&mut Context::from_waker(Waker::noop()))?;
         if self.is_replaying() && loaded.is_pending() {
             return Ok(());
@@ -121,11 +132,10 @@ impl App {
         let recorded = self.replaying.pop_front();
         let turn = recorded.as_ref().unwrap_or(&self.turn);
         self.recording.iter_mut().for_each(|recording| recording.frames.push(turn.clone()));
-        let updates = self.stages.iter_mut().map(|stage| stage.update(turn, self.settings.fixed_step));
-        let updated = updates.fold(Ok(()), Result::and);
+        let failures = self.stages.iter_mut().filter_map(|stage| stage.update(turn, tick).err()).collect();
         self.turn.events.clear();
         self.turn.spawned.clear();
-        self.finish(updated)
+        self.finish(failures)
     }
 
     /// Spawns all that has loaded or, in a replay, as much as had at this point.
@@ -136,25 +146,33 @@ impl App {
             let recorded = |turn: &Turn| turn.spawned.iter().find(|it| it.0 == stage.name).map_or(0, |it| it.1);
             match stage.spawn_scenes(self.replaying.front().map_or(u32::MAX, recorded), context) {
                 Poll::Ready(Ok(())) => {}
-                Poll::Ready(failed) => return Poll::Ready(self.finish(failed)),
+                Poll::Ready(Err(error)) => return Poll::Ready(self.finish(vec![error])),
                 Poll::Pending => all = Poll::Pending,
             }
         }
         all
     }
 
-    /// Gathers what the Worlds reported, and does what they asked.
-    fn finish(&mut self, result: Result<()>) -> Result<()> {
+    /// Gathers what the Worlds reported, does what they asked, and returns the first failure.
+    fn finish(&mut self, failures: Vec<Error>) -> Result<()> {
         self.gather_errors();
-        if let Err(error) = &result {
-            self.announce(error);
+        let mut failures = failures.into_iter();
+        let first = failures.next().inspect(|error| self.announce(error));
+        failures.filter(|error| error.code != Code::WorldPoisoned).for_each(|error| self.report(error));
+        // What is queued during an update that a command runs waits for the next, so this cannot recurse for ever.
+        if !std::mem::replace(&mut self.obeying, true) {
+            self.obey();
+            self.obeying = false;
         }
+        first.map_or(Ok(()), Err)
+    }
+
+    fn obey(&mut self) {
         let queues = self.stages.iter_mut().filter_map(|stage| stage.world.resource_mut::<AppCommands>().ok());
         let commands: Vec<_> = queues.flat_map(|queue| queue.0.drain(..)).collect();
         for command in commands {
-            command(self).unwrap_or_else(|error| self.report(error));
+            catch_panic(|| command(self)).unwrap_or_else(|error| self.report(error));
         }
-        result
     }
 
     pub(super) fn gather_errors(&mut self) {

@@ -3,10 +3,11 @@
 use oriel_assets::Digest;
 use oriel_core::{Error, Result, codes};
 use oriel_ecs::{FixedTime, World};
+use oriel_input::Input;
 use oriel_plugin::Scope;
 
 use super::{App, new_world};
-use crate::{WorldPolicy, stage::Stage};
+use crate::{WorldPolicy, invalid, stage::Stage};
 
 impl App {
     /// The main World.
@@ -36,9 +37,7 @@ impl App {
         if self.position(name).is_ok() {
             return Err(codes::DuplicateWorld { world: name.into() }.into());
         }
-        let mut stage = Stage::new(name, new_world(&self.settings)?, &self.settings, None)?;
-        stage.add_plugin(plugin)?;
-        self.stages.push(stage);
+        self.stages.push(self.new_stage(name, None, plugin)?);
         Ok(())
     }
 
@@ -47,8 +46,7 @@ impl App {
     pub fn rebuild_world(&mut self, name: &str, plugin: impl FnOnce(&mut Scope) -> Result<()> + 'static) -> Result<()> {
         let position = self.position(name)?;
         let scene = self.settings.scene.as_deref().filter(|_| position == 0);
-        let mut stage = Stage::new(name, new_world(&self.settings)?, &self.settings, scene)?;
-        stage.add_plugin(plugin)?;
+        let mut stage = self.new_stage(name, scene, plugin)?;
         stage.policy = self.stages[position].policy;
         let old = std::mem::replace(&mut self.stages[position], stage);
         self.dismantle(old);
@@ -60,8 +58,7 @@ impl App {
     pub fn remove_world(&mut self, name: &str) -> Result<World> {
         let position = self.position(name)?;
         if position == 0 {
-            let (field, wanted) = ("name".into(), "a World other than the main one, which `dispose` ends".into());
-            return Err(codes::InvalidValue { field, wanted, found: name.into() }.into());
+            return Err(invalid("name", "a World other than the main one, which `dispose` ends", name));
         }
         if self.camera_world == name {
             self.camera_world = Self::MAIN.into();
@@ -105,6 +102,18 @@ impl App {
         let hashes = self.stages.iter().map(|stage| stage.world.hash().to_string());
         let combine = |all: String, next: String| Digest::of((all + &next).as_bytes()).to_string()[..next.len()].into();
         hashes.reduce(combine).unwrap_or_default()
+    }
+
+    fn new_stage(
+        &self,
+        name: &str,
+        scene: Option<&str>,
+        plugin: impl FnOnce(&mut Scope) -> Result<()> + 'static,
+    ) -> Result<Stage> {
+        let mut stage = Stage::new(name, new_world(&self.settings)?, &self.settings, scene)?;
+        // Keys that are down now are down for it too.
+        stage.world.resource_mut::<Input>()?.clone_from(self.world()?.resource()?);
+        stage.add_plugin(plugin).map(|()| stage)
     }
 
     fn stage(&mut self, name: &str) -> Result<&mut Stage> {

@@ -8,7 +8,7 @@ use oriel_input::{Input, InputEvent, Key};
 use oriel_plugin::Scope;
 use oriel_scene::*;
 
-use crate::{empty_app, replica::Replica};
+use crate::{codes, empty_app, replica::Replica};
 
 fn room(x: f32) -> impl FnOnce(&mut Scope) -> Result<()> {
     move |scope| {
@@ -56,9 +56,11 @@ fn an_assembled_app_gives_its_world_back_and_disposes_once() {
     let mut world = World::new(1);
     let own = world.spawn(Transform::at(Vec3::Y)).unwrap();
     let mut app = App::assemble(AppSettings::default(), world).unwrap();
+    let later = app.world_mut().unwrap().spawn(Camera::default()).unwrap();
     app.step_frame().unwrap();
 
     let world = app.dispose().unwrap();
+    assert!(world.has::<Camera>(later));
     assert_eq!(world.get::<GlobalTransform>(own).unwrap().position(), Vec3::Y);
     assert!(!world.has_resource::<Input>(), "the engine's plugins have stopped");
     assert!(app.dispose().is_none());
@@ -87,6 +89,27 @@ fn a_failed_world_is_announced_and_does_not_hold_up_the_others() {
     app.step_frame().unwrap();
     assert_eq!((ticks(&app, "main"), ticks(&app, "menu")), (1, 3));
     assert_ne!(app.world().unwrap().id(), poisoned);
+}
+
+#[test]
+fn every_failure_of_a_frame_is_heard_of() {
+    let failing = |scope: &mut Scope| scope.system(FixedUpdate, || Err(Error::game("no")));
+    let mut app = App::new(failing).unwrap();
+    app.add_world("second", failing).unwrap();
+    app.world_mut().unwrap().resource_mut::<AppCommands>().unwrap().queue(|_| panic!("on purpose"));
+    (0..2).for_each(|_| assert!(app.step_frame().is_err()));
+    assert_eq!(codes(&mut app), [Code::SystemFailed, Code::Panicked]);
+}
+
+#[test]
+fn a_stepped_frame_is_one_tick_of_the_main_world_whatever_its_step_and_speed() {
+    for (step, scale) in [(1.0 / 30.0, 1.0), (1.0 / 120.0, 1.0), (1.0 / 60.0, 0.5), (1.0 / 60.0, 2.0)] {
+        let mut app = empty_app();
+        app.world_mut().unwrap().resource_mut::<FixedTime>().unwrap().step = step;
+        app.set_policy(App::MAIN, WorldPolicy::default().with_time_scale(scale)).unwrap();
+        app.step_frame().unwrap();
+        assert_eq!(app.tick(), 1);
+    }
 }
 
 #[test]
@@ -149,6 +172,8 @@ fn a_stored_recording_replays_to_the_same_hash() {
             4 => app.input(0, InputEvent::Release(Key::KeyD)),
             _ => {}
         }
+        app.input(0, InputEvent::Pointer(Vec3::NAN.truncate()));
+        assert_eq!(app.update(f64::NAN).unwrap_err().code, Code::InvalidValue);
         app.update(0.003 * f64::from(frame % 13)).unwrap();
     }
     let bytes = app.take_recording().unwrap().to_bytes();

@@ -76,6 +76,22 @@ fn a_static_entity_that_moves_is_reported_once_and_still_drawn_right() {
 }
 
 #[test]
+fn a_static_entity_may_be_placed_anew_by_a_restore_or_while_it_makes_no_promise() {
+    let mut app = empty_app();
+    let empty = app.world().unwrap().snapshot().unwrap();
+    for x in [1.0, 2.0] {
+        let world = app.world_mut().unwrap();
+        world.restore(&empty).unwrap();
+        let rock = world.spawn((Mobility::STATIC, Transform::at(Vec3::X * x))).unwrap();
+        app.step_frame().unwrap();
+        app.world_mut().unwrap().remove::<Mobility>(rock).unwrap();
+        app.world_mut().unwrap().insert(rock, (Mobility::STATIC, Transform::at(Vec3::Y))).unwrap();
+        app.step_frame().unwrap();
+    }
+    assert_eq!(codes(&mut app), []);
+}
+
+#[test]
 fn only_a_light_may_be_stationary() {
     let mut app = empty_app();
     let world = app.world_mut().unwrap();
