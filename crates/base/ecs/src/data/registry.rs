@@ -9,7 +9,7 @@ use oriel_core::{Error, Result, codes};
 use super::{Declaration, IdMap, declaration::Reference};
 use crate::Entity;
 
-/// Names a component, resource or event type within one World.
+/// Names a component, resource or event type within one World. Giving it to another is a bug, and may panic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ComponentId(pub(crate) u32);
 

@@ -117,9 +117,10 @@ impl World {
         let ranks = input.get::<Tick>().filter(|ranks| (1..1 << 24).contains(ranks))?;
         let origin = self.restart_clock(ranks);
         let moment = |rank: Tick| if rank == 0 { 0 } else { origin + u64::from(rank.min(ranks)) };
+        let units: Vec<_> = self.schedules.units().map(|(name, unit)| (name.digest(), unit)).collect();
         for _ in 0..input.count()? {
             let (digest, [last_run, turn]) = (input.get::<u64>()?, input.get::<[Tick; 2]>()?);
-            if let Some((_, unit)) = self.schedules.units().find(|(name, _)| name.digest() == digest) {
+            if let Some((_, unit)) = units.iter().find(|unit| unit.0 == digest) {
                 unit.last_run.store(moment(last_run), Relaxed);
                 unit.access.turn.store(moment(turn), Relaxed);
             }

@@ -125,11 +125,18 @@ impl Default for Schedules {
 }
 
 /// Tells a unit from all others, in any World with the same systems.
-pub(crate) struct UnitName<'a>(&'a Schedule, &'a str, usize);
+pub(crate) struct UnitName<'a> {
+    list: &'a List,
+    node: usize,
+    unit: usize,
+}
 
 impl UnitName<'_> {
+    /// Namesakes count by their place, because the numbers in their names depend on what has come and gone.
     pub fn digest(&self) -> u64 {
-        xxh64(self.1.as_bytes(), xxh64(self.0.0.as_bytes(), self.2 as u64))
+        let name = |node: usize| self.list.nodes[node].order.name.split('#').next().unwrap_or_default();
+        let place = (0..self.node).filter(|&earlier| name(earlier) == name(self.node)).count() as u64;
+        xxh64(name(self.node).as_bytes(), xxh64(self.list.name.0.as_bytes(), place << 32 | self.unit as u64))
     }
 }
 
@@ -140,16 +147,16 @@ impl Schedules {
 
     /// The function and conditions of every system.
     pub fn units(&self) -> impl Iterator<Item = (UnitName<'_>, &Unit)> {
-        let nodes = self.lists.iter().flat_map(|list| list.nodes.iter().map(|node| (&list.name, node)));
-        nodes.flat_map(|(schedule, node)| {
-            let units = node.unit.iter().chain(&node.conditions).enumerate();
-            units.map(move |(index, unit)| (UnitName(schedule, &node.order.name, index), unit))
+        let nodes = self.lists.iter().flat_map(|list| (0..list.nodes.len()).map(move |node| (list, node)));
+        nodes.flat_map(|(list, node)| {
+            let units = list.nodes[node].unit.iter().chain(&list.nodes[node].conditions).enumerate();
+            units.map(move |(index, unit)| (UnitName { list, node, unit: index }, unit))
         })
     }
 
     /// `Startup` will not run again, so nothing is kept for it to read.
     pub fn excuse_startup(&self, now: u64) {
-        let units = self.units().take_while(|(name, _)| *name.0 == Startup);
+        let units = self.units().take_while(|(name, _)| name.list.name == Startup);
         units.for_each(|(_, unit)| unit.access.turn.store(now, Relaxed));
     }
 

@@ -219,6 +219,7 @@ impl IntoSystem<()> for System {
 impl System {
     /// A system that has the whole World, and queries chosen at run time. They see what changed since its last run,
     /// and snapshots hold that as they do for any system.
+    #[doc(hidden)]
     pub fn dynamic(
         name: &str,
         specs: Vec<QuerySpec>,

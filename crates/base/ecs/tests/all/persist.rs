@@ -299,3 +299,22 @@ fn a_comparison_names_the_first_entity_and_field_past_the_tolerance() -> Result<
     );
     Ok(())
 }
+
+#[test]
+fn systems_of_one_name_get_their_own_cursors_back_whatever_came_and_went() -> Result<()> {
+    fn count(changed: Query<(), Changed<Health>>, mut score: ResMut<Score>) {
+        score.0 = score.0 * 10 + changed.count() as u32;
+    }
+    let (mut old, mut new) = (World::new(0), World::new(0));
+    old.insert_resource(Score(0));
+    old.spawn(Health(1))?;
+    let gone = old.add_system(Update, count)?;
+    old.add_system(Update, count)?;
+    old.step()?;
+    old.remove_system(gone);
+    old.add_system(Update, count)?;
+    new.add_system(Update, count).and(new.add_system(Update, count))?;
+    new.restore(&old.snapshot()?)?;
+    assert_eq!((run(&mut new, 1)?, new.resource()?), (run(&mut old, 1)?, &Score(1101)));
+    Ok(())
+}
