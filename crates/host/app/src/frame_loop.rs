@@ -14,6 +14,8 @@ use oriel_plugin::Scope;
 use crate::{App, AppSettings, AppState, Content, Launch, Measure, Measured, Outcome};
 
 const CREDITS: u64 = 2;
+/// After one of these the renderer draws no more, so playing on would be playing blind.
+const FAULTS: [Code; 4] = [Code::GpuDeviceLost, Code::GpuOutOfMemory, Code::GpuValidation, Code::GpuSurface];
 const MOST_ERRORS: usize = 100;
 /// A stepped run that someone watches catches up by at most this many seconds a frame.
 const MOST_CATCH_UP: f64 = 0.25;
@@ -252,7 +254,7 @@ impl<H: Host> Run<'_, H> {
     }
 
     fn receive(&mut self, receipt: FrameReceipt) -> Result<()> {
-        if let Some(error) = receipt.errors.first().filter(|_| self.launch.shot) {
+        if let Some(error) = receipt.errors.iter().find(|error| self.launch.shot || FAULTS.contains(&error.code)) {
             return Err(error.clone());
         }
         self.app.receive(&receipt);

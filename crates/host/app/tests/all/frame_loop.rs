@@ -106,3 +106,13 @@ fn a_shot_with_no_camera_or_no_renderer_fails() {
     let mut host = Slow { events: [HostEvent::Failed(failure.clone())].into(), ..Slow::default() };
     assert_eq!(play(launch(), camera, &mut host).unwrap_err(), failure);
 }
+
+#[test]
+fn a_lost_device_ends_a_live_run_but_a_failed_asset_does_not() {
+    let hearing = |error: Error| {
+        let receipt = FrameReceipt { errors: vec![error], ..FrameReceipt::default() };
+        play(Launch::default(), camera, &mut Slow { events: [HostEvent::Receipt(receipt)].into(), ..Slow::default() })
+    };
+    assert_eq!(hearing(codes::GpuDeviceLost { reason: "reset".into() }.into()).unwrap_err().code, Code::GpuDeviceLost);
+    assert_eq!(hearing(codes::AssetNotFound { asset: "a".into() }.into()).unwrap().errors.len(), 1);
+}
