@@ -5,10 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use oriel_assets::Catalog;
 use oriel_core::{
     Error, Map, Result, Value, codes, json,
     schema::{Field, FieldType, Schema},
 };
+use oriel_native::Folder;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -76,6 +78,21 @@ impl Project {
     /// The folder of its catalog and packs.
     pub fn cooked(&self) -> PathBuf {
         self.cache().join("cooked")
+    }
+
+    /// What was last cooked.
+    pub fn catalog(&self) -> Result<Catalog> {
+        pollster::block_on(Catalog::read(&Folder(self.cooked())))
+    }
+
+    /// Fails unless the first scene that its settings name was cooked.
+    pub fn check_scene(&self) -> Result<()> {
+        if !self.settings.scene.is_empty() {
+            self.catalog()?
+                .find(&self.settings.scene)
+                .map_err(|error| error.in_file(self.root.join(FILE).display()))?;
+        }
+        Ok(())
     }
 }
 

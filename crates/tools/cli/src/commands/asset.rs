@@ -5,7 +5,6 @@ use std::path::Path;
 use oriel_assets::{Catalog, Row};
 use oriel_core::{Guid, Map, Result, Value, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments, page};
-use oriel_native::Folder;
 
 use super::cook::{cook, schemas_for, settle};
 use crate::{Context, Project, files, game::Game};
@@ -20,7 +19,7 @@ arguments!(Inspect {
 pub fn inspect() -> Operation<Context> {
     Operation::new("asset inspect", "Says what an asset is, and what it holds.", command)
         .with_description(
-            "A file needs no project. The reply has `guid`, `kind`, `path`, `bytes` and the list `contains`; for a model \
+            "A file needs no project. The reply has `guid`, `kind`, `path`, `bytes`, `warnings` and the list `contains`; for a model \
              also `triangles`, `animations` and `bounds`, and for an image `width` and `height`.",
         )
         .with_example("oriel asset inspect models/Fox.glb")
@@ -50,7 +49,7 @@ fn source_of_project(file: &Path) -> Result<Option<(Project, String)>> {
 
 fn in_project(context: &Context, project: &Project, name: &str) -> Result<(Catalog, Guid)> {
     cook(context, &Game::new(project, false), false)?;
-    let catalog = pollster::block_on(Catalog::read(&Folder(project.cooked())))?;
+    let catalog = project.catalog()?;
     let guid = catalog.find(name)?.guid;
     Ok((catalog, guid))
 }
@@ -79,5 +78,6 @@ fn describe(catalog: &Catalog, row: &Row, cursor: usize) -> Reply {
     lines.extend(shown.map(|part| format!("  {:16}{}  {}", part.kind, part.guid, part.path)));
     lines.extend(contains["next"].as_u64().map(|next| format!("  … and more, with `--cursor {next}`")));
     fields.insert("contains".into(), contains);
+    fields.insert("warnings".into(), json!(row.origin.diagnostics));
     Reply { value: fields.into(), text: lines.join("\n") }
 }

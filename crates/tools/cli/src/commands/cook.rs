@@ -40,7 +40,8 @@ fn command(context: &Context, arguments: Cook) -> Result<Reply> {
 /// Cooks a project, which must have no problems. Its game is built only if scenes need its components.
 pub fn cook(context: &Context, game: &Game, cold: bool) -> Result<Report> {
     let of_game = Box::new(|| game.ask(context, &Request::Schemas));
-    settle(oriel_cook::cook_project(&game.project.root, schemas(Some(of_game))?, cold, &progress)?)
+    let report = settle(oriel_cook::cook_project(&game.project.root, schemas(Some(of_game))?, cold, &progress)?)?;
+    game.project.check_scene().map(|()| report)
 }
 
 /// The components that a lone file may use: the engine's, and those of a project that it lies in. If the project's

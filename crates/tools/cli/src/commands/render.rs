@@ -3,17 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use oriel::prelude::{Handle, Scene, Tonemap, Vec3};
-use oriel_app::Launch;
 use oriel_assets::Equirect;
 use oriel_core::{Asset, Error, Result, codes, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
-use oriel_native::Session;
 
 use super::cook::{schemas_for, settle};
 use crate::{
     Context, files,
     project::LARGEST_SIDE,
-    viewer::{Backdrop, Lens, Viewer},
+    viewer::{Backdrop, Drawn, Lens, Viewer},
 };
 
 arguments!(Render {
@@ -25,7 +23,7 @@ arguments!(Render {
     size: Option<[u32; 2]> = Parameter::option("WxH", Kind::Size(LARGEST_SIDE)),
     /// Lights the subject with this equirectangular map, as radiance at exposure 1, and adds no other light.
     env: Option<PathBuf> = Parameter::option("HDR", Kind::Text),
-    /// Where the camera is. By default, as near as shows the whole subject from the front, right and above.
+    /// Where the camera is. By default, as near as shows the whole subject from the front, right and above, or failing that from opposite.
     eye: Option<Vec3> = Parameter::option("X,Y,Z", Kind::Point),
     /// What the camera faces; by default, the subject.
     look_at: Option<Vec3> = Parameter::option("X,Y,Z", Kind::Point),
@@ -43,8 +41,8 @@ pub fn operation() -> Operation<Context> {
     Operation::new("render", "Draws a model or a scene file.", render)
         .with_description(
             "It needs no project and writes nothing beside the file. The file's cameras are ignored and its lights are \
-             kept; a sun and an environment are added where it has none. The reply has `out`, `width`, `height`, and the \
-             `eye` and `lookAt` that were used.",
+             kept; a sun and an environment are added where it has none. The reply has `out`, `width`, `height`, the \
+             `eye` and `lookAt` that were used, the `errors` that it survived, and cooking's `warnings`.",
         )
         .with_example("oriel render Fox.glb --out fox.png --eye=-150,80,150 --look-at=0,40,0")
 }
@@ -56,7 +54,7 @@ fn render(context: &Context, render: Render) -> Result<Reply> {
     let of_game = Default::default();
     let (catalog, guids, report) =
         oriel_cook::cook_files(&sources, scratch.path(), schemas_for(context, &render.file, &of_game)?)?;
-    settle(report)?;
+    let warnings = settle(report)?.warnings;
     for ((source, &guid), wanted) in sources.iter().zip(&guids).zip([Scene::KIND, Equirect::KIND]) {
         let (asset, found) = (source.display().to_string(), catalog.get(guid).expect("it was cooked").kind.clone());
         if found != wanted {
@@ -70,9 +68,18 @@ fn render(context: &Context, render: Render) -> Result<Reply> {
     let viewer = Viewer {
         file: render.file.display().to_string(),
         cooked: scratch.path().into(),
+        scene: Handle::new(guids[0]),
+        viewport,
+        keeps_exposure: render.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")),
         components: of_game.take(),
         environment: guids.get(1).copied().map(Handle::new),
-        lens: Lens { eye: render.eye, target: render.look_at, fov_degrees, aspect: width as f32 / height as f32 },
+        lens: Lens {
+            eye: render.eye,
+            target: render.look_at,
+            fov_degrees,
+            aspect: width as f32 / height as f32,
+            opposite: false,
+        },
         tonemap: match (render.tonemap.as_deref(), &render.env) {
             (Some("aces"), _) | (None, Some(_)) => Tonemap::Aces,
             (Some("linear"), _) => Tonemap::Linear,
@@ -84,13 +91,15 @@ fn render(context: &Context, render: Render) -> Result<Reply> {
             _ => Backdrop::Plain,
         },
     };
-    let scene = Some(guids[0].to_string());
-    let launch = Launch { viewport, scene, ticks: Some(1), headless: true, shot: true, ..Launch::default() };
-    let view = viewer.draw(&Session { launch, cooked: scratch.path().into(), shot: Some(out.clone()) })?;
+    let Drawn { png, view, errors } = viewer.picture()?;
+    files::write(&out, png)?;
 
     let point = |point: Vec3| point.to_array().map(oriel_core::schema::float_value);
     let (out, eye, look_at) = (out.to_string_lossy(), point(view.eye), point(view.target));
-    let value = json!({ "out": out, "width": width, "height": height, "eye": eye, "lookAt": look_at });
+    let value = json!({
+        "out": out, "width": width, "height": height, "eye": eye, "lookAt": look_at,
+        "errors": errors, "warnings": warnings,
+    });
     Ok(Reply { value, text: format!("Picture: {out}") })
 }
 

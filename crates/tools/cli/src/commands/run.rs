@@ -37,7 +37,7 @@ arguments!(Run {
 pub fn operation() -> Operation<Context> {
     Operation::new("run", "Cooks the project, builds its game and plays it.", run)
         .with_description(
-            "The reply has `tick`, the state `hash`, the `errors` that the game survived, and `shot`. \
+            "The reply has `tick`, the state `hash`, the `errors` that the game survived, cooking's `warnings`, and `shot`. \
              With `--web` and no end, it has `address` instead, and comes as soon as the game is served.",
         )
         .with_example("oriel run --headless --ticks 600 --shot end.png")
@@ -55,14 +55,14 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
         super::doctor::display()?;
     }
     let game = Game::new(&project, run.release);
-    cook(context, &game, false)?;
+    let warnings = cook(context, &game, false)?.warnings;
 
     let Outcome { tick, hash, errors, .. } = if run.web {
         web::run(&project, &game.wasm()?, &session, |address| {
             let text = format!("Serving the game at {address}");
             match session.launch.ticks {
                 Some(_) => note(text),
-                None => context.answer(Ok(&Reply { value: json!({ "address": address }), text })),
+                None => context.answer(Ok(&Reply { value: json!({ "address": address, "warnings": warnings }), text })),
             }
         })?
     } else {
@@ -71,7 +71,10 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
     let shot = session.shot.as_deref().map(Path::to_string_lossy);
     let picture = shot.as_ref().map(|shot| format!("\nPicture: {shot}")).unwrap_or_default();
     let text = format!("Tick {tick}, hash {hash}, errors: {}.{picture}", errors.len());
-    Ok(Reply { value: json!({ "tick": tick, "hash": hash, "errors": errors, "shot": shot }), text })
+    Ok(Reply {
+        value: json!({ "tick": tick, "hash": hash, "errors": errors, "warnings": warnings, "shot": shot }),
+        text,
+    })
 }
 
 impl Run {

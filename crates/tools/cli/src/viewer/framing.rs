@@ -23,6 +23,8 @@ pub struct Lens {
     pub target: Option<Vec3>,
     pub fov_degrees: f32,
     pub aspect: f32,
+    /// Whether a camera that was not placed stands on the opposite side.
+    pub opposite: bool,
 }
 
 /// A placed camera.
@@ -64,7 +66,7 @@ impl Subject {
 
     /// The nearest eye whose frustum holds it all, and what that eye faces.
     fn fit(&self, lens: Lens, centre: Vec3, size: f32) -> (Vec3, Vec3) {
-        let back = THREE_QUARTERS.normalize();
+        let back = THREE_QUARTERS.normalize() * if lens.opposite { -1.0 } else { 1.0 };
         let right = Vec3::Y.cross(back).normalize();
         let slope = FILL * tan(lens.fov_degrees.to_radians() / 2.0);
         let origin = lens.target.unwrap_or(centre);

@@ -4,6 +4,8 @@ mod framing;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    fs,
+    io::Cursor,
     path::PathBuf,
     rc::Rc,
     sync::mpsc,
@@ -12,16 +14,25 @@ use std::{
 pub use framing::Lens;
 use framing::{Subject, View};
 use oriel::prelude::*;
+use oriel_app::Launch;
 use oriel_assets::{Cooked, Equirect, Loader};
 use oriel_core::{Error, codes, math::log2, schema::Schema};
 use oriel_ecs::Declaration;
 use oriel_native::{Folder, Session};
 
+use crate::files;
+
 /// How to show a scene.
+#[derive(Clone)]
 pub struct Viewer {
     /// The subject's file, for errors.
     pub file: String,
+    /// A scratch folder, with the subject cooked in it.
     pub cooked: PathBuf,
+    pub scene: Handle<Scene>,
+    pub viewport: [u32; 2],
+    /// Whether its lights are meant for the engine's default exposure, as a scene file's are. A model's are meant for 1.
+    pub keeps_exposure: bool,
     /// The components of the game that the scene belongs to, if it needs them.
     pub components: Vec<Schema>,
     pub environment: Option<Handle<Equirect>>,
@@ -38,11 +49,43 @@ pub enum Backdrop {
     Transparent,
 }
 
+/// A picture that was drawn.
+pub struct Drawn {
+    pub png: Vec<u8>,
+    pub view: View,
+    /// What went wrong without spoiling it.
+    pub errors: Vec<Error>,
+}
+
 impl Viewer {
-    /// Runs a session of one tick, and says where the camera stood.
-    pub fn draw(self, session: &Session) -> Result<View> {
+    /// A picture that shows the subject, from the opposite side if the usual one shows nothing.
+    pub fn picture(mut self) -> Result<Drawn> {
+        let is_placed = self.lens.eye.is_some();
+        // A camera that was placed to look at the sky has something to show.
+        if is_placed && self.backdrop == Backdrop::Sky {
+            return self.draw();
+        }
+        loop {
+            let is_final = self.backdrop == Backdrop::Transparent;
+            let environment = self.environment.filter(|_| is_final);
+            let outline = Self { backdrop: Backdrop::Transparent, environment, ..self.clone() }.draw()?;
+            if outline.shows_anything() {
+                return if is_final { Ok(outline) } else { self.draw() };
+            }
+            if is_placed || self.lens.opposite {
+                return Err(codes::SubjectNotSeen { file: self.file }.into());
+            }
+            self.lens.opposite = true;
+        }
+    }
+
+    fn draw(self) -> Result<Drawn> {
+        let (viewport, scene, shot) =
+            (self.viewport, Some(self.scene.guid().to_string()), self.cooked.join("shot.png"));
+        let launch = Launch { viewport, scene, ticks: Some(1), headless: true, shot: true, ..Launch::default() };
+        let session = Session { launch, cooked: self.cooked.clone(), shot: Some(shot.clone()) };
         let (sender, staged) = mpsc::channel();
-        let ran = oriel_native::run(session, move |scope| {
+        let ran = oriel_native::run(&session, move |scope| {
             for schema in &self.components {
                 if scope.world().component_id(&schema.name).is_err() {
                     scope.world().declare(Declaration::from_schema(schema.clone())?)?;
@@ -56,7 +99,9 @@ impl Viewer {
         });
         // The viewer's own error is plainer than that of the system which it failed in.
         let view = staged.try_recv().ok().transpose()?;
-        ran.map(|_| view.expect("the tick ran"))
+        let errors = ran?.errors;
+        let png = fs::read(&shot).map_err(|error| files::failure(&shot, &error))?;
+        Ok(Drawn { png, view: view.expect("the tick ran"), errors })
     }
 
     fn stage(&self, world: &mut World) -> Result<View> {
@@ -69,8 +114,10 @@ impl Viewer {
 
         let own: Vec<_> = shown::<EnvironmentLight>(world).map(|(entity, light)| (entity, *light)).collect();
         let environment = if let Some(map) = self.environment {
-            camera.ev100 = log2(1.0 / 1.2);
-            EnvironmentLight::default().with_map(map).with_luminance(1.0)
+            if !self.keeps_exposure {
+                camera.ev100 = log2(1.0 / 1.2);
+            }
+            EnvironmentLight::default().with_map(map).with_luminance(1.0 / camera.exposure())
         } else {
             if shown::<DirectionalLight>(world).next().is_none() {
                 // Over the camera's left shoulder, so that it lights what is seen and still shows form.
@@ -113,6 +160,18 @@ impl Viewer {
             vertices.insert(asset.guid, used.collect());
         }
         Ok(Subject(placed.into_iter().map(|(place, mesh)| (place, vertices[&mesh].clone())).collect()))
+    }
+}
+
+impl Drawn {
+    fn shows_anything(&self) -> bool {
+        let mut reader = png::Decoder::new(Cursor::new(&self.png)).read_info().expect("it was just written");
+        while let Ok(Some(row)) = reader.next_row() {
+            if row.data().chunks(4).any(|rgba| rgba[3] > 0) {
+                return true;
+            }
+        }
+        false
     }
 }
 

@@ -77,3 +77,10 @@ fn bad_settings_name_their_line() {
     assert_eq!(error("aKeyOfTomorrow = 1\nformat = 2", "format-too-new")["found"], 2);
     error("", "file-malformed");
 }
+
+#[test]
+fn a_first_scene_that_is_not_there_gets_the_nearest_one() {
+    let project = new_project();
+    write(project.path(), "oriel.toml", "format = 1\nscene = \"mian.scene.json\"");
+    assert_eq!(oriel(project.path(), &["cook"]).error("asset-not-found")["detail"]["nearest"], "main.scene.json");
+}

@@ -37,6 +37,15 @@ fn a_flat_subject_is_framed_and_lit_whatever_its_size_and_offset() {
 }
 
 #[test]
+fn a_surface_that_faces_away_is_drawn_from_the_opposite_side() {
+    let here = folder();
+    write(here.path(), "a.gltf", triangle(json!({ "rotation": [0, 1, 0, 0] })));
+    let reply = oriel(here.path(), &["render", "a.gltf", "--out", "a.png", "--size", "32x32"]).value();
+    assert!(reply["eye"][2].as_f64().unwrap() < 0.0, "{reply}");
+    assert!(Picture::read(&here.path().join("a.png")).pixels.iter().any(|pixel| pixel[0] > 120));
+}
+
+#[test]
 fn a_placed_camera_sees_what_geometry_says() {
     let here = folder();
     write(here.path(), "a.gltf", triangle(json!({})));
@@ -78,6 +87,7 @@ fn what_cannot_be_drawn_is_an_error_and_leaves_no_picture() {
         ("typo.scene.json", "unknown-component"),
         ("a.gltf --env absent.hdr", "file-not-found"),
         ("a.gltf --env point.gltf", "asset-wrong-kind"),
+        ("a.gltf --eye=0,0,3 --look-at=0,0,6", "subject-not-seen"),
         ("a.gltf --time 0.5", "not-available"),
         ("a.gltf --out a.gltf", "usage"),
         ("a.gltf --out a.gltf/a.png", "file-access"),

@@ -38,4 +38,9 @@ super::section! {
     NothingToDraw = "nothing-to-draw" { file: String }
     expected "a model or scene with at least one visible mesh"
     hint "`oriel asset inspect FILE` lists what the file holds";
+
+    /// `oriel render` drew a picture in which no pixel shows the subject.
+    SubjectNotSeen = "subject-not-seen" { file: String }
+    expected "some of `{file}` to be in the picture"
+    hint "leave out `--eye` and `--look-at` to frame it; a surface is unseen from behind, or if fully transparent";
 }
