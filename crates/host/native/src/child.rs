@@ -2,9 +2,14 @@
 //!
 //! The request and the reply are files, which leaves standard output to the game.
 
-use std::{env, fs, path::Path, process::ExitCode};
+use std::{
+    env, fs, panic,
+    path::Path,
+    process::ExitCode,
+    sync::mpsc::{Receiver, channel},
+};
 
-use oriel_core::{Error, Result, codes, json};
+use oriel_core::{Code, Error, Place, Result, codes, json};
 use oriel_plugin::Scope;
 use serde::{Deserialize, Serialize};
 
@@ -35,9 +40,35 @@ fn answer(request: &Path, reply: &Path, game: fn(&mut Scope) -> Result<()>) -> R
         Error::from(codes::FileMalformed { format: "request".into(), reason: error.to_string() })
             .with_hint("build the game with the same version of Oriel as the `oriel` command")
     });
+    let panics = follow_panics();
     let answer = request.and_then(|request| match request {
         Request::Schemas => oriel_app::schemas(game).map(|schemas| json!(schemas)),
         Request::Run(session) => run(&session, game).map(|outcome| json!(outcome)),
     });
+    let answer = answer.map_err(|error| place_panic(error, &panics.try_iter().collect::<Vec<_>>()));
     fs::write(reply, json!(answer).to_string()).map_err(|error| file_error(reply, error))
+}
+
+/// Each panic's message and place. Only a hook is told the place, and only a program's `main` may set one.
+fn follow_panics() -> Receiver<(String, Place)> {
+    let ((sender, panics), print) = (channel(), panic::take_hook());
+    panic::set_hook(Box::new(move |panic| {
+        if let (Some(message), Some(at)) = (panic.payload_as_str(), panic.location()) {
+            let _ =
+                sender.send((message.into(), Place { file: at.file().into(), line: at.line(), column: at.column() }));
+        }
+        print(panic);
+    }));
+    panics
+}
+
+fn place_panic(error: Error, panics: &[(String, Place)]) -> Error {
+    if let Some(cause) = error.cause.clone() {
+        return error.with_cause(place_panic(cause, panics));
+    }
+    let same = |(message, _): &&(String, Place)| error.code == Code::Panicked && error.detail["message"] == *message;
+    match panics.iter().rfind(same) {
+        Some((_, place)) => error.at(place),
+        None => error,
+    }
 }

@@ -29,8 +29,7 @@ impl RenderSide {
         };
         let receipts = send.clone();
         let start = async {
-            let mut options = RenderOptions::default();
-            options.time_passes = page::parse_launch(&launch)?.measure.is_some();
+            let options = RenderOptions { time_passes: page::parse_launch(&launch)?.measure.is_some() };
             let on_receipt = move |receipt| receipts(Message::Receipt(receipt));
             Renderer::new(Output::Canvas(canvas), Rc::new(Remote::new(cooked)), options, on_receipt).await
         };

@@ -8,6 +8,7 @@ use crate::{BindGroup, Binding, Bundle, Entry, Gpu, Start, Submission, Texture, 
 
 /// One pass. Its name is in errors and timings.
 #[allow(missing_docs)]
+#[allow(clippy::large_enum_variant, reason = "a frame has a dozen, and they are kept")]
 pub enum Pass {
     /// Kernels, each of which sees what those before it wrote.
     Compute { name: &'static str, dispatches: Vec<Dispatch> },

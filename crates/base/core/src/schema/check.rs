@@ -96,7 +96,7 @@ impl Check<'_> {
             }
             (FieldType::Asset(kind), _) => {
                 let guid = value.as_str().and_then(|name| self.references.asset(name, kind));
-                let guid = guid.unwrap_or_else(|| Err(self.invalid(&format!("a {kind} asset, or null"), value)))?;
+                let guid = guid.unwrap_or_else(|| Err(self.invalid(&format!("an asset ({kind}), or null"), value)))?;
                 Ok(guid.to_string().into())
             }
             (FieldType::Array(item, length), Value::Array(items)) if items.len() == *length as usize => {

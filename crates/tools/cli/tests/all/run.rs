@@ -97,6 +97,9 @@ fn a_game_that_does_not_compile_or_dies_is_a_coded_error() {
     let many: String = (0..200).map(|index| format!("absent_{index}();\n")).collect();
     assert!(run(&many).error("build-failed")["detail"]["messages"].as_str().unwrap().contains("absent_"));
 
+    let cause = run("panic!(\"boom\")").error("system-failed")["cause"]["detail"].take();
+    assert_eq!(json!([cause["message"], cause["file"], cause["line"]]), json!(["boom", "src/main.rs", 3]));
+
     let detail = run("eprintln!(\"goodbye\"); std::process::abort()").error("game-crashed")["detail"].take();
     assert!(detail["output"].as_str().unwrap().contains("goodbye"), "{detail}");
 

@@ -6,7 +6,7 @@ super::section! {
 
     /// An asset is not of the kind that its field or handle takes.
     AssetWrongKind = "asset-wrong-kind" { asset: String, wanted: String, found: String }
-    expected "`{asset}` to be a {wanted}, but it is a {found}"
+    expected "`{asset}` to be of the kind {wanted}, but its kind is {found}"
     hint "`oriel asset inspect FILE` lists the assets inside a file, with their kinds";
 
     /// Cooked bytes are not those that the catalog describes.

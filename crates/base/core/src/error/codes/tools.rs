@@ -2,7 +2,7 @@ super::section! {
     /// A command's arguments are wrong. The exit status is 2.
     Usage = "usage" { reason: String }
     expected "arguments that the command takes: {reason}"
-    hint "run `oriel help COMMAND`";
+    hint "`oriel help` lists the commands, and explains one that is named after it";
 
     /// A command was asked for something that this version cannot do.
     NotAvailable = "not-available" { feature: String, instead: String }
