@@ -3,6 +3,8 @@
 //! Invariant: only what moved, and what hangs from it, is visited. It is one schedule, run wherever fresh transforms
 //! are needed, so that each change is dealt with once.
 
+use std::collections::VecDeque;
+
 use oriel_core::{Result, math::Affine3A};
 use oriel_ecs::{
     Added, Changed, ChildOf, Children, Entity, First, FixedUpdate, IntoSystem, Last, Local, Or, Query, Removed, ResMut,
@@ -62,7 +64,7 @@ struct Scratch {
     moved: Vec<Entity>,
     /// By entity index: whether it is in `moved`.
     marks: Vec<bool>,
-    stack: Vec<(Entity, Affine3A)>,
+    queue: VecDeque<(Entity, Affine3A)>,
 }
 
 fn place_trees(
@@ -73,7 +75,7 @@ fn place_trees(
     mut motion: ResMut<Motion>,
     mut scratch: Local<Scratch>,
 ) {
-    let Scratch { moved, marks, stack } = &mut *scratch;
+    let Scratch { moved, marks, queue } = &mut *scratch;
     let still_there = orphaned.chain(unplaced).filter(|&entity| nodes.contains(entity));
     for entity in roots.iter().chain(&children).map(|(entity, _)| entity).chain(still_there) {
         let index = entity.index() as usize;
@@ -84,20 +86,26 @@ fn place_trees(
     }
 
     let parent = |entity: &Entity| parents.find(*entity).map(|(parent, _)| parent.0);
+    // The work is mostly waiting for memory, so each row is asked for well before it is needed.
+    moved.iter().for_each(|&entity| parents.prefetch(entity));
     for &top in moved.iter() {
         let ancestors = || std::iter::successors(parent(&top), parent);
-        if ancestors().any(|ancestor| marks.get(ancestor.index() as usize) == Some(&true)) {
-            continue;
+        if !ancestors().any(|ancestor| marks.get(ancestor.index() as usize) == Some(&true)) {
+            parent(&top).into_iter().chain([top]).for_each(|entity| nodes.prefetch(entity));
+            queue.push_back((top, Affine3A::IDENTITY));
         }
+    }
+    for (top, above) in queue.iter_mut() {
         // An entity with no transform of its own passes on its parent's.
-        let above = ancestors().find_map(|ancestor| nodes.find(ancestor)?.2.map(GlobalTransform::matrix));
-        stack.push((top, above.unwrap_or(Affine3A::IDENTITY)));
-        while let Some((entity, above)) = stack.pop() {
-            let Some((local, children, global, _)) = nodes.find_mut(entity) else { continue };
-            let matrix = local.map_or(above, |local| above * local.matrix());
-            global.into_iter().for_each(|mut global| motion.put(entity, &mut global, matrix));
-            stack.extend(children.into_iter().flat_map(|children| children.iter()).map(|&child| (child, matrix)));
-        }
+        let mut ancestors = std::iter::successors(parent(top), parent);
+        *above = ancestors.find_map(|ancestor| nodes.find(ancestor)?.2.map(GlobalTransform::matrix)).unwrap_or(*above);
+    }
+    while let Some((entity, above)) = queue.pop_front() {
+        queue.get(8).into_iter().for_each(|&(soon, _)| nodes.prefetch(soon));
+        let Some((local, children, global, _)) = nodes.find_mut(entity) else { continue };
+        let matrix = local.map_or(above, |local| above * local.matrix());
+        global.into_iter().for_each(|mut global| motion.put(entity, &mut global, matrix));
+        children.into_iter().for_each(|children| queue.extend(children.iter().map(|&child| (child, matrix))));
     }
     moved.drain(..).for_each(|entity| marks[entity.index() as usize] = false);
 }
