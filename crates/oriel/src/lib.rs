@@ -13,7 +13,7 @@ pub use serde;
 #[cfg(not(target_arch = "wasm32"))]
 pub use {
     oriel_native::{Offscreen, cooked_content, write_png},
-    oriel_render::Picture,
+    oriel_render::{HdrPicture, Picture},
 };
 
 pub use self::{ecs::*, prelude::*};

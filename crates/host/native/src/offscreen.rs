@@ -8,8 +8,8 @@ use std::{
 
 use oriel_app::{App, Content};
 use oriel_core::Result;
-use oriel_frame::{FrameReceipt, Stage};
-use oriel_render::{Output, Picture, RenderOptions, Renderer};
+use oriel_frame::{FrameReceipt, PassTime, Stage};
+use oriel_render::{HdrPicture, Output, Picture, RenderOptions, Renderer};
 use pollster::block_on;
 
 use crate::Folder;
@@ -18,6 +18,7 @@ use crate::Folder;
 pub struct Offscreen {
     renderer: Renderer,
     receipts: Receiver<FrameReceipt>,
+    passes: Vec<PassTime>,
 }
 
 impl Offscreen {
@@ -26,9 +27,10 @@ impl Offscreen {
         let (sender, receipts) = channel();
         let on_receipt = move |receipt| drop(sender.send(receipt));
         let source = app.content().source();
-        let renderer = block_on(Renderer::new(Output::Offscreen, source, RenderOptions::default(), on_receipt))?;
+        let renderer =
+            block_on(Renderer::new(Output::Offscreen, source, RenderOptions { time_passes: true }, on_receipt))?;
         app.start_over();
-        Ok(Self { renderer, receipts })
+        Ok(Self { renderer, receipts, passes: Vec::new() })
     }
 
     /// Draws the App as it is now, with all of its assets. Time does not move.
@@ -39,11 +41,22 @@ impl Offscreen {
             app.receive(&receipt);
             failure = failure.or(receipt.errors.into_iter().next());
             if receipt.stage == Stage::Completed {
+                self.passes = receipt.passes;
                 break;
             }
         }
         failure.map_or_else(|| app.check_picture(), Err)?;
         block_on(self.renderer.picture())
+    }
+
+    /// The light of the last picture before exposure and tone mapping, in candela per square metre.
+    pub fn hdr(&mut self) -> Result<HdrPicture> {
+        block_on(self.renderer.hdr())
+    }
+
+    /// Each pass of the last picture, with the GPU's time for it in seconds. None if the adapter cannot tell.
+    pub fn pass_times(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.passes.iter().map(|pass| (pass.name.as_str(), pass.seconds))
     }
 }
 

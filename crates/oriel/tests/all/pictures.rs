@@ -3,8 +3,7 @@ use oriel::{App, AppSettings, Offscreen, Picture, prelude::*};
 /// A World with one unlit square at `x`, and a camera above that spot.
 fn square(name: &'static str, color: Color, x: f32) -> impl FnOnce(&mut Scope) -> Result<()> {
     move |scope| {
-        let (world, mut material) = (scope.world(), Material::default().with_base_color(color));
-        material.unlit = true;
+        let (world, material) = (scope.world(), Material::default().with_base_color(color).with_unlit(true));
         let material = world.resource_mut::<Assets>()?.add(name, &material)?;
         let mesh = MeshRenderer::new(BuiltinMesh::Quad).with_material(material);
         world.spawn((Name::new(name), mesh, Transform::at(Vec3::X * x)))?;
@@ -46,4 +45,23 @@ fn a_caller_updates_and_draws_two_worlds_in_one_picture() {
     assert_eq!(thirds(renderer.draw(&mut app).unwrap()), "rg.");
     app.set_policy("other", WorldPolicy::default().with_drawn(false)).unwrap();
     assert_eq!(thirds(renderer.draw(&mut app).unwrap()), "r..");
+}
+
+#[test]
+fn a_caller_reads_back_light_in_physical_units_and_the_time_of_each_pass() {
+    let mut app = App::with_settings(AppSettings::default().with_viewport([3, 3]), |scope| {
+        let world = scope.world();
+        let chalk = Material::default().with_base_color(Color::WHITE).with_roughness(1.0);
+        let chalk = world.resource_mut::<Assets>()?.add("chalk", &chalk)?;
+        world.spawn(MeshRenderer::new(BuiltinMesh::Quad).with_material(chalk))?;
+        world.spawn((Camera::default(), Transform::at(Vec3::Z), PointLight::default().with_intensity(1000.0))).map(drop)
+    })
+    .unwrap();
+    let mut renderer = Offscreen::new(&mut app).unwrap();
+    renderer.draw(&mut app).unwrap();
+
+    // 1,000 lux on a white matte surface.
+    let luminance = renderer.hdr().unwrap().pixels[4][1];
+    assert!((luminance * std::f32::consts::PI / 1000.0 - 1.0).abs() < 0.05, "{luminance}");
+    assert!(renderer.pass_times().any(|(name, seconds)| name == "opaque" && seconds >= 0.0));
 }

@@ -10,6 +10,7 @@ use crate::passes::radiance_desc;
 
 /// A picture as a display shows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Picture {
     /// Its width in pixels.
     pub width: u32,
@@ -19,8 +20,16 @@ pub struct Picture {
     pub rgba: Vec<u8>,
 }
 
+impl Picture {
+    /// A picture of these bytes, four to a pixel.
+    pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
+        Self { width, height, rgba }
+    }
+}
+
 /// The last view's light before tone mapping, without its background colour.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct HdrPicture {
     /// Its width in pixels.
     pub width: u32,

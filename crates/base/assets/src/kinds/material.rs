@@ -118,25 +118,54 @@ impl Default for TextureSlot {
     }
 }
 
+macro_rules! builders {
+    ($($method:ident $field:ident: $ty:ty,)*) => {$(
+        #[doc = concat!("Sets `", stringify!($field), "`.")]
+        #[must_use]
+        pub fn $method(self, $field: $ty) -> Self {
+            Self { $field, ..self }
+        }
+    )*};
+}
+
+impl TextureSlot {
+    /// A texture, read in the default way.
+    pub fn new(texture: Handle<Texture>) -> Self {
+        Self { texture, ..Self::default() }
+    }
+
+    builders! {
+        with_sampler sampler: Sampler,
+        with_uv_set uv_set: u32,
+        with_strength strength: f32,
+        with_offset offset: Vec2,
+        with_rotation rotation: f32,
+        with_scale scale: Vec2,
+    }
+}
+
+impl Sampler {
+    builders! {
+        with_wrap wrap: [Wrap; 2],
+        with_nearest nearest: bool,
+    }
+}
+
 impl Material {
-    /// Sets the base colour.
-    pub fn with_base_color(self, base_color: Color) -> Self {
-        Self { base_color, ..self }
-    }
-
-    /// Sets the metalness.
-    pub fn with_metallic(self, metallic: f32) -> Self {
-        Self { metallic, ..self }
-    }
-
-    /// Sets the roughness.
-    pub fn with_roughness(self, roughness: f32) -> Self {
-        Self { roughness, ..self }
-    }
-
-    /// Sets the light given off.
-    pub fn with_emissive(self, emissive: Color) -> Self {
-        Self { emissive, ..self }
+    builders! {
+        with_base_color base_color: Color,
+        with_metallic metallic: f32,
+        with_roughness roughness: f32,
+        with_emissive emissive: Color,
+        with_alpha_mode alpha_mode: AlphaMode,
+        with_alpha_cutoff alpha_cutoff: f32,
+        with_double_sided double_sided: bool,
+        with_unlit unlit: bool,
+        with_base_color_map base_color_map: TextureSlot,
+        with_metallic_roughness_map metallic_roughness_map: TextureSlot,
+        with_normal_map normal_map: TextureSlot,
+        with_occlusion_map occlusion_map: TextureSlot,
+        with_emissive_map emissive_map: TextureSlot,
     }
 
     /// Its texture slots, in the order declared.

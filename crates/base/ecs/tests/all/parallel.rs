@@ -42,6 +42,24 @@ fn lanes_start_only_when_there_is_enough_work() -> Result<()> {
 }
 
 #[test]
+fn a_pool_that_cannot_start_a_thread_runs_inline() -> Result<()> {
+    // No system can give a thread a stack this large. The setting is read once, so the test runs itself again.
+    const STACK: &str = "1000000000000000000";
+    if std::env::var("RUST_MIN_STACK").as_deref() != Ok(STACK) {
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        again.args(["a_pool_that_cannot_start", "--test-threads=1"]).env("RUST_MIN_STACK", STACK);
+        let output = again.output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"), "{output:?}");
+        return Ok(());
+    }
+    let mut world = crowd(4, 10_000);
+    world.query::<&mut Health, ()>()?.par_for_each(|mut health| health.0 += 1);
+    assert_eq!(world.threads_started(), 0);
+    assert!(world.query::<&Health, ()>()?.iter().map(|health| health.0).eq(1..=10_000));
+    Ok(())
+}
+
+#[test]
 fn disjoint_systems_run_at_once_and_so_do_a_kernels_shards() -> Result<()> {
     let (mut world, meet) = (crowd(2, 10_000), meeting());
     let other = meet.clone();

@@ -145,5 +145,5 @@ fn picture(body: &[u8]) -> Option<News> {
     let (height, rgba) = rest.split_first_chunk()?;
     let (width, height) = (u32::from_le_bytes(*width), u32::from_le_bytes(*height));
     let is_whole = rgba.len() as u128 == 4 * u128::from(width) * u128::from(height);
-    is_whole.then(|| News::Picture(Picture { width, height, rgba: rgba.to_vec() }))
+    is_whole.then(|| News::Picture(Picture::new(width, height, rgba.to_vec())))
 }
