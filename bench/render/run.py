@@ -17,7 +17,7 @@ FULL = {"width": 1920, "height": 1080, "warmup": 60, "frames": 600}
 TINY = {"width": 240, "height": 135, "warmup": 3, "frames": 10, "cubes": 1000}
 PEER_SETUPS = [[], ["no-cpu-culling"], ["occlusion"], ["no-cpu-culling", "occlusion"]]
 # The mean difference, in levels of 255, that two engines' shading may account for.
-SAME_PICTURE = 4.0
+SAME_PICTURE = 3.0
 
 
 def build(manifest: Path, package: str, **env: str) -> str:
