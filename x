@@ -89,7 +89,7 @@ case "$*" in
   "test --full") tests; full_tests; say "All passed" ;;
   build) build ;;
   bench\ *) bench "${@:2}" ;;
-  docs) ORIEL_WRITE_DOCS=1 cargo test -p oriel-cli --test all docs:: ;;
+  docs) ORIEL_WRITE_DOCS=1 cargo test --workspace --test cli docs:: ;;
   "" | help | -h | --help) usage ;;
   *) usage >&2 && exit 2 ;;
 esac

@@ -46,7 +46,7 @@ fn a_game_links_no_importer_and_in_a_browser_no_shader_compiler() {
     let (native, web) = (crates(""), crates(" --target wasm32-unknown-unknown"));
     for linked in [&native, &web] {
         assert!(linked.contains(&"wgpu".into()));
-        assert!(!linked.iter().any(|name| ["oriel-cook", "image", "gltf"].contains(&name.as_str())));
+        assert!(!linked.iter().any(|name| ["oriel-cook", "oriel-link", "oriel-shade", "exr"].contains(&name.as_str())));
     }
-    assert!(!web.iter().any(|name| ["naga", "winit", "png"].contains(&name.as_str())));
+    assert!(!web.iter().any(|name| ["naga", "winit", "rquickjs"].contains(&name.as_str())));
 }

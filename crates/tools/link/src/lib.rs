@@ -1,0 +1,1 @@
+//! Links TypeScript modules into one script.

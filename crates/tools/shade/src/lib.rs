@@ -1,0 +1,1 @@
+//! Composes and validates the WGSL of materials.
