@@ -6,6 +6,7 @@ mod color;
 mod error;
 mod guid;
 mod handle;
+mod log;
 pub mod math;
 pub mod schema;
 
@@ -13,4 +14,5 @@ pub use color::Color;
 pub use error::{Code, CodeInfo, DetailInfo, Error, Place, Result, codes, nearest};
 pub use guid::Guid;
 pub use handle::{Asset, Handle};
+pub use log::{LogLevel, LogLine};
 pub use serde_json::{Map, Value, json};

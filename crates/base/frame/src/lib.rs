@@ -6,5 +6,5 @@ pub mod channels;
 mod receipt;
 mod stream;
 
-pub use receipt::{FrameReceipt, FrameStats, PassTime, Stage};
+pub use receipt::{FrameReceipt, FrameStats, PassTime, Readback, Stage};
 pub use stream::{Channel, Frame, FrameWriter, Header, Rows};

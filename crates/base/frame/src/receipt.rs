@@ -58,3 +58,11 @@ pub struct PassTime {
     /// Its time.
     pub seconds: f64,
 }
+
+/// Something to read from the last exact frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Readback {
+    /// Its width and height as little-endian `u32`, then sRGB with straight alpha, top row first.
+    Picture,
+}

@@ -10,6 +10,7 @@ mod assets;
 mod graph;
 mod passes;
 mod picture;
+mod readback;
 mod recipe;
 mod renderer;
 mod scene;

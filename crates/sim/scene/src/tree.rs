@@ -28,7 +28,7 @@ mod sealed {
 
 impl Hierarchy for World {
     fn find(&self, name: &str) -> Result<Entity> {
-        let named = || self.entities().filter_map(|entity| Some((entity, self.get::<Name>(entity).ok()?.0.as_str())));
+        let named = || self.entities().filter_map(|entity| Some((entity, self.try_get::<Name>(entity)?.0.as_str())));
         let ends_so = |path: &str| path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
         let likely = named().filter(|(_, own)| name.ends_with(own)).map(|(entity, _)| (self.path(entity), entity));
         let mut found: Vec<_> = likely.filter(|(path, _)| ends_so(path)).collect();

@@ -8,11 +8,12 @@ mod data;
 mod host;
 mod render;
 mod scene;
+mod session;
 mod tools;
 mod web;
 mod world;
 
-pub use self::{assets::*, data::*, host::*, render::*, scene::*, tools::*, web::*, world::*};
+pub use self::{assets::*, data::*, host::*, render::*, scene::*, session::*, tools::*, web::*, world::*};
 use super::table::{CodeInfo, section};
 
 /// Every section's title and rows.
@@ -24,5 +25,6 @@ pub const TABLE: &[(&str, &[CodeInfo])] = &[
     ("Rendering", render::ROWS),
     ("Running a game", host::ROWS),
     ("The browser", web::ROWS),
+    ("Sessions", session::ROWS),
     ("Commands", tools::ROWS),
 ];
