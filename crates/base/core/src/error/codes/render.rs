@@ -24,6 +24,16 @@ super::section! {
     expected "every GPU call to be valid"
     hint "report this as a bug in Oriel, with the output of `oriel doctor`; this renderer draws no more";
 
+    /// A game's WGSL does not compile, or does not fit its material.
+    ShaderInvalid = "shader-invalid" { reason: String }
+    expected "valid WGSL that fits its material: {reason}"
+    hint "correct the shader at the place named; `docs/materials.md` lists what `oriel::` and `material::` offer";
+
+    /// A shader that cooked was refused by this browser's or this driver's own compiler.
+    ShaderRefused = "shader-refused" { reason: String }
+    expected "a shader that this device compiles: {reason}"
+    hint "correct the shader at the place named; its last good version, if it has one, is drawn meanwhile";
+
     /// The window or canvas cannot be drawn to.
     GpuSurface = "gpu-surface" { reason: String }
     expected "a window or canvas that the GPU can draw to"
