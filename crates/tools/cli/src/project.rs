@@ -129,7 +129,8 @@ impl Settings {
         }
         let mut fields: Map<_, _> =
             schema.fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect();
-        for (key, value) in &given {
+        // Cooking reads and checks `[kinds]` itself.
+        for (key, value) in given.iter().filter(|(key, _)| key.get_ref() != "kinds") {
             let value =
                 schema.check(key.get_ref(), value, &mut ()).map_err(|error| error.at(&place(key.span().start)))?;
             fields.insert(key.get_ref().clone(), value);

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     files,
-    import::{Import, locate},
+    import::{Import, locate, script::Modules},
     link::Links,
     source::SourceFile,
 };
@@ -36,6 +36,8 @@ pub struct Receipt {
     pub key: Digest,
     /// The other files that were asked for, as the source spells them. None for one that was missing.
     pub inputs: BTreeMap<String, Option<Digest>>,
+    /// What linking read, for a source that is a program.
+    pub modules: Option<Modules>,
     pub links: Links,
     /// Never empty. The main asset is last, and ends the pack.
     pub rows: Vec<Row>,
@@ -204,6 +206,10 @@ impl<'a> Cache<'a> {
                 return Ok(Err(format!("`{reference}` changed")));
             }
         }
+        let digest = |file: &Path| self.digest(file, "").ok();
+        if let Some(reason) = receipt.modules.as_ref().and_then(|modules| modules.change(source, digest)) {
+            return Ok(Err(reason));
+        }
         let Location { pack, offset, length } = &receipt.main().location;
         let whole =
             fs::metadata(self.cooked.join(pack)).is_ok_and(|found| found.len().checked_sub(*offset) == Some(*length));
@@ -212,7 +218,7 @@ impl<'a> Cache<'a> {
 
     /// Writes the pack and the receipt of a finished import.
     pub fn store(&self, import: Import, content: Digest, links: Links) -> Result<Receipt> {
-        let Import { source, products, inputs, warnings, .. } = import;
+        let Import { source, products, inputs, modules, warnings, .. } = import;
         let mut pack = PACK_HEADER.to_vec();
         let mut rows = Vec::new();
         for product in products {
@@ -240,7 +246,7 @@ impl<'a> Cache<'a> {
         let name = format!("packs/{}.pack", &Digest::of(&pack).to_string()[..32]);
         files::replace(&self.cooked.join(&name), &pack)?;
         rows.iter_mut().for_each(|row| row.location.pack.clone_from(&name));
-        let receipt = Receipt { key: self.key(source, content), inputs, links, rows };
+        let receipt = Receipt { key: self.key(source, content), inputs, modules, links, rows };
         let bytes = serde_json::to_vec(&receipt).expect("a receipt is plain data");
         files::replace(&self.folder.join(format!("receipts/{}.json", receipt.key)), &bytes)?;
         Ok(receipt)

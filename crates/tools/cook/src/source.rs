@@ -9,12 +9,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use oriel_assets::TextureShape;
+use oriel_assets::{Script, TextureShape};
 use oriel_core::{Error, Guid, Result, codes, json};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{Node, cache::Cache, files, import::Importer};
+use crate::{
+    Node,
+    cache::Cache,
+    files,
+    import::{Importer, script},
+};
 
 pub const SIDECAR: &str = ".meta.json";
 
@@ -76,6 +81,14 @@ impl SourceFile {
         self.file.with_added_extension(&SIDECAR[1..])
     }
 
+    /// A project's TypeScript game. It cannot move, so its id needs no sidecar.
+    fn game(project: &Path) -> Option<Self> {
+        let file = Some(project.join(Script::GAME)).filter(|file| file.exists())?;
+        let (path, shown, id) = (Script::GAME.into(), Script::GAME.into(), new_id(Script::GAME, |_| false));
+        let (root, project, importer) = (project.join("assets"), Some(project.into()), &script::IMPORTER);
+        Some(Self { path, shown, file, root, project, importer, id, settings: Settings::default(), fault: None })
+    }
+
     fn read_sidecar(&mut self) -> Result<()> {
         let (sidecar, shown) = (self.sidecar(), self.shown.clone() + SIDECAR);
         if !sidecar.exists() {
@@ -127,7 +140,7 @@ fn new_id(name: &str, mut taken: impl FnMut(Guid) -> bool) -> Guid {
 }
 
 impl Sources {
-    /// Every source under a project's `assets/`, in the order of their paths. One with no sidecar has no id.
+    /// Every source under a project's `assets/`, and its game, in the order of their paths. One with no sidecar has no id.
     pub fn scan(project: &Path) -> Result<Self> {
         let project = files::tidy(project);
         let root = project.join("assets");
@@ -142,6 +155,7 @@ impl Sources {
             Some(SourceFile { path, shown, file, root, project, importer, id, settings, fault }.with_sidecar())
         });
         let mut list: Vec<_> = sources.collect();
+        list.extend(SourceFile::game(&project));
         list.sort_by(|a, b| a.path.cmp(&b.path));
         let by_file = list.iter().enumerate().map(|(index, source)| (source.file.clone(), index)).collect();
         Ok(Self { list, by_file, in_project: true, scope: setting(&project, "name").unwrap_or_default() })

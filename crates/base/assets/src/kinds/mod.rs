@@ -7,12 +7,15 @@ mod material;
 mod media;
 mod mesh;
 mod scene;
+mod script;
 mod texture;
 mod tiles;
 
 use oriel_core::{Asset, Result};
 
-pub use self::{animation::*, ies::*, layers::*, material::*, media::*, mesh::*, scene::*, texture::*, tiles::*};
+pub use self::{
+    animation::*, ies::*, layers::*, material::*, media::*, mesh::*, scene::*, script::*, texture::*, tiles::*,
+};
 use crate::{AssetRef, Cooked};
 
 /// Decodes an asset and checks it. None if its kind is not one of the engine's.
@@ -35,6 +38,7 @@ pub fn check_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<()>> {
         MaterialLayers,
         Mesh,
         Scene,
+        Script,
         Skeleton,
         Skin,
         Texture,

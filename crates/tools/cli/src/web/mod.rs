@@ -6,7 +6,6 @@ mod interrupt;
 mod server;
 mod site;
 mod toolchain;
-mod typescript;
 
 use std::{path::Path, time::Duration};
 

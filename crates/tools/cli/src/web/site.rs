@@ -2,18 +2,12 @@
 //!
 //! Invariant: the only files read from disk on request are those inside the cooked folder.
 
-use std::{
-    borrow::Cow,
-    collections::BTreeMap,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{borrow::Cow, collections::BTreeMap, fs, path::PathBuf};
 
 use oriel_app::Launch;
 use oriel_core::{Code, Map, Result, codes, json};
 use oriel_native::Session;
 
-use super::typescript::strip_types;
 use crate::files;
 
 /// Contents by relative path, with forward slashes.
@@ -57,7 +51,7 @@ impl Site {
         files.insert("index.html".into(), PAGE.into());
         files.insert("site.js".into(), settings(session, &token).into());
         for (name, source) in MODULES {
-            files.insert(format!("{name}.js"), strip_types(Path::new(&format!("{name}.ts")), source)?.into());
+            files.insert(format!("{name}.js"), oriel_link::strip_types(&format!("{name}.ts"), source)?.into());
         }
         Ok(Self { token, files, cooked: files::canonical(&session.cooked)? })
     }

@@ -1,7 +1,7 @@
 //! The importers, a module each, and what they share.
 //!
 //! Invariant: an importer reads other files only through [`Import::read`], which records them for the cache and keeps
-//! them inside the project. It adds its main asset last.
+//! them inside the project, or through [`script::link`]. It adds its main asset last.
 
 mod fbx;
 mod font;
@@ -14,6 +14,7 @@ mod material;
 mod media;
 mod model;
 mod scene;
+pub mod script;
 mod tiled;
 
 use std::{
@@ -60,6 +61,7 @@ const IMPORTERS: &[Importer] = &[
     Importer { endings: &[".mp4", ".webm"], run: Run::Alone(media::import_video) },
     Importer { endings: &[".ies"], run: Run::Alone(ies::import) },
     Importer { endings: &[".tmx", ".tmj", ".tsx", ".tsj"], run: Run::Alone(tiled::import) },
+    script::IMPORTER,
 ];
 
 impl Importer {
@@ -100,6 +102,7 @@ pub struct Import<'a> {
     pub source: &'a SourceFile,
     pub products: Vec<Product>,
     pub inputs: BTreeMap<String, Option<Digest>>,
+    pub modules: Option<script::Modules>,
     pub warnings: Vec<Error>,
     keys: BTreeSet<String>,
     unpacked: u64,
@@ -108,7 +111,7 @@ pub struct Import<'a> {
 impl<'a> Import<'a> {
     pub fn new(source: &'a SourceFile) -> Self {
         let (products, inputs, warnings, keys, unpacked) = Default::default();
-        Self { source, products, inputs, warnings, keys, unpacked }
+        Self { source, products, inputs, modules: None, warnings, keys, unpacked }
     }
 
     fn handle<T>(&self, key: &str) -> Handle<T> {

@@ -6,6 +6,7 @@
 mod assets;
 mod data;
 mod host;
+mod link;
 mod render;
 mod scene;
 mod session;
@@ -13,7 +14,7 @@ mod tools;
 mod web;
 mod world;
 
-pub use self::{assets::*, data::*, host::*, render::*, scene::*, session::*, tools::*, web::*, world::*};
+pub use self::{assets::*, data::*, host::*, link::*, render::*, scene::*, session::*, tools::*, web::*, world::*};
 use super::table::{CodeInfo, section};
 
 /// Every section's title and rows.
@@ -22,6 +23,7 @@ pub const TABLE: &[(&str, &[CodeInfo])] = &[
     ("World and plugins", world::ROWS),
     ("Scenes", scene::ROWS),
     ("Assets and cooking", assets::ROWS),
+    ("TypeScript and playtests", link::ROWS),
     ("Rendering", render::ROWS),
     ("Running a game", host::ROWS),
     ("The browser", web::ROWS),

@@ -19,11 +19,6 @@ super::section! {
     expected "WebAssembly built from `oriel::main!` by this version of Oriel"
     hint "use the same version of the `oriel` crate and the command, and do not set `strip` in the game's profile";
 
-    /// TypeScript could not be turned into JavaScript.
-    ScriptInvalid = "script-invalid" { reason: String }
-    expected "valid TypeScript"
-    hint "correct the file at the place named";
-
     /// The page could not be served.
     ServerFailed = "server-failed" { reason: String }
     expected "to be able to listen on 127.0.0.1"
