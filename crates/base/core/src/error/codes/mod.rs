@@ -9,12 +9,15 @@ mod host;
 mod link;
 mod render;
 mod scene;
+mod script;
 mod session;
 mod tools;
 mod web;
 mod world;
 
-pub use self::{assets::*, data::*, host::*, link::*, render::*, scene::*, session::*, tools::*, web::*, world::*};
+pub use self::{
+    assets::*, data::*, host::*, link::*, render::*, scene::*, script::*, session::*, tools::*, web::*, world::*,
+};
 use super::table::{CodeInfo, section};
 
 /// Every section's title and rows.
@@ -22,6 +25,7 @@ pub const TABLE: &[(&str, &[CodeInfo])] = &[
     ("Files and values", data::ROWS),
     ("World and plugins", world::ROWS),
     ("Scenes", scene::ROWS),
+    ("Scripts", script::ROWS),
     ("Assets and cooking", assets::ROWS),
     ("TypeScript and playtests", link::ROWS),
     ("Rendering", render::ROWS),
