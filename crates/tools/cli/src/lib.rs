@@ -8,6 +8,7 @@ mod context;
 mod files;
 mod game;
 mod project;
+mod scripts;
 mod viewer;
 mod web;
 
@@ -19,6 +20,9 @@ pub use project::{Project, Settings};
 
 /// Runs a command line, whose first word is the program, and prints its reply.
 pub fn main(words: Vec<OsString>) -> ExitCode {
+    if let Some(status) = game::runtime::play_if_asked() {
+        return status;
+    }
     let registry = registry();
     // Read apart from the rest, because a command line that does not parse must be answered in JSON too.
     let mut context = Context::new(words.iter().take_while(|word| *word != "--").any(|word| word == "--json"));

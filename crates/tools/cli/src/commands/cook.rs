@@ -9,9 +9,8 @@ use std::{
 use oriel_cook::{Report, Schemas};
 use oriel_core::{Error, Result, json, schema::Schema};
 use oriel_inspect::{Operation, Parameter, Reply, arguments};
-use oriel_native::Request;
 
-use crate::{Context, Project, context::note, game::Game};
+use crate::{Context, Project, context::note, game::Game, scripts};
 
 /// How many problems or warnings are printed in full.
 const SHOWN: usize = 20;
@@ -39,7 +38,8 @@ fn command(context: &Context, arguments: Cook) -> Result<Reply> {
 
 /// Cooks a project, which must have no problems. Its game is built only if scenes need its components.
 pub fn cook(context: &Context, game: &Game, cold: bool) -> Result<Report> {
-    let of_game = Box::new(|| game.ask(context, &Request::Schemas));
+    scripts::write_types(&game.project.root)?;
+    let of_game = Box::new(|| game.schemas(context));
     let report = settle(oriel_cook::cook_project(&game.project.root, schemas(Some(of_game))?, cold, &progress)?)?;
     game.project.check_scene().map(|()| report)
 }
@@ -49,7 +49,7 @@ pub fn cook(context: &Context, game: &Game, cold: bool) -> Result<Report> {
 pub fn schemas_for<'a>(context: &'a Context, file: &Path, of_game: &'a Cell<Vec<Schema>>) -> Result<Schemas<'a>> {
     let Some(folder) = context.folder.clone().or(Project::folder_above(file)?) else { return schemas(None) };
     schemas(Some(Box::new(move || {
-        let found: Vec<Schema> = Game::new(&Project::open(&folder)?, false).ask(context, &Request::Schemas)?;
+        let found: Vec<Schema> = Game::new(&Project::open(&folder)?, false).schemas(context)?;
         of_game.set(found.clone());
         Ok(found)
     })))

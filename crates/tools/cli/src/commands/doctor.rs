@@ -1,11 +1,11 @@
 //! `oriel doctor`.
 
-use std::env;
+use std::{env, path::PathBuf};
 
 use oriel_core::{Result, codes, json};
 use oriel_inspect::{Operation, Reply, arguments};
 
-use crate::{Context, game, web};
+use crate::{Context, files, game, scripts, web};
 
 arguments!(Doctor {});
 
@@ -18,17 +18,25 @@ pub fn operation() -> Operation<Context> {
         .with_example("oriel doctor --json")
 }
 
-fn doctor(_: &Context, _: Doctor) -> Result<Reply> {
+fn doctor(context: &Context, _: Doctor) -> Result<Reply> {
     let adapter = pollster::block_on(oriel_render::probe_adapter());
     let gpu = adapter.clone().map(|adapter| {
         format!("{} ({}{})", adapter.name, adapter.backend, if adapter.software { ", in software" } else { "" })
     });
+    let (here, shown) = (files::absolute(context.folder.as_deref().unwrap_or(".".as_ref()))?, |path: PathBuf| {
+        path.display().to_string()
+    });
+    let wasm = web::wasm_cargo().and_then(game::cargo_version);
+    let on_demand = |missing| wasm.as_ref().map(|_| "built when it is first needed".into()).map_err(|_| missing);
+    let runtime = game::runtime::find_web(false).map(shown).or_else(on_demand);
     let checks = [
         ("adapter", "drawing", gpu),
         ("display", "a window", display()),
         ("cargo", "Rust games", game::cargo_version(game::cargo())),
-        ("wasm", "`run --web`", web::wasm_cargo().and_then(game::cargo_version)),
-        ("chromium", "`run --web --headless`", web::chromium().map(|path| path.display().to_string())),
+        ("wasm", "Rust games in a browser", wasm.clone()),
+        ("runtime", "TypeScript games in a browser", runtime),
+        ("tsc", "`check` to check types", scripts::tsc(&here).map(shown)),
+        ("chromium", "`run --web --headless`", web::chromium().map(shown)),
     ];
     let lines = checks.each_ref().map(|(name, need, result)| match result {
         Ok(found) => format!("ok       {name:9} {found}"),

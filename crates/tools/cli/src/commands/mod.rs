@@ -7,6 +7,7 @@ mod help;
 mod new;
 mod render;
 mod run;
+mod runtime;
 mod upkeep;
 
 use oriel_inspect::Registry;
@@ -27,6 +28,7 @@ pub fn registry() -> Registry<Context> {
         upkeep::rebuild(),
         upkeep::mv(),
         doctor::operation(),
+        runtime::operation(),
         help::operation(),
         help::version(),
     ])

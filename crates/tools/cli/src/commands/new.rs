@@ -7,60 +7,62 @@ use std::path::{Path, PathBuf};
 use oriel_core::{Error, Result, codes, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
 
-use crate::{Context, files};
+use crate::{Context, files, scripts};
 
 /// A file's path in the project, and its text.
 macro_rules! template {
     ($($path:literal),*) => { [$(($path, include_str!(concat!("../../../../../templates/empty/", $path)))),*] };
 }
 
-const EMPTY: [(&str, &str); 6] = template!(
-    "oriel.toml",
-    "assets/main.scene.json",
-    "src/main.rs",
-    "tests/start.input.json",
-    ".gitignore",
-    "clippy.toml"
-);
+/// Playtests are TypeScript in either language, so every project has a `tsconfig.json`.
+const COMMON: &[(&str, &str)] =
+    &template!("oriel.toml", "assets/main.scene.json", "tests/start.input.json", "tsconfig.json", ".gitignore");
+const TYPESCRIPT: &[(&str, &str)] = &template!("src/game.ts");
+const RUST: &[(&str, &str)] = &template!("src/main.rs", "clippy.toml");
 
 arguments!(New {
     /// The folder to make it in.
     dir: PathBuf = Parameter::positional("DIR", Kind::Text).required(),
     /// What to start from. Only `empty`, the default, is available.
     template: Option<String> = Parameter::option("NAME", Kind::Choice(&["empty", "third-person", "platformer", "arena"])),
-    /// The game's language. Only `rust`, the default, is available.
+    /// The game's language. The default is `ts`.
     lang: Option<String> = Parameter::option("ts|rust", Kind::Choice(&["ts", "rust"])),
 });
 
 pub fn operation() -> Operation<Context> {
     Operation::new("new", "Makes a project.", new)
         .with_description(
-            "It never overwrites a file. The game depends on the checkout that `oriel` was built from. \
+            "It never overwrites a file. A Rust game depends on the checkout that `oriel` was built from. \
              The reply has `path` and `files`.",
         )
-        .with_example("oriel new my-game --template empty --lang rust")
+        .with_example("oriel new my-game --template empty --lang ts")
 }
 
 fn new(_: &Context, new: New) -> Result<Reply> {
-    for (flag, asked, available) in [("template", &new.template, "empty"), ("lang", &new.lang, "rust")] {
-        if let Some(asked) = asked.as_ref().filter(|asked| *asked != available) {
-            let (feature, instead) = (format!("`--{flag} {asked}`"), format!("use `--{flag} {available}`"));
-            return Err(codes::NotAvailable { feature, instead }.into());
-        }
+    if let Some(asked) = new.template.filter(|asked| asked != "empty") {
+        let (feature, instead) = (format!("`--template {asked}`"), "use `--template empty`".into());
+        return Err(codes::NotAvailable { feature, instead }.into());
     }
+    let is_rust = new.lang.is_some_and(|lang| lang == "rust");
     let root = files::absolute(&new.dir)?;
     let name = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
     let title = format!("name = {}", toml::Value::from(&*name));
-    let mut contents = EMPTY.map(|(path, text)| (path, text.replace("name = \"Empty\"", &title))).to_vec();
-    contents.push(("Cargo.toml", manifest(&name, files::engine())?));
-    // The engine's versions are known to work, and are those in the build cache.
-    contents.push(("Cargo.lock", files::read_text(&files::engine().join("Cargo.lock"))?));
+    let template = COMMON.iter().chain(if is_rust { RUST } else { TYPESCRIPT });
+    let mut contents: Vec<_> = template.map(|&(path, text)| (path, text.replace("name = \"Empty\"", &title))).collect();
+    if is_rust {
+        contents.push(("Cargo.toml", manifest(&name, files::engine())?));
+        // The engine's versions are known to work, and are those in the build cache.
+        contents.push(("Cargo.lock", files::read_text(&files::engine().join("Cargo.lock"))?));
+    }
 
     let paths: Vec<&str> = contents.iter().map(|(path, _)| *path).collect();
-    if let Some(entry) = paths.iter().find(|path| root.join(path).symlink_metadata().is_ok()) {
+    // A Rust game that is there already would be run instead of a new TypeScript one.
+    let mut in_the_way = paths.iter().chain(&["Cargo.toml", "src/main.rs"]);
+    if let Some(entry) = in_the_way.find(|path| root.join(path).symlink_metadata().is_ok()) {
         return Err(codes::ProjectExists { folder: new.dir.display().to_string(), entry: (*entry).into() }.into());
     }
     contents.iter().try_for_each(|(path, text)| files::write(&root.join(path), text))?;
+    scripts::write_types(&root)?;
     let text = format!("Made {}. In that folder, `oriel run` plays it.", root.display());
     Ok(Reply { value: json!({ "path": root.to_string_lossy(), "files": paths }), text })
 }

@@ -58,7 +58,7 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
     let warnings = cook(context, &game, false)?.warnings;
 
     let Outcome { tick, hash, errors, .. } = if run.web {
-        web::run(&project, &game.wasm()?, &session, |address| {
+        web::run(game.bindings()?, &session, |address| {
             let text = format!("Serving the game at {address}");
             match session.launch.ticks {
                 Some(_) => note(text),

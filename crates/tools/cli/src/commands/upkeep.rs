@@ -7,7 +7,7 @@ use oriel_core::{Error, Guid, Result, Value, codes, json, schema::Schema};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments, page};
 
 use super::cook::{cook, schemas_for, settle};
-use crate::{Context, Project, game::Game};
+use crate::{Context, Project, game::Game, scripts};
 
 /// How many entries of each list one asset's reply holds.
 const LISTED: usize = 20;
@@ -62,8 +62,11 @@ pub fn mv() -> Operation<Context> {
 }
 
 pub fn check() -> Operation<Context> {
-    Operation::new("check", "Cooks the project, then verifies every cooked asset.", check_command)
-        .with_description("The reply is that of `cook`, with the count `verified`. Any problem fails the command.")
+    Operation::new("check", "Cooks the project, verifies every cooked asset, and checks its TypeScript.", check_command)
+        .with_description(
+            "It warns of each variable that a system changes, and runs `tsc` if that is installed. The reply is that of \
+             `cook`, with the count `verified` and the flag `typesChecked`. Any problem fails the command.",
+        )
         .with_example("oriel check")
 }
 
@@ -147,9 +150,20 @@ fn move_command(context: &Context, Move { from, to }: Move) -> Result<Reply> {
 
 fn check_command(context: &Context, _: Check) -> Result<Reply> {
     let project = context.project()?;
-    let mut reply = counts(cook(context, &Game::new(&project, false), false)?);
+    let mut report = cook(context, &Game::new(&project, false), false)?;
     let verified = sound(survey(&project, true)?.iter())?;
+    let scripts::Findings { type_errors, warnings } = scripts::check(&project)?;
+    let types_checked = type_errors.is_some();
+    let found = settle(Report { problems: type_errors.unwrap_or_default(), warnings, ..Report::default() })?;
+    report.warnings.extend(found.warnings);
+    let mut reply = counts(report);
+    reply.value["typesChecked"] = types_checked.into();
     reply.value["verified"] = verified.into();
-    reply.text += &format!(" Verified {verified} assets.");
+    let types = if types_checked {
+        "The types check"
+    } else {
+        "Types were not checked: that takes `tsc` and a `tsconfig.json`"
+    };
+    reply.text += &format!(" Verified {verified} assets. {types}.");
     Ok(reply)
 }

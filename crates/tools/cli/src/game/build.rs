@@ -15,7 +15,7 @@ use oriel_core::{Error, Place, Result, Value, codes};
 use serde::Deserialize;
 
 use super::child::{Child, Ended};
-use crate::{Project, context::note, files};
+use crate::{context::note, files};
 
 /// How to build a game.
 #[derive(Clone, Copy)]
@@ -45,6 +45,11 @@ pub fn cargo() -> Command {
     Command::new("cargo")
 }
 
+/// Where this user's projects share what is built once.
+pub fn user_cache() -> Option<PathBuf> {
+    etcetera::choose_base_strategy().ok().map(|user| user.cache_dir().join("oriel"))
+}
+
 /// What a cargo says that it is.
 pub fn cargo_version(mut cargo: Command) -> Result<String> {
     let mut child = start(cargo.arg("--version").stdout(Stdio::piped()))?;
@@ -54,22 +59,22 @@ pub fn cargo_version(mut cargo: Command) -> Result<String> {
 }
 
 impl Build {
-    /// Compiles the game, and gives the path of its program or its `.wasm`.
-    pub fn program(self, project: &Project) -> Result<PathBuf> {
-        let (manifest, main) = (project.root.join("Cargo.toml"), project.root.join("src").join("main.rs"));
+    /// Compiles the package in `root`, and gives the path of its program or its `.wasm`.
+    pub fn program(self, root: &Path) -> Result<PathBuf> {
+        let (manifest, main) = (root.join("Cargo.toml"), root.join("src").join("main.rs"));
         files::canonical(&manifest)?;
         let main = files::canonical(&main)?;
 
         let mut cargo = if self.web { crate::web::wasm_cargo()? } else { cargo() };
-        cargo.current_dir(&project.root).args(["build", "--message-format=json"]);
+        cargo.current_dir(root).args(["build", "--message-format=json"]);
         cargo.args(self.release.then_some("--release"));
         if self.web {
             cargo.args(["--target", "wasm32-unknown-unknown"]);
         }
-        let workspace = Workspace::of(project)?;
-        // The engine's own examples are built as the rest of its workspace is.
+        let workspace = Workspace::of(root)?;
+        // The engine's own examples and its runtime are built as the rest of its workspace is.
         if workspace.workspace_root != files::engine() {
-            self.share_cache(&mut cargo, project, &workspace);
+            self.share_cache(&mut cargo, root, &workspace);
         }
         if io::stderr().is_terminal() {
             cargo.env("CARGO_TERM_PROGRESS_WHEN", "always").env("CARGO_TERM_PROGRESS_WIDTH", "80");
@@ -98,17 +103,17 @@ impl Build {
         })
     }
 
-    fn share_cache(self, cargo: &mut Command, project: &Project, workspace: &Workspace) {
+    fn share_cache(self, cargo: &mut Command, root: &Path, workspace: &Workspace) {
         let is_chosen =
             env::var_os("CARGO_TARGET_DIR").is_some() || workspace.build_directory != workspace.target_directory;
-        let own = etcetera::choose_base_strategy().ok().map(|user| user.cache_dir().join("oriel").join("build"));
+        let own = user_cache().map(|cache| cache.join("build"));
         cargo.env("CARGO_BUILD_BUILD_DIR", own.as_ref().filter(|_| !is_chosen).unwrap_or(&workspace.build_directory));
-        cargo.arg("--target-dir").arg(project.cache().join("target"));
+        cargo.arg("--target-dir").arg(root.join(".oriel").join("target"));
 
         // Cargo knows a workspace's packages by their paths inside it, so two projects with one name would share
         // one cache entry, and whichever was built last would run. A profile is part of the entry's key, and a limit
         // on code units that is too high to be reached changes nothing else.
-        let digest = blake3::hash(project.root.as_os_str().as_encoded_bytes());
+        let digest = blake3::hash(root.as_os_str().as_encoded_bytes());
         let units = 256 + (u32::from_le_bytes(*digest.as_bytes().first_chunk().expect("it has 32 bytes")) >> 1);
         let profile = if self.release { "release" } else { "dev" };
         for Package { name } in &workspace.packages {
@@ -118,13 +123,13 @@ impl Build {
 }
 
 impl Workspace {
-    fn of(project: &Project) -> Result<Self> {
+    fn of(root: &Path) -> Result<Self> {
         let mut cargo = cargo();
-        cargo.current_dir(&project.root).args(["metadata", "--no-deps", "--format-version=1"]);
+        cargo.current_dir(root).args(["metadata", "--no-deps", "--format-version=1"]);
         let mut child = start(cargo.stdout(Stdio::piped()))?;
         let workspace = serde_json::from_reader(BufReader::new(child.stdout()));
         let ended = child.wait();
-        workspace.map_err(|_| failed(&[], ended, &project.root))
+        workspace.map_err(|_| failed(&[], ended, root))
     }
 }
 

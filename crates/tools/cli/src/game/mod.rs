@@ -1,14 +1,27 @@
-//! A project's Rust game: built by cargo, and run as a child process that answers one request.
+//! A project's game, in either language: a child process that answers one request, or WebAssembly for a page.
+//!
+//! A Rust game is built by cargo. A TypeScript game is an asset, which the prebuilt runtime plays.
 
+mod bindings;
 mod build;
 mod child;
+mod fingerprint;
+pub mod runtime;
 
-use std::{cell::OnceCell, io, path::PathBuf, process::Command};
+use std::{
+    cell::OnceCell,
+    io,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
+pub use bindings::Bindings;
 use build::Build;
 pub use build::{cargo, cargo_version};
 use child::{Child, Ended};
-use oriel_core::{Result, codes, json};
+use oriel_assets::Script;
+use oriel_core::{Error, Result, codes, json, schema::Schema};
+use oriel_link::Linker;
 use oriel_native::Request;
 use serde::de::DeserializeOwned;
 
@@ -26,27 +39,61 @@ impl<'a> Game<'a> {
         Self { project, release, program: OnceCell::new() }
     }
 
-    /// Builds it for the browser.
-    pub fn wasm(&self) -> Result<PathBuf> {
-        Build { release: self.release, web: true }.program(self.project)
+    /// Whether it is compiled, so that an edit of its code needs a new process.
+    pub fn is_rust(&self) -> bool {
+        ["Cargo.toml", "src/main.rs"].iter().any(|file| self.project.root.join(file).exists())
     }
 
-    /// Starts it in its project's folder, and waits for its answer.
+    /// Starts it natively in its project's folder, once it is given the files of its request and its reply.
+    pub fn command(&self) -> Result<Command> {
+        let mut command = if self.is_rust() {
+            let build = Build { release: self.release, web: false };
+            Command::new(self.program.get_or_init(|| build.program(&self.project.root)).clone()?)
+        } else {
+            self.script().and_then(|_| runtime::command())?
+        };
+        command.current_dir(&self.project.root);
+        Ok(command)
+    }
+
+    /// What a page loads to run it.
+    pub fn bindings(&self) -> Result<Bindings> {
+        if !self.is_rust() {
+            return self.script().and_then(|_| bindings::read(&runtime::web(self.release)?));
+        }
+        let wasm = Build { release: self.release, web: true }.program(&self.project.root)?;
+        bindings::generate(&wasm, &self.project.cache().join("web"))
+    }
+
+    /// Its components.
+    pub fn schemas(&self, context: &Context) -> Result<Vec<Schema>> {
+        if self.is_rust() {
+            return self.ask(context, &Request::Schemas);
+        }
+        Linker::new(&self.project.root).file(&self.script()?).map(|_| Vec::new())
+    }
+
+    /// Starts it, and waits for its answer.
     pub fn ask<T: DeserializeOwned>(&self, context: &Context, request: &Request) -> Result<T> {
-        let build = Build { release: self.release, web: false };
-        let program = self.program.get_or_init(|| build.program(self.project)).clone()?;
-        let scratch = files::scratch()?;
+        let (mut command, scratch) = (self.command()?, files::scratch()?);
         let (question, answer) = (scratch.path().join("request.json"), scratch.path().join("reply.json"));
         files::write(&question, json!(request).to_string())?;
 
-        let mut command = Command::new(&program);
-        command.current_dir(&self.project.root).args([&question, &answer]);
+        command.args([&question, &answer]);
         if context.json {
             command.stdout(io::stderr());
         }
-        let child = Child::start(&mut command).map_err(|error| files::failure(&program, &error))?;
+        let child =
+            Child::start(&mut command).map_err(|error| files::failure(Path::new(command.get_program()), &error))?;
         let Ended { status, last_words } = child.wait();
         let reply = files::read_text(&answer).ok().and_then(|text| serde_json::from_str(&text).ok());
         reply.unwrap_or_else(|| Err(codes::GameCrashed { status: status.to_string(), output: last_words }.into()))
+    }
+
+    fn script(&self) -> Result<PathBuf> {
+        Some(self.project.root.join(Script::GAME)).filter(|file| file.exists()).ok_or_else(|| {
+            Error::from(codes::FileNotFound { file: Script::GAME.into() })
+                .with_hint("write the game there, or in Rust in `src/main.rs`; `oriel new` makes either")
+        })
     }
 }

@@ -1,13 +1,12 @@
 //! Runs a game in a browser: builds its site, serves it on loopback, and listens to its page.
 
-mod bindings;
 mod browser;
 mod interrupt;
 mod server;
 mod site;
 mod toolchain;
 
-use std::{path::Path, time::Duration};
+use std::time::Duration;
 
 pub use browser::chromium;
 use oriel_app::Outcome;
@@ -21,16 +20,15 @@ use self::{
     server::{News, Server},
     site::Site,
 };
-use crate::{Project, context::note};
+use crate::{context::note, game::Bindings};
 
 /// How often a wait for news stops to look at the browser and at signals.
 const POLL: Duration = Duration::from_millis(50);
 
-/// Runs the game in `wasm`, and calls `ready` with its page's address. A headless launch opens that page itself.
+/// Runs a game, and calls `ready` with its page's address. A headless launch opens that page itself.
 ///
 /// A launch with no end, which is one without `ticks`, goes on until the process is interrupted.
-pub fn run(project: &Project, wasm: &Path, session: &Session, ready: impl FnOnce(&str)) -> Result<Outcome> {
-    let game = bindings::generate(wasm, &project.cache().join("web"))?;
+pub fn run(game: Bindings, session: &Session, ready: impl FnOnce(&str)) -> Result<Outcome> {
     let server = Server::start(Site::new(session, game)?)?;
     ready(&server.address());
     if !session.launch.headless {

@@ -8,7 +8,7 @@ use crate::support::{folder, new_project, oriel, write};
 fn any_folder_name_makes_a_project_that_cargo_accepts() {
     let here = folder();
     for name in ["My \"First\" Game", "oriel", "3d", "test", "日本語", "deep/er/game"] {
-        oriel(here.path(), &["new", name]).value();
+        oriel(here.path(), &["new", name, "--lang", "rust"]).value();
         let root = here.path().join(name);
         assert_eq!(Project::open(&root).unwrap().settings.name, name.rsplit('/').next().unwrap());
         let resolved =
@@ -28,12 +28,10 @@ fn new_never_overwrites() {
 }
 
 #[test]
-fn a_template_or_language_that_is_not_there_is_refused_by_name() {
+fn a_template_that_is_not_there_is_refused_by_name() {
     let here = folder();
-    for [flag, value] in [["--template", "arena"], ["--lang", "ts"]] {
-        let error = oriel(here.path(), &["new", "game", flag, value]).error("not-available");
-        assert!(error["expected"].as_str().unwrap().contains(value));
-    }
+    let error = oriel(here.path(), &["new", "game", "--template", "arena"]).error("not-available");
+    assert!(error["expected"].as_str().unwrap().contains("arena"));
     assert!(!here.path().join("game").exists());
 }
 

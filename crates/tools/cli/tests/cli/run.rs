@@ -26,7 +26,7 @@ fn tick_once(project: &Path) -> Answer {
 #[test]
 fn the_template_plays_a_scene_with_its_own_component_and_repeats() {
     let here = folder();
-    oriel(here.path(), &["new", "my game"]).value();
+    oriel(here.path(), &["new", "my game", "--lang", "rust"]).value();
     write(here.path(), "my game/assets/main.scene.json", SCENE);
     write(here.path(), "my game/assets/models/flag.gltf", triangle(json!({})));
     let run = |flags: &[&str]| {
@@ -73,7 +73,7 @@ fn two_projects_of_one_name_each_run_their_own_game() {
     let here = folder();
     // Both are written before either is built, so the second looks older than the first one's build.
     for side in ["left", "right"] {
-        oriel(here.path(), &["new", &format!("{side}/game")]).value();
+        oriel(here.path(), &["new", &format!("{side}/game"), "--lang", "rust"]).value();
         write(here.path(), &format!("{side}/game/src/lib.rs"), format!("pub const SIDE: &str = \"{side}\";"));
         write(here.path(), &format!("{side}/game/src/main.rs"), game(r#"println!("I am {}", game_game::SIDE)"#));
     }

@@ -1,0 +1,25 @@
+//! `oriel runtime`.
+
+use oriel_core::{Result, json};
+use oriel_inspect::{Operation, Parameter, Reply, arguments};
+
+use crate::{Context, game};
+
+arguments!(Runtime {
+    /// Asks for the optimised one. An optimised `oriel` has no other.
+    release: bool = Parameter::flag(),
+});
+
+pub fn operation() -> Operation<Context> {
+    Operation::new("runtime", "Prints the folder of the runtime that plays TypeScript games in a browser.", runtime)
+        .with_description(
+            "It is looked for in `oriel-runtime/` beside the command, then in the user's cache. \
+             If it is in neither, it is built, which takes cargo. The reply has `path`.",
+        )
+        .with_example("oriel runtime")
+}
+
+fn runtime(_: &Context, Runtime { release }: Runtime) -> Result<Reply> {
+    let path = game::runtime::web(release)?.display().to_string();
+    Ok(Reply { value: json!({ "path": path }), text: path })
+}

@@ -1,0 +1,94 @@
+//! The prebuilt runtime, which plays TypeScript games.
+//!
+//! Invariant: it is made from the same sources as this command. Natively it is this very program; for the browser it
+//! is a folder that is named by those sources, so a stale one is never found.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::{Command, ExitCode},
+    time::Duration,
+};
+
+use oriel_core::{Error, Result, codes};
+
+use super::{bindings, build::Build, fingerprint};
+use crate::{context::note, files};
+
+/// Set for a copy of this program that is to be a game, not the command.
+const AS_GAME: &str = "ORIEL_AS_GAME";
+/// How long another version's runtime stays in the cache.
+const KEPT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+/// Starts the native runtime, which takes the arguments of a Rust game's `main`.
+pub fn command() -> Result<Command> {
+    let mut command = Command::new(this_program()?);
+    command.env(AS_GAME, "1");
+    Ok(command)
+}
+
+/// Is the native runtime, if [`command`] started this process.
+pub fn play_if_asked() -> Option<ExitCode> {
+    env::var_os(AS_GAME).map(|_| oriel_native::main(oriel_runtime::game))
+}
+
+/// The folder of the web runtime, if it is beside this program or in the user's cache.
+pub fn find_web(release: bool) -> Result<PathBuf> {
+    let beside = this_program()?.with_file_name("oriel-runtime").join(name(release));
+    let places = [Some(beside.clone()), cached(release)];
+    let found = places.into_iter().flatten().find(|folder| folder.is_dir());
+    found.ok_or_else(|| codes::RuntimeMissing { wanted: beside.display().to_string() }.into())
+}
+
+/// Like [`find_web`], but builds one that is missing, if cargo and this program's sources are there.
+pub fn web(release: bool) -> Result<PathBuf> {
+    let missing = match find_web(release) {
+        Ok(folder) => return Ok(folder),
+        Err(error) => error,
+    };
+    let has_sources = || fingerprint::of(files::engine()).is_ok_and(|now| now == env!("ORIEL_RUNTIME"));
+    let outdated = || missing.clone().with_hint("build `oriel` again: its checkout has changed, or is gone");
+    let folder = cached(release).filter(|_| has_sources()).ok_or_else(outdated)?;
+    let lacking = |cause: Error| missing.clone().with_cause(cause);
+    super::cargo_version(super::cargo()).map_err(lacking)?;
+
+    note("Building the web runtime, which is needed only once");
+    let package = files::engine().join("crates/tools/runtime");
+    let wasm = Build { release: is_optimised(release), web: true }.program(&package).map_err(lacking)?;
+    if !has_sources() {
+        return Err(outdated());
+    }
+    bindings::bind(&wasm, &folder)?;
+    sweep(folder.parent().unwrap_or(&folder));
+    Ok(folder)
+}
+
+/// An optimised command has only an optimised runtime.
+fn is_optimised(release: bool) -> bool {
+    release || !cfg!(debug_assertions)
+}
+
+fn name(release: bool) -> String {
+    format!("{}-{}", env!("ORIEL_RUNTIME"), if is_optimised(release) { "release" } else { "dev" })
+}
+
+fn cached(release: bool) -> Option<PathBuf> {
+    Some(super::build::user_cache()?.join("runtime").join(name(release)))
+}
+
+fn this_program() -> Result<PathBuf> {
+    env::current_exe().and_then(fs::canonicalize).map_err(|error| files::failure(Path::new("oriel"), &error))
+}
+
+/// Whatever cannot be deleted is only waste.
+fn sweep(cache: &Path) {
+    for entry in fs::read_dir(cache).into_iter().flatten().flatten() {
+        if entry
+            .metadata()
+            .and_then(|facts| facts.modified())
+            .is_ok_and(|then| then.elapsed().is_ok_and(|age| age > KEPT))
+        {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Puts the engine's modules where a project's `tsconfig.json` finds them, so that an editor needs no package.
+//!
+//! Invariant: the stamp is written last, so a folder with this engine's stamp is whole.
+
+use std::{fs, path::Path};
+
+use oriel_core::Result;
+use oriel_link::{ENGINE_SOURCES, engine_digest};
+
+use crate::files;
+
+const GLOBALS: &str = "/** Writes to the game's log, with the file and line of the call. */
+declare const console: Record<'debug' | 'log' | 'info' | 'warn' | 'error', (...values: unknown[]) => void>;
+";
+
+/// Writes `.oriel/types` under a project's folder, unless it is current or no `tsconfig.json` would read it.
+pub fn write_types(root: &Path) -> Result<()> {
+    let folder = root.join(".oriel").join("types");
+    let (stamp, digest) = (folder.join("engine"), engine_digest().to_string());
+    if !root.join("tsconfig.json").exists() || fs::read_to_string(&stamp).is_ok_and(|found| found == digest) {
+        return Ok(());
+    }
+    for (path, text) in ENGINE_SOURCES {
+        // The engine's code is checked by its own rules, and should not be by the project's.
+        let unchecked = if path.ends_with(".ts") { "// @ts-nocheck\n" } else { "" };
+        files::write(&folder.join(path), format!("{unchecked}{text}"))?;
+    }
+    files::write(&folder.join("globals.d.ts"), GLOBALS)?;
+    files::write(&stamp, digest)
+}

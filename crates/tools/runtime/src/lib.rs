@@ -1,0 +1,12 @@
+//! The Rust game that runs every TypeScript game.
+//!
+//! Internal to Oriel. Invariant: it knows nothing of any project, so it is built once: natively as part of the `oriel`
+//! command, and for the browser as this package's program.
+
+use oriel::{Result, Scope};
+use oriel_assets::Script;
+
+/// Runs the project's script, and reloads it when it changes.
+pub fn game(_: &mut Scope) -> Result<()> {
+    Err(oriel::Error::game(format!("`{}` cannot be run yet", Script::GAME)))
+}

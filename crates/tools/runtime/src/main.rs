@@ -1,0 +1,3 @@
+//! The runtime for the browser.
+
+oriel::main!(oriel_runtime::game);
