@@ -8,8 +8,9 @@ mod catalog;
 mod cooked;
 mod kinds;
 mod loader;
-mod mipmaps;
 mod registry;
+pub mod texels;
+pub mod written;
 
 pub use builtin::BuiltinMesh;
 pub use catalog::{Catalog, Delta, Digest, Location, Origin, Row};

@@ -1,10 +1,12 @@
-//! How long cooking takes for many small sources: `cargo bench -p oriel-cook`.
+//! How long cooking takes for many small sources: `cargo bench -p oriel-cook`. The last line is JSON.
 
 use std::{fs, time::Instant};
 
 use oriel_cook::{Schemas, cook_project};
+use oriel_core::json;
 
 fn main() {
+    let mut rows = Vec::new();
     for count in [1_000, 10_000] {
         let project = tempfile::tempdir().unwrap();
         for at in 0..count {
@@ -35,5 +37,10 @@ fn main() {
         let mut warm = [0; 9].map(time);
         warm.sort_by(f64::total_cmp);
         println!("{count} sources: cold {cold:.0} ms, warm {:.0} ms (median of 9)", warm[4]);
+        let warm_name = if count == 1_000 { "cook-warm".into() } else { format!("cook-warm-{count}") };
+        rows.extend([(warm_name, warm[4]), (format!("cook-cold-{count}"), cold)].map(|(workload, time)| {
+            json!({ "workload": workload, "unit": "ms", "oriel": time, "peer": null, "peerName": null, "ratio": null })
+        }));
     }
+    println!("{}", json!({ "rows": rows }));
 }

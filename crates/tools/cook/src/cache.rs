@@ -6,12 +6,13 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
+    io::{Read, Seek, SeekFrom},
     path::{Path, PathBuf},
     sync::Mutex,
     time::{Duration, SystemTime},
 };
 
-use oriel_assets::{Catalog, Cooked, Digest, Location, Material, MeshPart, Origin, Row};
+use oriel_assets::{AssetRef, Catalog, Cooked, Digest, Location, Material, MeshPart, Origin, Row};
 use oriel_core::{Error, Guid, Result, json};
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +24,7 @@ use crate::{
 };
 
 /// Raise this when an importer gives other bytes for the same source.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 /// A pack starts with its mark and its format.
 const PACK_HEADER: &[u8] = b"ORPK\x01\0\0\0";
 /// How long a pack outlives its use, for games that are still running and edits that are undone.
@@ -136,6 +137,17 @@ impl<'a> Cache<'a> {
         Catalog::decode(&bytes).unwrap_or_default()
     }
 
+    /// A row's cooked bytes, once they have passed its length and digest.
+    pub fn bytes(&self, row: &Row) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = fs::File::open(self.cooked.join(&row.location.pack)).and_then(|mut pack| {
+            pack.seek(SeekFrom::Start(row.location.offset))?;
+            pack.take(row.location.length).read_to_end(&mut bytes)
+        });
+        read.map_err(files::failure(&row.location.pack))?;
+        AssetRef::from(row.clone()).verify(&bytes).map(|()| bytes)
+    }
+
     fn digest(&self, file: &Path, shown: &str) -> Result<Digest> {
         let metadata = files::examine(file, shown)?;
         let modified = metadata.modified().map_err(files::failure(shown))?;
@@ -226,7 +238,7 @@ impl<'a> Cache<'a> {
             let main = key.is_empty();
             rows.push(Row {
                 guid: source.guid(&key),
-                kind: product.kind.into(),
+                kind: product.kind,
                 path: if main { source.path.clone() } else { format!("{}#{key}", source.path) },
                 digest: Digest::of(&bytes),
                 location: Location { pack: String::new(), offset: pack.len() as u64, length: bytes.len() as u64 },

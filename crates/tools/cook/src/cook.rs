@@ -1,7 +1,7 @@
 //! One cook: every source is reused or imported, then the results are published.
 //!
 //! Invariant: a source that names no other asset is cooked on its own, so all of those run side by side. Scenes and
-//! materials follow, and need only the GUIDs of each other, which are known beforehand.
+//! materials follow, in order, but one is cooked sooner if another needs more of it than its GUID.
 
 use std::{
     collections::BTreeMap,
@@ -23,6 +23,8 @@ use crate::{
     source::{SourceFile, Sources},
 };
 
+const MOST_WAITING: u64 = 32;
+
 /// A source that is cooked.
 pub struct Done {
     pub receipt: Receipt,
@@ -38,12 +40,17 @@ pub struct Cook<'a> {
     pub results: BTreeMap<usize, Result<Done>>,
     /// The source of each GUID that is known so far.
     pub owners: BTreeMap<Guid, usize>,
+    /// Whether a source that is out of date fails, instead of being imported.
+    pub only_looking: bool,
+    /// The sources that are being cooked, each for the one before.
+    waiting: Vec<usize>,
 }
 
 impl<'a> Cook<'a> {
     pub fn new(sources: Sources, cache: Cache<'a>, schemas: Schemas<'a>) -> Self {
         let owners = sources.list.iter().enumerate().map(|(index, source)| (source.guid(""), index)).collect();
-        Self { sources, cache, components: Components::new(schemas), results: BTreeMap::new(), owners }
+        let (results, only_looking, waiting) = Default::default();
+        Self { sources, cache, components: Components::new(schemas), results, owners, only_looking, waiting }
     }
 
     pub fn run(mut self, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<(Catalog, Report)> {
@@ -60,14 +67,31 @@ impl<'a> Cook<'a> {
         // Without a project, the list grows as scenes name more files.
         let mut index = 0;
         while let Some(source) = self.sources.list.get(index) {
-            if !self.results.contains_key(&index) {
-                let result = self.cook_linked(&source.clone());
-                self.record(index, result);
+            if matches!(source.importer.run, Run::Linked(..)) {
+                self.settle(index)?;
                 step();
             }
             index += 1;
         }
         publish(self)
+    }
+
+    /// Cooks a source, unless it has a result. Fails only if it is among those that wait for this.
+    pub fn settle(&mut self, index: usize) -> Result<()> {
+        if let Some(first) = self.waiting.iter().position(|&other| other == index) {
+            let ring = self.waiting[first..].iter().chain([&index]);
+            return Err(
+                codes::AssetCycle { chain: ring.map(|&at| self.sources.list[at].path.clone()).collect() }.into()
+            );
+        }
+        if !self.results.contains_key(&index) {
+            files::at_most("sources that are each made from the next", self.waiting.len(), MOST_WAITING)?;
+            self.waiting.push(index);
+            let result = self.cook_linked(&self.sources.list[index].clone());
+            self.waiting.pop();
+            self.record(index, result);
+        }
+        Ok(())
     }
 
     pub fn record(&mut self, index: usize, result: Result<Done>) {
@@ -84,6 +108,9 @@ impl<'a> Cook<'a> {
             },
             Err(reason) => reason,
         };
+        if self.only_looking {
+            return Err(Error::game(reason));
+        }
         let bytes = files::read(&source.file, &source.shown)?;
         let attempt = |cook: &mut Self, with_game: bool| {
             let (mut import, mut linker) = (Import::new(source), Linker::new(cook, source, with_game)?);

@@ -4,8 +4,6 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs,
-    io::{Read, Seek, SeekFrom},
     path::Path,
 };
 
@@ -99,13 +97,47 @@ pub enum Artifact {
 /// Describes every asset of a project in the order of their paths, then the built-in ones. `builtin` are the engine's
 /// component schemas. `verify` also reads and checks all cooked bytes.
 pub fn evidence(project: &Path, builtin: Vec<Schema>, verify: bool) -> Result<Vec<Evidence>> {
+    evidence_verifying(project, builtin, |_| verify)
+}
+
+/// Likewise, checking the bytes of only some rows.
+pub fn evidence_verifying(
+    project: &Path,
+    builtin: Vec<Schema>,
+    verify: impl Fn(&Row) -> bool + Sync,
+) -> Result<Vec<Evidence>> {
     let cache = Cache::of_project(project)?.with_ledger();
     let file = cache.cooked.join(Catalog::FILE);
     let catalog =
         if file.exists() { Catalog::decode(&files::read(&file, Catalog::FILE)?)? } else { Catalog::default() };
     let mut cook = Cook::new(Sources::scan(project)?, cache, Schemas { builtin, game: None });
+    cook.only_looking = true;
     let sources = judge_sources(&mut cook, &catalog);
+    Ok(describe(&cook.cache, &catalog, sources, verify))
+}
 
+/// Describes and checks what [`crate::cook_files`] has just left in `out`.
+pub fn evidence_of_files(out: &Path, catalog: &Catalog) -> Vec<Evidence> {
+    let cache = Cache::in_folder(out).with_ledger();
+    let sources = catalog.rows().filter(|row| row.origin.key.is_empty()).map(|row| {
+        let (path, reason) = (row.path.clone(), "it was asked for".into());
+        let inputs = inputs(&cache, &path);
+        (path.clone(), Evidence { path, freshness: Freshness::Current, reason, inputs, ..Evidence::default() })
+    });
+    describe(&cache, catalog, sources.collect(), |_| true)
+}
+
+fn inputs(cache: &Cache, path: &str) -> Vec<String> {
+    cache.last_receipt(path).into_iter().flat_map(|last| last.inputs.into_keys()).collect()
+}
+
+/// `sources` has what holds for all the assets of each source.
+fn describe(
+    cache: &Cache,
+    catalog: &Catalog,
+    sources: BTreeMap<String, Evidence>,
+    verify: impl Fn(&Row) -> bool + Sync,
+) -> Vec<Evidence> {
     let builtin = BuiltinMesh::ALL.map(|mesh| (mesh.handle().guid(), mesh.name()));
     let paths: BTreeMap<_, _> = catalog.rows().map(|row| (row.guid, row.path.as_str())).chain(builtin).collect();
     let named = |guids: &[Guid]| guids.iter().filter_map(|guid| paths.get(guid)).map(|&path| path.into()).collect();
@@ -114,7 +146,6 @@ pub fn evidence(project: &Path, builtin: Vec<Schema>, verify: bool) -> Result<Ve
         row.dependencies.iter().for_each(|&guid| users.entry(guid).or_default().push(row.path.clone()));
     }
     let orphan = Evidence { freshness: Freshness::Stale, reason: "its source is gone".into(), ..Evidence::default() };
-    let cooked = &cook.cache.cooked;
     let rows = Vec::from_iter(catalog.rows()).into_par_iter().map(|row| {
         let corner = |end: &str| serde_json::from_value::<Vec3>(row.facts.get("bounds")?[end].clone()).ok();
         let mut evidence = Evidence {
@@ -130,7 +161,7 @@ pub fn evidence(project: &Path, builtin: Vec<Schema>, verify: bool) -> Result<Ve
             facts: row.facts.clone(),
             ..sources.get(&row.origin.source).unwrap_or(&orphan).clone()
         };
-        if let Some(checked) = verify.then(|| check(cooked, row)).flatten() {
+        if let Some(checked) = verify(row).then(|| check(cache, row)).flatten() {
             evidence.artifact = if checked.is_ok() { Artifact::Passed } else { Artifact::Failed };
             evidence.problems.extend(checked.err());
         }
@@ -147,7 +178,7 @@ pub fn evidence(project: &Path, builtin: Vec<Schema>, verify: bool) -> Result<Ve
     for evidence in &mut all {
         evidence.dependents = evidence.guid.and_then(|guid| users.remove(&guid)).unwrap_or_default();
     }
-    Ok(all)
+    all
 }
 
 /// What holds for all the assets of each source, by its path.
@@ -202,7 +233,7 @@ fn judge(
         path: source.path.clone(),
         guid: (!source.id.is_none()).then(|| source.guid("")),
         source: Some(source.path.clone()),
-        inputs: cook.cache.last_receipt(&source.path).into_iter().flat_map(|last| last.inputs.into_keys()).collect(),
+        inputs: inputs(&cook.cache, &source.path),
         freshness,
         reason,
         problems,
@@ -211,14 +242,9 @@ fn judge(
 }
 
 /// None if the bytes are whole, but of a kind that cannot be decoded here.
-fn check(cooked: &Path, row: &Row) -> Option<Result<()>> {
-    let (asset, mut bytes) = (AssetRef::from(row.clone()), Vec::new());
-    let read = fs::File::open(cooked.join(&row.location.pack)).and_then(|mut pack| {
-        pack.seek(SeekFrom::Start(row.location.offset))?;
-        pack.take(row.location.length).read_to_end(&mut bytes)
-    });
-    match read.map_err(files::failure(&row.location.pack)).and_then(|_| asset.verify(&bytes)) {
-        Ok(()) => check_cooked(&asset, &bytes),
-        failed => Some(failed),
+fn check(cache: &Cache, row: &Row) -> Option<Result<()>> {
+    match cache.bytes(row) {
+        Ok(bytes) => check_cooked(&AssetRef::from(row.clone()), &bytes),
+        Err(error) => Some(Err(error)),
     }
 }

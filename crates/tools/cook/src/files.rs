@@ -8,6 +8,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+pub use oriel_assets::written::text;
 use oriel_core::{Error, Result, codes};
 
 /// The size of the largest source.
@@ -43,12 +44,6 @@ pub fn examine(file: &Path, shown: &str) -> Result<fs::Metadata> {
 pub fn read(file: &Path, shown: &str) -> Result<Vec<u8>> {
     examine(file, shown)?;
     fs::read(file).map_err(failure(shown))
-}
-
-/// UTF-8, or what a byte-order mark says. Bytes that are neither become U+FFFD, and the flag is set.
-pub fn text(bytes: &[u8]) -> (Cow<'_, str>, bool) {
-    let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
-    (text, damaged)
 }
 
 /// Replaces a file in one step. The caller holds the cook's lock, so no other process writes the same draft.

@@ -9,7 +9,6 @@ mod evidence;
 mod files;
 mod geometry;
 mod import;
-mod json;
 mod link;
 mod moving;
 mod publish;
@@ -18,13 +17,13 @@ mod source;
 use std::path::Path;
 
 use oriel_assets::Catalog;
+pub use oriel_assets::written::Node;
 use oriel_core::{Error, Guid, Result, schema::Schema};
 use serde::Serialize;
 
 use crate::{cache::Cache, cook::Cook, source::Sources};
 pub use crate::{
-    evidence::{Artifact, Evidence, Freshness, evidence},
-    json::{Node, read_json},
+    evidence::{Artifact, Evidence, Freshness, evidence, evidence_of_files, evidence_verifying},
     moving::move_source,
 };
 
@@ -93,4 +92,10 @@ pub fn cook_files(files: &[&Path], out: &Path, schemas: Schemas) -> Result<(Cata
         Some(problem) => Err(problem.clone()),
         None => Ok((catalog, main, report)),
     }
+}
+
+/// Reads a JSON file that a person may have written. An object with the same key twice is refused.
+pub fn read_json(path: &Path) -> Result<Node> {
+    let shown = path.display().to_string();
+    Node::parse(&files::read(path, &shown)?, &shown, "JSON")?.without_repeats()
 }

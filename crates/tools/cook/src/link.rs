@@ -1,4 +1,4 @@
-//! What a scene or a material learns from outside itself: the GUIDs of assets, and the schemas of components.
+//! What a scene or a material learns from outside itself: other assets, and the schemas of components.
 //!
 //! Invariant: every answer is recorded, and a receipt is reused only if each question still gets the same one.
 
@@ -9,8 +9,8 @@ use std::{
     rc::Rc,
 };
 
-use oriel_assets::{BuiltinMesh, Digest, Mesh, Row};
-use oriel_core::{Asset, Error, Guid, Place, Result, codes, schema::Schema};
+use oriel_assets::{BuiltinMesh, Cooked, Digest, Mesh, Row, TextureShape};
+use oriel_core::{Asset, Code, Error, Guid, Place, Result, codes, schema::Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -26,6 +26,8 @@ use crate::{
 pub struct Links {
     /// By name as written.
     pub assets: BTreeMap<String, Link>,
+    /// The digests of the assets whose bytes it read, by name as written.
+    pub loaded: BTreeMap<String, Digest>,
     /// The hash of the schemas, and whether they were the game's.
     pub schemas: Option<(Digest, bool)>,
 }
@@ -41,11 +43,13 @@ pub struct Link {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     pub guid: Guid,
-    kind: String,
+    pub kind: String,
     /// For an image file that is cooked as colour, its path from the folder of the file that names it.
     pub srgb_file: Option<String>,
-    /// Whether it is a texture of several images.
-    pub layered: bool,
+    /// For a texture, how its images are arranged.
+    pub shape: TextureShape,
+    /// Whether its sidecar asks for compression.
+    pub compressed: bool,
 }
 
 /// Components by every name that a scene may use.
@@ -95,7 +99,7 @@ impl<'a, 'b> Linker<'a, 'b> {
     pub fn new(cook: &'a mut Cook<'b>, source: &'a SourceFile, with_game: bool) -> Result<Self> {
         let schemas = cook.components.get(with_game)?;
         let used = source.importer.is_scene().then_some((schemas.digest, with_game));
-        Ok(Self { cook, source, schemas, links: Links { assets: BTreeMap::new(), schemas: used } })
+        Ok(Self { cook, source, schemas, links: Links { schemas: used, ..Links::default() } })
     }
 
     /// The asset of this kind that `name`, written at `place`, means.
@@ -112,6 +116,15 @@ impl<'a, 'b> Linker<'a, 'b> {
         }
         Ok(target.clone())
     }
+
+    /// Likewise, but the asset itself, at its last good version. The asker is cooked again when that changes.
+    pub fn load<T: Cooked>(&mut self, name: &str, place: &Place) -> Result<(Row, T)> {
+        self.asset(name, T::KIND, place)?;
+        let row = self.cook.named_row(self.source, name).map_err(|error| error.at(place))?;
+        self.links.loaded.insert(name.into(), row.digest);
+        let asset = T::decode(&self.cook.cache.bytes(&row)?, &row.path)?;
+        Ok((row, asset))
+    }
 }
 
 /// The ways to read `name` as a file and a key inside it. A file's own name may hold a `#`.
@@ -124,6 +137,10 @@ pub fn named_file(base: &Path, path: &str) -> PathBuf {
     files::tidy(&base.join(path.replace('\\', "/").trim_start_matches('/')))
 }
 
+fn failed(name: &str, cause: &Error) -> Error {
+    Error::from(codes::DependencyFailed { asset: name.into() }).with_cause(cause.clone())
+}
+
 impl Cook<'_> {
     /// Why `links` no longer hold, if they do not.
     pub fn changed_link(&mut self, source: &SourceFile, links: &Links) -> Option<String> {
@@ -133,7 +150,11 @@ impl Cook<'_> {
             return Some("the components changed".into());
         }
         let mut assets = links.assets.iter();
-        let (name, _) = assets.find(|(name, link)| self.resolve(source, name).ok().as_ref() != Some(&link.target))?;
+        let (name, _) = assets.find(|&(name, link)| {
+            let same = |&digest: &Digest, row: Result<Row>| row.is_ok_and(|row| row.digest == digest);
+            self.resolve(source, name).ok().as_ref() != Some(&link.target)
+                || links.loaded.get(name).is_some_and(|digest| !same(digest, self.named_row(source, name)))
+        })?;
         Some(format!("`{name}` changed"))
     }
 
@@ -143,40 +164,61 @@ impl Cook<'_> {
         if let Some(mesh) = BuiltinMesh::ALL.into_iter().find(means) {
             return Ok(Target { guid: mesh.handle().guid(), kind: Mesh::KIND.into(), ..Target::default() });
         }
-        let found = match guid {
+        let (index, guid) = self.identify(from, name)?;
+        let source = &self.sources.list[index];
+        // Known without cooking it, so scenes may name each other.
+        if let Run::Linked(kind, _) = source.importer.run
+            && guid == source.guid("")
+        {
+            return Ok(Target { guid, kind: kind.into(), ..Target::default() });
+        }
+        let (row, source) = (self.row(index, guid, name)?, &self.sources.list[index]);
+        let fact = |key| row.facts.get(key).and_then(|fact| fact.as_str());
+        let layers = row.facts.get("layers").and_then(|layers| layers.as_u64()).unwrap_or(1) as u32;
+        let shape = match fact("shape") {
+            Some("array") => TextureShape::Array(layers),
+            Some("volume") => TextureShape::Volume(layers),
+            Some("cube") => TextureShape::Cube,
+            _ => TextureShape::Flat,
+        };
+        let srgb = row.origin.key.is_empty() && fact("colorSpace") == Some("srgb");
+        let srgb_file = srgb.then(|| files::relative(from.folder(), &source.file));
+        Ok(Target { guid, kind: row.kind.clone(), srgb_file, shape, compressed: source.settings.compress })
+    }
+
+    /// The source that a name leads to, and the GUID that it means there.
+    fn identify(&mut self, from: &SourceFile, name: &str) -> Result<(usize, Guid)> {
+        let found = match Guid::parse(name) {
             Some(guid) => self.owner(from, guid).map(|index| (index, guid)),
             None => self.source_of(from, name)?.map(|(index, key)| (index, self.sources.list[index].guid(key))),
         };
-        let Some((index, guid)) = found else { return Err(self.not_found(from, name)) };
+        let (index, guid) = found.ok_or_else(|| self.not_found(from, name))?;
+        self.sources.list[index].fault.as_ref().map_or(Ok((index, guid)), |fault| Err(failed(name, fault)))
+    }
+
+    fn named_row(&mut self, from: &SourceFile, name: &str) -> Result<Row> {
+        let (index, guid) = self.identify(from, name)?;
+        let row = self.row(index, guid, name)?;
+        // What is out of date may cook to anything.
+        self.results[&index].as_ref().err().filter(|_| self.only_looking).map_or(Ok(row), |error| Err(error.clone()))
+    }
+
+    /// The row of an asset of a source, or its last good one if that source fails.
+    fn row(&mut self, index: usize, guid: Guid, name: &str) -> Result<Row> {
+        self.settle(index)?;
         let source = &self.sources.list[index];
-        let failed =
-            |cause: &Error| Error::from(codes::DependencyFailed { asset: name.into() }).with_cause(cause.clone());
-        let target = |row: &Row| {
-            let srgb = row.origin.key.is_empty() && row.facts.get("colorSpace").is_some_and(|space| space == "srgb");
-            Target {
-                guid,
-                kind: row.kind.clone(),
-                layered: row.facts.contains_key("shape"),
-                srgb_file: srgb.then(|| files::relative(from.folder(), &source.file)),
-            }
-        };
-        let found = match (&source.fault, source.importer.run, self.results.get(&index)) {
-            (Some(fault), ..) => return Err(failed(fault)),
-            (_, Run::Linked(kind, _), _) => {
-                (guid == source.guid("")).then(|| Target { guid, kind: kind.into(), ..Target::default() })
-            }
-            (.., Some(Ok(done))) => done.receipt.rows.iter().find(|row| row.guid == guid).map(target),
-            (.., Some(Err(error))) => {
+        let rows = match &self.results[&index] {
+            Ok(done) => &done.receipt.rows,
+            Err(error) if error.code == Code::AssetCycle => return Err(error.clone()),
+            Err(error) => {
                 let last = self.cache.last_receipt(&source.path);
                 let row = last.and_then(|last| last.rows.into_iter().find(|row| row.guid == guid));
-                Some(target(&row.ok_or_else(|| failed(error))?))
+                return row.ok_or_else(|| failed(name, error));
             }
-            (.., None) => unreachable!("a source that stands alone is cooked as it joins"),
         };
-        found.ok_or_else(|| {
+        rows.iter().find(|row| row.guid == guid).cloned().ok_or_else(|| {
             let file = splits(name).last().map_or(name, |(file, _)| file);
-            let rows = self.results.get(&index).into_iter().flatten().flat_map(|done| &done.receipt.rows);
-            let real: Vec<_> = rows.map(|row| row.path.replacen(&source.path, file, 1)).collect();
+            let real: Vec<_> = rows.iter().map(|row| row.path.replacen(&source.path, file, 1)).collect();
             Error::from(codes::AssetNotFound { asset: name.into() })
                 .with_hint("use a key that `oriel asset inspect FILE` lists")
                 .with_nearest(name, real.iter().map(String::as_str))

@@ -7,9 +7,10 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use oriel_assets::{Script, TextureShape};
+use oriel_assets::{Script, Texture, TextureShape};
 use oriel_core::{Error, Guid, Result, codes, json};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -18,18 +19,26 @@ use crate::{
     Node,
     cache::Cache,
     files,
-    import::{Importer, script},
+    import::{
+        Importer,
+        cooker::{Cooker, Cookers},
+        script,
+    },
 };
 
 pub const SIDECAR: &str = ".meta.json";
 
 /// What a sidecar can ask of an importer.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Settings {
     /// Whether an image holds data, not colour.
     pub linear: Option<bool>,
     /// What an image's pictures, one under another, make.
-    pub shape: TextureShape,
+    pub shape: Option<TextureShape>,
+    /// Whether textures are stored in blocks.
+    pub compress: bool,
+    /// What cooks it, if it is of one of the game's own kinds. This comes from `oriel.toml`.
+    pub cooker: Option<Arc<Cooker>>,
     /// How many coarser levels to make of each mesh that has none.
     pub lods: u32,
     /// How far a model's vertices may be moved.
@@ -98,7 +107,7 @@ impl SourceFile {
             &files::read(&sidecar, &shown)?,
             &shown,
             "sidecar",
-            &["id", "colorSpace", "shape", "layers", "lods", "envelope"],
+            &["id", "colorSpace", "shape", "layers", "compression", "lods", "envelope"],
         )?;
         let id = root.need("id")?;
         self.id = Guid::parse(id.read()?).filter(|id| !id.is_none()).ok_or_else(|| id.invalid("a UUID"))?;
@@ -106,12 +115,17 @@ impl SourceFile {
             self.settings.linear = Some(space.choice(&[("srgb", false), ("linear", true)])?);
         }
         if let Some(shape) = root.get("shape") {
-            let layers = || root.need("layers")?.within(1..=2048);
-            self.settings.shape = match shape.choice(&[("array", 0), ("volume", 1), ("cube", 2)])? {
-                0 => TextureShape::Array(layers()?),
-                1 => TextureShape::Volume(layers()?),
-                _ => TextureShape::Cube,
-            };
+            let layers = |most| root.need("layers")?.within(1..=most);
+            self.settings.shape =
+                Some(match shape.choice(&[("flat", 0), ("array", 1), ("volume", 2), ("cube", 3)])? {
+                    0 => TextureShape::Flat,
+                    1 => TextureShape::Array(layers(Texture::MOST_LAYERS)?),
+                    2 => TextureShape::Volume(layers(2048)?),
+                    _ => TextureShape::Cube,
+                });
+        }
+        if let Some(compression) = root.get("compression") {
+            self.settings.compress = compression.choice(&[("none", false), ("gpu", true)])?;
         }
         self.settings.lods = root.get("lods").map_or(Ok(0), |lods| lods.within(0..=8))?;
         self.settings.envelope = root.get("envelope").map_or(Ok(0.0), |envelope| envelope.within(0.0..=1e6))?;
@@ -148,10 +162,11 @@ impl Sources {
         if root.exists() {
             walk(&root, &mut Vec::new(), &mut found)?;
         }
+        let cookers = Cookers::of_project(&project)?;
         let sources = found.into_par_iter().filter_map(|file| {
-            let (path, importer) = (files::relative(&root, &file), Importer::of(&file).ok()?);
+            let (path, (importer, cooker)) = (files::relative(&root, &file), cookers.choose(&file).ok()?);
             let (shown, root, project) = (format!("assets/{path}"), root.clone(), Some(project.clone()));
-            let (id, settings, fault) = Default::default();
+            let (id, settings, fault) = (Guid::NONE, Settings { cooker, ..Settings::default() }, None);
             Some(SourceFile { path, shown, file, root, project, importer, id, settings, fault }.with_sidecar())
         });
         let mut list: Vec<_> = sources.collect();
@@ -191,13 +206,15 @@ impl Sources {
             return Ok(index);
         }
         files::examine(&file, &shown)?;
-        let importer = Importer::of(&file).map_err(|error| error.in_file(&shown))?;
         let folders = || file.ancestors().skip(1);
         let project = folders().find(|folder| folder.join("oriel.toml").is_file()).map(Path::to_owned);
+        let cookers = project.as_deref().map(Cookers::of_project).transpose()?.unwrap_or_default();
+        let (importer, cooker) = cookers.choose(&file).map_err(|error| error.in_file(&shown))?;
         let assets = project.as_ref().map(|project| project.join("assets")).filter(|assets| file.starts_with(assets));
         let nearest = || folders().find(|folder| folder.ends_with("assets")).or(file.parent()).map(Path::to_owned);
         let root = assets.or_else(nearest).unwrap_or_default();
-        let (path, (id, settings, fault)) = (shown.clone(), Default::default());
+        let (path, id, fault) = (shown.clone(), Guid::NONE, None);
+        let settings = Settings { cooker, ..Settings::default() };
         let mut source = SourceFile { path, shown, file, root, project, importer, id, settings, fault }.with_sidecar();
         let taken = |id| self.list.iter().any(|other| other.id == id);
         if source.id.is_none() || taken(source.id) {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Cooked,
     cooked::{plain, require},
-    mipmaps,
+    texels,
 };
 
 /// An image with its mip chain.
@@ -23,8 +23,8 @@ pub struct Texture {
     pub levels: u32,
     /// How many images it has, and how they are arranged.
     pub shape: TextureShape,
-    /// Image after image, each with every level: largest first, top row first, with no padding. A volume is one
-    /// image, whose levels each hold all their slices.
+    /// Image after image, each with every level: largest first, top row of texels or blocks first, with no padding.
+    /// A volume is one image, whose levels each hold all their slices.
     #[serde(with = "plain")]
     pub data: Vec<u8>,
 }
@@ -59,6 +59,8 @@ impl TextureShape {
 impl Texture {
     /// The most texels along a side.
     pub const LONGEST_SIDE: u32 = 16384;
+    /// The most layers of an array.
+    pub const MOST_LAYERS: u32 = 256;
 
     /// One sRGB image, from four bytes a texel, top row first.
     pub fn new(width: u32, height: u32, rgba: impl Into<Vec<u8>>) -> Self {
@@ -75,9 +77,10 @@ impl Texture {
         Self { shape, ..self }
     }
 
-    /// Makes every smaller level from the largest, if that is the only one.
+    /// Makes every smaller level from the largest, if that is the only one and is not compressed.
     pub fn with_mipmaps(self) -> Self {
-        if self.levels == 1 && self.check().is_ok() { mipmaps::complete(self) } else { self }
+        let plain = self.levels == 1 && !self.format.is_compressed();
+        if plain && self.check().is_ok() { texels::with_mipmaps(self) } else { self }
     }
 
     /// How many levels a whole chain has.
@@ -88,6 +91,12 @@ impl Texture {
     /// The width, height and depth of a level.
     pub fn level_size(&self, level: u32) -> [u32; 3] {
         [self.width, self.height, self.shape.counts().1].map(|side| side.unbounded_shr(level).max(1))
+    }
+
+    /// How many bytes one image has at a level.
+    pub fn level_bytes(&self, level: u32) -> u64 {
+        let ([width, height, depth], (side, bytes)) = (self.level_size(level), self.format.block());
+        [width.div_ceil(side), height.div_ceil(side), depth, bytes].map(u64::from).iter().product()
     }
 }
 
@@ -100,6 +109,41 @@ pub enum TexelFormat {
     Rgba8Srgb,
     /// Four bytes of linear data.
     Rgba8,
+    /// Four linear half floats, each with its low byte first.
+    Rgba16Float,
+    /// [`Self::Rgba8Srgb`], in BC7 blocks.
+    Bc7Srgb,
+    /// [`Self::Rgba8`], in BC7 blocks.
+    Bc7,
+    /// Opaque half floats that are not negative, in BC6H blocks.
+    Bc6h,
+    /// What [`Self::Bc7Srgb`] becomes for a device that has only ASTC. No asset is of this format.
+    #[doc(hidden)]
+    Astc4x4Srgb,
+    /// Likewise for [`Self::Bc7`].
+    #[doc(hidden)]
+    Astc4x4,
+}
+
+impl TexelFormat {
+    /// How many texels a block has along a side, and how many bytes.
+    pub fn block(self) -> (u32, u32) {
+        match self {
+            Self::Rgba8Srgb | Self::Rgba8 => (1, 4),
+            Self::Rgba16Float => (1, 8),
+            Self::Bc7Srgb | Self::Bc7 | Self::Bc6h | Self::Astc4x4Srgb | Self::Astc4x4 => (4, 16),
+        }
+    }
+
+    /// Whether its blocks hold several texels.
+    pub fn is_compressed(self) -> bool {
+        self.block().0 > 1
+    }
+
+    /// Whether its colour is sRGB.
+    pub fn is_srgb(self) -> bool {
+        matches!(self, Self::Rgba8Srgb | Self::Bc7Srgb | Self::Astc4x4Srgb)
+    }
 }
 
 /// Radiance from every direction. A unit direction `d` is at `u = 0.5 + atan2(d.z, d.x) / 2π`, `v = acos(d.y) / π`.
@@ -131,11 +175,24 @@ impl Cooked for Texture {
         )?;
         require(self.shape != TextureShape::Cube || self.width == self.height, "a cube whose faces are not square")?;
         require((1..=self.most_levels()).contains(&self.levels), "more levels than its size has, or none")?;
-        let texels: u64 =
-            (0..self.levels).map(|level| self.level_size(level).map(u64::from).iter().product::<u64>()).sum();
-        let (found, wanted) = (self.data.len() as u64, texels * u64::from(images) * 4);
-        if found == wanted { Ok(()) } else { Err(format!("{found} bytes, where its size takes {wanted}")) }
+        require(images <= Self::MOST_LAYERS, "more than 256 layers")?;
+        if self.format.is_compressed() {
+            let stored = [TexelFormat::Bc7Srgb, TexelFormat::Bc7, TexelFormat::Bc6h].contains(&self.format);
+            require(stored, "blocks that not every device can be given")?;
+            require((self.width | self.height).is_multiple_of(4), "blocks, but a side that is no multiple of 4")?;
+            require(!matches!(self.shape, TextureShape::Volume(_)), "a volume in blocks")?;
+        }
+        let image: u64 = (0..self.levels).map(|level| self.level_bytes(level)).sum();
+        let (found, wanted) = (self.data.len() as u64, image * u64::from(images));
+        require(found == wanted, &format!("{found} bytes, where its size takes {wanted}"))?;
+        let halves = if self.format == TexelFormat::Rgba16Float { self.data.as_chunks().0 } else { &[] };
+        finite_halves(halves.iter().copied().map(u16::from_le_bytes))
     }
+}
+
+fn finite_halves(mut halves: impl Iterator<Item = u16>) -> Result<(), String> {
+    const EXPONENT: u16 = 0x7c00;
+    require(halves.all(|bits| bits & EXPONENT != EXPONENT), "a number that is not finite")
 }
 
 impl Asset for Equirect {
@@ -148,10 +205,6 @@ impl Cooked for Equirect {
     fn check(&self) -> Result<(), String> {
         let count = u64::from(self.width) * u64::from(self.height);
         require(count > 0 && count == self.texels.len() as u64, "not as many texels as its size takes")?;
-        const EXPONENT: u16 = 0x7c00;
-        require(
-            self.texels.as_flattened().iter().all(|bits| bits & EXPONENT != EXPONENT),
-            "a number that is not finite",
-        )
+        finite_halves(self.texels.as_flattened().iter().copied())
     }
 }

@@ -47,6 +47,22 @@ pub struct Tileset {
     pub offset: Vec2,
     /// Those tiles of which there is more to say.
     pub tiles: Vec<Tile>,
+    /// Its terrain sets.
+    pub wang_sets: Vec<WangSet>,
+}
+
+/// Which tiles fit together, by the terrain at their edges and corners.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WangSet {
+    /// Its name, class and properties.
+    pub tags: Tags,
+    /// Whether terrains are matched at edges, and whether at corners.
+    pub matches: [bool; 2],
+    /// Each terrain, with how likely it is to be chosen.
+    pub terrains: Vec<(Tags, f32)>,
+    /// Each tile's number and its terrains, clockwise from the top edge. They count from 1, and 0 is none.
+    pub tiles: Vec<(u32, [u8; 8])>,
 }
 
 /// What is particular to one tile.
@@ -216,7 +232,13 @@ impl Asset for Tileset {
 }
 
 impl Cooked for Tileset {
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
+
+    fn check(&self) -> Result<(), String> {
+        let known =
+            |set: &WangSet| set.tiles.iter().flat_map(|tile| tile.1).all(|at| at as usize <= set.terrains.len());
+        require(self.wang_sets.iter().all(known), "a tile with a terrain that its Wang set lacks")
+    }
 
     fn dependencies(&self) -> Vec<Guid> {
         guids(self.tiles.iter().map(|tile| tile.image).chain([self.image])).collect()

@@ -1,40 +1,68 @@
-//! Pictures: PNG, JPEG, WebP and KTX2 become textures, and Radiance HDR and OpenEXR equirects.
+//! Pictures: PNG, JPEG, WebP and KTX2 become textures, and Radiance HDR and OpenEXR equirects, unless given a shape.
+//!
+//! Invariant: whatever is added can be drawn within WebGPU's default limits.
 
 use std::io::Cursor;
 
-use half::f16;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
-use oriel_assets::{Equirect, TexelFormat, Texture, TextureShape};
-use oriel_core::{Handle, Result, json};
+use oriel_assets::{Equirect, TexelFormat, Texture, TextureShape, texels};
+use oriel_core::{Error, Handle, Result, Value, codes, json};
 
-use super::{Import, ktx2, malformed};
-use crate::files::at_most;
+use super::{Import, compress, ktx2, malformed, missing, unsupported};
+use crate::{files::at_most, link::Target};
 
 const LONGEST_SIDE: u64 = Texture::LONGEST_SIDE as u64;
 
 pub fn import_texture(import: &mut Import, bytes: &[u8]) -> Result<()> {
     let settings = &import.source.settings;
-    let mut texture = read_texture(bytes, settings.linear, true)?;
-    if texture.shape == TextureShape::Flat && settings.shape != TextureShape::Flat {
-        let (images, slices) = settings.shape.counts();
+    let texture = cut(read_texture(bytes, settings.linear, true)?, settings.shape.unwrap_or_default())?;
+    add_texture(import, "", &texture).map(drop)
+}
+
+pub fn import_radiance(import: &mut Import, bytes: &[u8]) -> Result<()> {
+    let image = decode(bytes, false)?.into_rgba32f();
+    // The sun can pass the largest half float, and an infinity would spread through the filtered map.
+    let halves: Vec<_> = image.iter().flat_map(|&value| texels::half(value.max(0.0) + 0.0).to_le_bytes()).collect();
+    let texture = Texture::new(image.width(), image.height(), halves).with_format(TexelFormat::Rgba16Float);
+    drop(image);
+    if let Some(shape) = import.source.settings.shape {
+        return add_texture(import, "", &cut(texture, shape)?).map(drop);
+    }
+    if import.source.settings.compress {
+        let warning = unsupported("image", "compression for an equirect, which is left uncompressed");
+        import.warn(warning.with_hint("remove `compression` from its sidecar, or give it a `shape`"));
+    }
+    let (size, mut equirect) = (drawable_size(import, &texture), Equirect::default());
+    let facts = size_facts(&texture, size);
+    let texture = if size == texture.level_size(0) { texture } else { texels::resized(&texture, size) };
+    (equirect.width, equirect.height) = (texture.width, texture.height);
+    equirect.texels = bytemuck::pod_collect_to_vec(&texture.data);
+    import.add("", &equirect, facts).map(drop)
+}
+
+/// Gives one flat picture the shape that its sidecar asks for, then mipmaps.
+fn cut(mut texture: Texture, shape: TextureShape) -> Result<Texture> {
+    if texture.shape == TextureShape::Flat && shape != TextureShape::Flat {
+        let (images, slices) = shape.counts();
         if texture.levels > 1 || !texture.height.is_multiple_of(images * slices) {
             let reason =
                 format!("its sidecar wants {} equal pictures, one under another, with no mipmaps", images * slices);
             return Err(malformed("image", reason));
         }
-        (texture.height, texture.shape) = (texture.height / (images * slices), settings.shape);
+        (texture.height, texture.shape) = (texture.height / (images * slices), shape);
     }
-    add_texture(import, "", &texture.with_mipmaps()).map(drop)
+    Ok(texture.with_mipmaps())
 }
 
-pub fn import_equirect(import: &mut Import, bytes: &[u8]) -> Result<()> {
-    let image = decode(bytes, false)?.into_rgba32f();
-    let mut equirect = Equirect::default();
-    (equirect.width, equirect.height) = image.dimensions();
-    // The sun can pass the largest half float, and an infinity would spread through the filtered map.
-    let bits = |value: f32| f16::from_f32(if value > 0.0 { value.min(f16::MAX.into()) } else { 0.0 }).to_bits();
-    equirect.texels = image.pixels().map(|pixel| pixel.0.map(bits)).collect();
-    import.add("", &equirect, json!({ "width": equirect.width, "height": equirect.height })).map(drop)
+/// A texture that holds data. That must not be filtered as colour, so an sRGB image gets a linear copy.
+pub fn as_data(import: &mut Import, target: &Target) -> Result<Handle<Texture>> {
+    let Some(file) = &target.srgb_file else { return Ok(Handle::new(target.guid)) };
+    let key = format!("texture/{}", target.guid);
+    if !import.has(&key) {
+        let bytes = import.read(file)?.ok_or_else(|| missing(file))?;
+        add(import, &key, &cut(read_texture(&bytes, Some(true), true)?, target.shape)?, target.compressed)?;
+    }
+    Ok(import.handle(&key))
 }
 
 /// Whether the bytes start as an image that can be read does, whatever the file is called.
@@ -51,16 +79,19 @@ pub fn read_texture(bytes: &[u8], linear: Option<bool>, upright: bool) -> Result
         let image = decode(bytes, upright)?.into_rgba8();
         Texture::new(image.width(), image.height(), image.into_raw())
     };
-    let format =
-        linear.map_or(texture.format, |linear| if linear { TexelFormat::Rgba8 } else { TexelFormat::Rgba8Srgb });
+    let format = match (linear, texture.format) {
+        (None, format) | (_, format @ TexelFormat::Rgba16Float) => format,
+        (Some(true), _) => TexelFormat::Rgba8,
+        (Some(false), _) => TexelFormat::Rgba8Srgb,
+    };
     Ok(texture.with_format(format))
 }
 
-/// A model's texture, which is one image.
+/// A model's texture, which is one image of eight bits a channel.
 pub fn read_flat(bytes: &[u8], linear: bool) -> Result<Texture> {
     let texture = read_texture(bytes, Some(linear), false)?;
-    if texture.shape != TextureShape::Flat {
-        return Err(malformed("KTX2", "a material takes one flat image"));
+    if texture.shape != TextureShape::Flat || texture.format == TexelFormat::Rgba16Float {
+        return Err(malformed("KTX2", "a model takes one flat image of eight bits a channel"));
     }
     Ok(texture)
 }
@@ -77,11 +108,56 @@ pub fn unpacked_size(bytes: &[u8]) -> u64 {
     size.map_or(0, |(width, height)| u64::from(width).min(LONGEST_SIDE) * u64::from(height).min(LONGEST_SIDE) * 16 / 3)
 }
 
+/// Adds an uncompressed texture, which is compressed if the source's sidecar says so.
 pub fn add_texture(import: &mut Import, key: &str, texture: &Texture) -> Result<Handle<Texture>> {
-    let space = if texture.format == TexelFormat::Rgba8Srgb { "srgb" } else { "linear" };
-    let mut facts =
-        json!({ "width": texture.width, "height": texture.height, "levels": texture.levels, "colorSpace": space });
-    let layered = match texture.shape {
+    add(import, key, texture, import.source.settings.compress)
+}
+
+/// The size at which a texture can be drawn, with a warning if that is smaller.
+fn drawable_size(import: &mut Import, texture: &Texture) -> [u32; 3] {
+    let size = texels::drawable_size(texture);
+    let [found, limit] = [texture.level_size(0), size].map(|sides| sides.into_iter().max().unwrap_or(0).into());
+    if found > limit {
+        let warning = Error::from(codes::LimitExceeded { what: "texels along a side".into(), found, limit });
+        import.warn(warning.with_expected("an image that every GPU can draw, so this one was scaled down"));
+    }
+    size
+}
+
+fn size_facts(texture: &Texture, cooked: [u32; 3]) -> Value {
+    let mut facts = json!({ "width": texture.width, "height": texture.height });
+    if cooked != texture.level_size(0) {
+        facts["cookedSize"] = cooked[..2].into();
+    }
+    facts
+}
+
+fn add(import: &mut Import, key: &str, original: &Texture, mut compressed: bool) -> Result<Handle<Texture>> {
+    if let Some(obstacle) = compressed.then(|| compress::obstacle(original)).flatten() {
+        let warning = unsupported("image", format!("compression for {obstacle}, which is left uncompressed"));
+        import.warn(warning.with_hint("remove `compression` from its sidecar"));
+        compressed = false;
+    }
+    let mut size = drawable_size(import, original);
+    if compressed {
+        // WebGPU takes only whole blocks. Stretching, unlike padding, keeps UVs and wrapping right.
+        size[..2].iter_mut().for_each(|side| *side = side.next_multiple_of(4));
+    }
+    let resized = (size != original.level_size(0)).then(|| texels::resized(original, size));
+    let texture = resized.as_ref().unwrap_or(original);
+    let blocks = compressed.then(|| compress::compressed(texture));
+    let texture = blocks.as_ref().unwrap_or(texture);
+
+    let mut facts = size_facts(original, size);
+    facts["levels"] = texture.levels.into();
+    facts["colorSpace"] = if texture.format.is_srgb() { "srgb" } else { "linear" }.into();
+    facts["format"] = Value::from(match texture.format {
+        TexelFormat::Bc7 | TexelFormat::Bc7Srgb => "bc7",
+        TexelFormat::Bc6h => "bc6h",
+        TexelFormat::Rgba16Float => "rgba16float",
+        _ => "rgba8",
+    });
+    let layered = match original.shape {
         TextureShape::Array(layers) => Some(("array", layers)),
         TextureShape::Cube => Some(("cube", 6)),
         TextureShape::Volume(layers) => Some(("volume", layers)),

@@ -6,7 +6,7 @@ use oriel_core::{
     schema::{Field, FieldType, Schema},
 };
 
-use super::{Import, image, missing};
+use super::{Import, image};
 use crate::{Node, link::Linker};
 
 const FIELDS: &[&str] = &[
@@ -82,21 +82,14 @@ fn slot(import: &mut Import, linker: &mut Linker, node: &Node, linear: bool) -> 
         }
     };
     let target = linker.asset(name.read()?, Texture::KIND, &name.place())?;
-    if target.layered {
+    if target.shape != oriel_assets::TextureShape::Flat {
         return Err(name.invalid("a texture of one flat image"));
     }
-    slot.texture = Handle::new(target.guid);
-    // Data must not be filtered as colour, so it gets a copy of its own.
-    if let Some(file) = target.srgb_file.filter(|_| linear) {
-        let key = format!("texture/{}", target.guid);
-        if !import.has(&key) {
-            let bytes = import.read(&file)?.ok_or_else(|| name.blame(missing(&file)))?;
-            let texture =
-                image::read_texture(&bytes, Some(true), true).map_err(|error| name.blame(error))?.with_mipmaps();
-            image::add_texture(import, &key, &texture)?;
-        }
-        slot.texture = import.handle(&key);
-    }
+    slot.texture = if linear {
+        image::as_data(import, &target).map_err(|error| name.blame(error))?
+    } else {
+        Handle::new(target.guid)
+    };
     if let Some(set) = node.get("uvSet") {
         slot.uv_set = set.within(0..=1)?;
     }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use oriel_assets::{Audio, Video};
 use oriel_core::{Result, json};
 use symphonia::core::{
-    codecs::{CodecParameters, video::well_known as video},
+    codecs::{CodecParameters, audio::well_known::CODEC_ID_MP3, video::well_known as video},
     errors::Error as Fault,
     formats::{FormatReader, Track, TrackType, probe::Hint},
     io::MediaSourceStream,
@@ -36,6 +36,7 @@ pub fn import_audio(import: &mut Import, bytes: &[u8]) -> Result<()> {
         |frames: u64, fault: &dyn std::fmt::Display| malformed(FORMAT, format!("after {frames} frames: {fault}"));
     // A program that streams a WAV file cannot go back to write its length.
     let streamed = bytes.starts_with(b"RIFF") && bytes.get(4..8) == Some(&[0xff; 4]);
+    let mut mp3 = (parameters.codec == CODEC_ID_MP3).then(Mp3::default);
     loop {
         let packet = match reader.next_packet() {
             Ok(Some(packet)) if packet.track_id == track.id => packet,
@@ -44,19 +45,61 @@ pub fn import_audio(import: &mut Import, bytes: &[u8]) -> Result<()> {
             Err(Fault::IoError(_)) if streamed => break,
             Err(fault) => return Err(damaged(audio.frames, &fault)),
         };
+        mp3.iter_mut().for_each(|mp3| mp3.pass(bytes, &packet.data));
         let samples = decoder.decode(&packet).map_err(|fault| damaged(audio.frames, &fault))?;
         (audio.sample_rate, audio.channels) = (samples.spec().rate(), samples.spec().channels().count() as u32);
         audio.frames += samples.frames() as u64;
     }
-    // An MP3 file with no table of contents has only an estimate.
-    if let Some(promised) = track.num_frames.filter(|&promised| !streamed && audio.frames < promised - promised / 20) {
+    let unfinished = mp3.as_ref().map_or_else(|| ogg_is_unfinished(bytes), |mp3| mp3.is_unfinished(bytes));
+    let counted = !streamed && mp3.is_none_or(|mp3| mp3.counted);
+    // Encoders differ by a packet in what they count.
+    let short = |promised: u64| audio.frames + if unfinished { 0 } else { (promised / 20).min(1152) } < promised;
+    if let Some(promised) = track.num_frames.filter(|&promised| counted && short(promised)) {
         return Err(damaged(audio.frames, &format!("it is cut short of {promised}")));
+    }
+    // So does a recording of a stream, which people do use.
+    if unfinished {
+        import.warn(damaged(audio.frames, &"it stops without an ending, so it may be cut short"));
     }
     audio.data = bytes.into();
     let seconds = audio.frames as f64 / f64::from(audio.sample_rate.max(1));
     import
         .add("", &audio, json!({ "seconds": seconds, "sampleRate": audio.sample_rate, "channels": audio.channels }))
         .map(drop)
+}
+
+/// Where an MP3 file's frames are. Its reader stops at half a frame without a word.
+#[derive(Default)]
+struct Mp3 {
+    /// The end of the last whole frame.
+    end: usize,
+    /// Whether a frame before the first of sound says how many follow. Otherwise the length is an estimate.
+    counted: bool,
+}
+
+impl Mp3 {
+    fn pass(&mut self, bytes: &[u8], frame: &[u8]) {
+        let Some(skipped) = bytes[self.end..].windows(frame.len().max(1)).position(|found| found == frame) else {
+            return;
+        };
+        if self.end == 0 {
+            let tags = [b"\0\0Xing", b"\0\0Info", b"\0\0VBRI"];
+            let mut before = bytes[skipped.saturating_sub(2048)..skipped].windows(6);
+            self.counted = before.any(|found| tags.iter().any(|&tag| tag == found));
+        }
+        self.end += skipped + frame.len();
+    }
+
+    fn is_unfinished(&self, bytes: &[u8]) -> bool {
+        matches!(bytes[self.end..], [0xff] | [0xff, 0xe0..=0xfe, ..])
+    }
+}
+
+/// Whether it is an Ogg file whose last page does not end its stream.
+fn ogg_is_unfinished(bytes: &[u8]) -> bool {
+    const LAST_PAGE: u8 = 4;
+    let last = || bytes.windows(6).rfind(|page| page.starts_with(b"OggS\0"));
+    bytes.starts_with(b"OggS") && last().is_some_and(|page| page[5] & LAST_PAGE == 0)
 }
 
 pub fn import_video(import: &mut Import, bytes: &[u8]) -> Result<()> {

@@ -3,6 +3,8 @@
 //! Invariant: an importer reads other files only through [`Import::read`], which records them for the cache and keeps
 //! them inside the project, or through [`script::link`]. It adds its main asset last.
 
+mod compress;
+pub mod cooker;
 mod fbx;
 mod font;
 mod gltf;
@@ -17,6 +19,10 @@ mod scene;
 pub mod script;
 mod tiled;
 
+pub use self::{
+    fbx::library::{library_names, map_name},
+    gltf::open_container,
+};
 use std::{
     collections::{BTreeMap, BTreeSet},
     fmt::Display,
@@ -53,7 +59,7 @@ const IMPORTERS: &[Importer] = &[
     Importer { endings: &[".material.json"], run: Run::Linked(Material::KIND, material::import) },
     Importer { endings: &[".gltf", ".glb"], run: Run::Alone(gltf::import) },
     Importer { endings: &[".png", ".jpg", ".jpeg", ".webp", ".ktx2"], run: Run::Alone(image::import_texture) },
-    Importer { endings: &[".hdr", ".exr"], run: Run::Alone(image::import_equirect) },
+    Importer { endings: &[".hdr", ".exr"], run: Run::Alone(image::import_radiance) },
     Importer { endings: &[".fbx"], run: Run::Alone(fbx::import_fbx) },
     Importer { endings: &[".obj"], run: Run::Alone(fbx::import_obj) },
     Importer { endings: &[".ttf", ".otf"], run: Run::Alone(font::import) },
@@ -78,8 +84,7 @@ impl Importer {
 
     /// Whether a file's name has one of its endings.
     pub fn takes(&self, file: &Path) -> bool {
-        let name = file.as_os_str().as_encoded_bytes();
-        self.endings.iter().any(|end| name[name.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end.as_bytes()))
+        self.endings.iter().any(|end| has_ending(file, end))
     }
 
     pub fn is_scene(&self) -> bool {
@@ -87,10 +92,16 @@ impl Importer {
     }
 }
 
+/// Whether a file's name ends so, in any case.
+pub fn has_ending(file: &Path, end: &str) -> bool {
+    let name = file.as_os_str().as_encoded_bytes();
+    name[name.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end.as_bytes())
+}
+
 /// One asset that an import made.
 pub struct Product {
     pub key: String,
-    pub kind: &'static str,
+    pub kind: String,
     pub bytes: Vec<u8>,
     pub dependencies: Vec<Guid>,
     pub facts: Map<String, Value>,
@@ -129,7 +140,7 @@ impl<'a> Import<'a> {
         let dependencies = Vec::from_iter(BTreeSet::from_iter(asset.dependencies()));
         let facts = if let Value::Object(facts) = facts { facts } else { Map::new() };
         let (bytes, relations) = (asset.encode(), BTreeMap::new());
-        self.products.push(Product { key: key.into(), kind: T::KIND, bytes, dependencies, facts, relations });
+        self.products.push(Product { key: key.into(), kind: T::KIND.into(), bytes, dependencies, facts, relations });
         Ok(self.handle(key))
     }
 
@@ -210,12 +221,12 @@ fn base64(text: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// The last part of a path or a URL.
-fn file_name(reference: &str) -> &str {
+pub fn file_name(reference: &str) -> &str {
     let path = if reference.contains("://") { reference.split(['?', '#']).next() } else { None };
     path.unwrap_or(reference).rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
-fn is_absolute(reference: &str) -> bool {
+pub fn is_absolute(reference: &str) -> bool {
     reference.starts_with(['/', '\\']) || reference.split(['/', '\\']).next().is_some_and(|first| first.contains(':'))
 }
 
@@ -230,7 +241,12 @@ pub fn readings(folder: &Path, reference: &str) -> [PathBuf; 2] {
 
 /// The file that a source means by `reference`.
 pub fn locate(source: &SourceFile, reference: &str) -> Result<Option<PathBuf>> {
-    for file in readings(source.folder(), reference) {
+    locate_from(source, source.folder(), reference)
+}
+
+/// Likewise, for a reference that starts from another folder.
+pub fn locate_from(source: &SourceFile, folder: &Path, reference: &str) -> Result<Option<PathBuf>> {
+    for file in readings(folder, reference) {
         confine(source, &file, reference)?;
         if let Some(file) = in_any_case(&file).filter(|file| file.is_file()) {
             return confine(source, &file, reference).map(|()| Some(file));

@@ -226,10 +226,8 @@ fn every_font_sound_and_film_imports_and_is_refused_when_cut_short() {
             "video" => assert!((output.load::<Video>(name).duration - 5.0).abs() < 0.1, "{name}"),
             _ => assert!(output.load::<IesProfile>(name).intensities[0] > 0.0, "{name}"),
         }
-        // An MP3 file is only a row of frames, so half of one is a shorter sound.
-        if !name.ends_with(".mp3") {
-            assert_eq!(refusal(name, &bytes[..bytes.len() / 2]).code, Code::FileMalformed, "{name}");
-        }
+        assert_eq!(output.main().origin.diagnostics, [], "{name}");
+        assert_eq!(refusal(name, &bytes[..bytes.len() / 2]).code, Code::FileMalformed, "{name}");
     }
 }
 

@@ -143,3 +143,45 @@ fn a_wav_is_read_to_its_end() {
         assert_eq!(refusal(name, "<!doctype html>").code, Code::FileMalformed);
     }
 }
+
+/// 40 frames of silence, after one that counts them if `counted`.
+pub fn mp3(counted: bool) -> Vec<u8> {
+    let mut bytes = [&[0xff, 0xfb, 0x14, 0xc0][..], &[0; 92]].concat().repeat(40 + usize::from(counted));
+    if counted {
+        bytes[21..33].copy_from_slice(b"Xing\0\0\0\x01\0\0\0\x28");
+    }
+    bytes
+}
+
+#[test]
+fn an_mp3_that_is_cut_short_is_never_taken_in_silence() {
+    for counted in [true, false] {
+        let whole = cook_one("s.mp3", [&mp3(counted), &b"TAG"[..], &[b' '; 125]].concat()).unwrap();
+        assert_eq!((whole.load::<Audio>("s.mp3").frames, whole.main().origin.diagnostics.len()), (40 * 1152, 0));
+    }
+    for kept in [41 * 96 - 1, 39 * 96, 1000] {
+        assert_eq!(refusal("s.mp3", &mp3(true)[..kept]).code, Code::FileMalformed, "{kept}");
+    }
+    assert_eq!(cook_one("s.mp3", &mp3(false)[..1000]).unwrap().main().origin.diagnostics[0].code, Code::FileMalformed);
+}
+
+#[test]
+fn a_spot_light_keeps_its_cone() {
+    let light = r#"NodeAttribute: 7, "NodeAttribute::", "Light" { Properties70: {
+        P: "LightType", "enum", "", "",2
+        P: "InnerAngle", "Number", "", "A",30
+        P: "OuterAngle", "Number", "", "A",90
+      } }
+      Model: 8, "Model::Lamp", "Light" { }
+      Model: 2"#;
+    let fbx = FBX.replace("Model: 2", light).replace("  C: \"OO\",2,0", "C: \"OO\",8,0\nC: \"OO\",7,8\nC: \"OO\",2,0");
+    let mut model = Model::new();
+    model.json["nodes"][0] = json!({ "name": "Lamp", "extensions": { "KHR_lights_punctual": { "light": 0 } } });
+    let spot = json!({ "type": "spot", "spot": { "innerConeAngle": 15f32.to_radians() } });
+    model.json["extensions"] = json!({ "KHR_lights_punctual": { "lights": [spot] } });
+    for output in [cook_one("m.fbx", fbx).unwrap(), model.cook()] {
+        let spot = fields(&output.all().remove(0), "Lamp", "oriel.SpotLight");
+        let degrees = ["innerAngle", "outerAngle"].map(|key| spot[key].as_f64().unwrap().to_degrees().round());
+        assert_eq!((degrees, output.main().origin.diagnostics.len()), ([15.0, 45.0], 0));
+    }
+}

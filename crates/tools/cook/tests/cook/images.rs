@@ -112,21 +112,35 @@ fn a_sidecar_cuts_a_strip_into_layers_which_a_material_refuses() {
     assert!(report.problems.iter().any(|problem| problem.code == Code::FileMalformed));
 }
 
-/// A KTX2 file of one sRGB level, one texel wide, with one key and value.
-pub fn ktx2(texels: &[[u8; 4]], pair: &[u8]) -> Vec<u8> {
-    let (pairs, length) = ((4 + pair.len() as u32).next_multiple_of(4), texels.len() as u32 * 4);
-    let header = [43, 1, 1, texels.len() as u32, 0, 0, 1, 1, 0, 104, 28, 132, pairs, 0, 0, 0, 0];
-    let (level, format) = ([132 + pairs, 0, length, 0, length, 0], [28, 0, 24 << 16 | 2, 0x02_01_01, 0, 4, 0]);
-    let words = [&header[..], &level, &format, &[pair.len() as u32]].concat();
-    let mut bytes = [b"\xabKTX 20\xbb\r\n\x1a\n", bytemuck::cast_slice(&words), pair].concat();
-    bytes.resize(bytes.len().next_multiple_of(4), 0);
-    [&bytes, texels.as_flattened()].concat()
+#[test]
+fn radiance_with_a_shape_is_a_texture_of_half_floats() {
+    let mut bytes = Cursor::new(Vec::new());
+    let picture = Rgb32FImage::from_fn(2, 12, |x, y| Rgb([(x * 8 * (y / 2 + 1)) as f32; 3]));
+    picture.write_to(&mut bytes, ImageFormat::OpenExr).unwrap();
+    let shapes = [
+        (json!({ "shape": "cube" }), TextureShape::Cube, 24.0),
+        (json!({ "shape": "flat" }), TextureShape::Flat, 14.0),
+        (json!({ "shape": "array", "layers": 2 }), TextureShape::Array(2), 20.0),
+        (json!({ "shape": "volume", "layers": 6 }), TextureShape::Volume(6), 14.0),
+    ];
+    for (settings, shape, mean) in shapes {
+        let texture: Texture = cook_with("t.exr", bytes.get_ref(), settings).load("t.exr");
+        assert_eq!((texture.shape, texture.format), (shape, TexelFormat::Rgba16Float));
+        assert_eq!(bytemuck::cast::<[u8; 8], [f16; 4]>(*texture.data.last_chunk().unwrap())[0].to_f32(), mean);
+    }
 }
 
 #[test]
-fn ktx2_is_turned_upright_and_swizzled() {
-    let open = |pair| cook_one("t.ktx2", ktx2(&[[1, 2, 3, 4], WHITE], pair)).unwrap().load::<Texture>("t.ktx2");
-    assert_eq!(open(b"KTXorientation\0ru\0").data[..4], WHITE);
-    let swizzled = open(b"KTXswizzle\0bg01\0");
-    assert_eq!((&swizzled.data[..4], swizzled.format), (&[3, 2, 0, 255][..], TexelFormat::Rgba8Srgb));
+fn a_picture_too_large_to_draw_is_scaled_down_with_a_warning() {
+    let mut radiance = Cursor::new(Vec::new());
+    Rgb32FImage::from_pixel(8200, 2, Rgb([4.0; 3])).write_to(&mut radiance, ImageFormat::Hdr).unwrap();
+    let outputs = [("t.png", png(8200, &[BLACK, WHITE].repeat(8200))), ("t.hdr", radiance.into_inner())];
+    let [picture, sky] = outputs.map(|(name, bytes)| cook_one(name, bytes).unwrap());
+    for row in [picture.main(), sky.main()] {
+        assert_eq!((&row.facts["width"], &row.facts["cookedSize"]), (&json!(8200), &json!([4100, 1])));
+        assert_eq!(row.origin.diagnostics[0].code, Code::LimitExceeded);
+    }
+    let (texture, sky) = (picture.load::<Texture>("t.png"), sky.load::<Equirect>("t.hdr"));
+    assert_eq!((texture.width, texture.levels, texture.data[0]), (4100, 13, 188));
+    assert_eq!((sky.width, f16::from_bits(sky.texels[0][0]).to_f32()), (4100, 4.0));
 }

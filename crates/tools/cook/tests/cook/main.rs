@@ -1,6 +1,8 @@
 //! The cooker, through its public API.
 
 mod cache;
+mod compression;
+mod cookers;
 mod corpus;
 mod crashes;
 mod evidence;
@@ -8,6 +10,7 @@ mod formats;
 mod gltf;
 mod gltf_extensions;
 mod images;
+mod ktx2;
 mod moving;
 mod mutation;
 mod scenes;

@@ -7,10 +7,11 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering},
 };
 
+use ktx2::Format;
 use oriel_cook::{Schemas, cook_files};
 use oriel_core::Code;
 
-use crate::{formats, gltf::data_uri, gltf_extensions, images, scenes::scene, support::*, tiled};
+use crate::{formats, gltf::data_uri, gltf_extensions, ktx2::file, scenes::scene, support::*, tiled};
 
 /// Notes the largest single allocation of any test.
 struct Watched;
@@ -100,8 +101,9 @@ fn damaged_files_of_our_own_are_imported_or_refused() {
     survives("a.scene.json", "a.scene.json", scene(entities));
     let material = r#"{ "baseColor": [1, 1, 1], "normalMap": { "texture": "t.png", "uvSet": 1, "scale": [2, 2] } }"#;
     survives("a.material.json", "a.material.json", material);
-    let sidecar = r#"{ "format": 1, "id": "0f8fad5b-d9cb-469f-a165-70867728950e", "shape": "volume", "layers": 1 }"#;
+    let sidecar = r#"{ "format": 1, "id": "0f8fad5b-d9cb-469f-a165-70867728950e", "shape": "array", "layers": 1, "compression": "gpu" }"#;
     survives("t.png", "t.png.meta.json", sidecar);
+    survives("t.png", "../oriel.toml", format!("{}seconds = 5", crate::cookers::MANIFEST));
 }
 
 #[test]
@@ -115,5 +117,14 @@ fn damaged_files_of_other_formats_are_imported_or_refused() {
     ] {
         survives(name, name, text);
     }
-    survives("a.ktx2", "a.ktx2", images::ktx2(&[[9; 4]; 2], b"KTXswizzle\0bg01\0"));
+    for (format, length) in [
+        (Format::R8G8B8A8_SRGB, 8),
+        (Format::R32G32_SFLOAT, 16),
+        (Format::BC6H_SFLOAT_BLOCK, 16),
+        (Format::BC7_SRGB_BLOCK, 16),
+    ] {
+        survives("a.ktx2", "a.ktx2", file(format, [1, 2], &vec![9; length], b"KTXswizzle\0bg01\0"));
+    }
+    survives("a.mp3", "a.mp3", formats::mp3(true));
+    survives("a.wav", "a.wav", formats::wav(4000));
 }

@@ -156,6 +156,14 @@ pub fn cook_one(name: &str, bytes: impl AsRef<[u8]>) -> Result<Output> {
     Output::of(&Project::new().write(name, bytes).file(name))
 }
 
+/// Likewise, with some settings in its sidecar.
+pub fn cook_with(name: &str, bytes: impl AsRef<[u8]>, mut settings: Value) -> Output {
+    let project = Project::new();
+    settings["id"] = "0f8fad5b-d9cb-469f-a165-70867728950e".into();
+    Output::of(&project.write(&format!("{name}.meta.json"), settings.to_string()).write(name, bytes).file(name))
+        .unwrap()
+}
+
 pub fn refusal(name: &str, bytes: impl AsRef<[u8]>) -> Error {
     let error = cook_one(name, bytes).err().expect("it is refused");
     assert!(error.detail["file"].as_str().unwrap().ends_with(name), "{error}");

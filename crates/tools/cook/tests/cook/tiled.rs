@@ -9,7 +9,7 @@ use crate::support::*;
 
 pub const TMX: &str = r##"<?xml version="1.0"?>
 <map orientation="orthogonal" width="2" height="1" tilewidth="1" tileheight="1">
- <tileset firstgid="1" name="Ground" tilewidth="1" tileheight="1"><image source="t.png" trans="ff00ff" width="2" height="1"/></tileset>
+ <tileset firstgid="1" name="Ground" tilewidth="1" tileheight="1"><image source="t.png" trans="ff00ff" width="2" height="1"/><wangsets><wangset name="Shore" type="corner"><wangcolor name="Sand" probability="0.5"/><wangtile tileid="1" wangid="0,1,0,0,0,1,0,0"/></wangset></wangsets></tileset>
  <group name="7" opacity="0.5">
   <layer name="Floor" width="2" height="1"><data encoding="csv">1,2147483650</data></layer>
  </group>
@@ -20,7 +20,8 @@ pub const TMX: &str = r##"<?xml version="1.0"?>
 </map>"##;
 
 pub const TMJ: &str = r##"{ "type": "map", "tiledversion": "1.11", "orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 1, "tileheight": 1,
- "tilesets": [{ "firstgid": 1, "name": "Ground", "tilewidth": 1, "tileheight": 1, "image": "t.png", "transparentcolor": "#ff00ff", "columns": 2, "tilecount": 2 }],
+ "tilesets": [{ "firstgid": 1, "name": "Ground", "tilewidth": 1, "tileheight": 1, "image": "t.png", "transparentcolor": "#ff00ff", "columns": 2, "tilecount": 2,
+  "wangsets": [{ "name": "Shore", "type": "corner", "colors": [{ "name": "Sand", "probability": 0.5 }], "wangtiles": [{ "tileid": 1, "wangid": [0, 1, 0, 0, 0, 1, 0, 0] }] }] }],
  "layers": [
   { "type": "group", "name": "7", "opacity": 0.5, "layers": [{ "type": "tilelayer", "name": "Floor", "width": 2, "height": 1, "data": [1, 2147483650] }] },
   { "type": "objectgroup", "visible": false, "objects": [
@@ -40,6 +41,11 @@ fn a_map_is_the_same_in_xml_and_json() {
     assert_eq!(map, json.load("m.json"));
     assert_eq!(xml.load::<Tileset>("#tileset/Ground"), json.load("#tileset/Ground"));
     assert_eq!(xml.load::<Texture>("#texture/t.png").data[..8], [255, 0, 255, 0, 255, 255, 255, 255]);
+    let shore = xml.load::<Tileset>("#tileset/Ground").wang_sets.remove(0);
+    assert_eq!(
+        (shore.matches, shore.terrains[0].1, shore.tiles[0]),
+        ([false, true], 0.5, (1, [0, 1, 0, 0, 0, 1, 0, 0]))
+    );
     let [group, floor, things] = &map.layers[..] else { panic!("{map:?}") };
     assert_eq!((group.tags.name.as_str(), group.tint.a, floor.group, things.visible), ("7", 0.5, Some(0), false));
     let (LayerContent::Tiles(chunks), LayerContent::Objects(objects)) = (&floor.content, &things.content) else {

@@ -74,6 +74,26 @@ super::section! {
     expected "`{asset}` to cook"
     hint "correct that file first";
 
+    /// An asset is made from another that is made from it: a material's parent, or a pack that is named by a pack.
+    AssetCycle = "asset-cycle" { chain: Vec<String> }
+    expected "no asset to be made from itself"
+    hint "remove one reference along the `chain`; a pack names its own assets as `#KEY`";
+
+    /// The executable that cooks one of a game's own kinds could not be started, or did not succeed.
+    CookerFailed = "cooker-failed" { kind: String, status: Option<i32>, message: String }
+    expected "the cooker of the kind {kind} to succeed"
+    hint "correct the source as `message` says, or the cooker that `oriel.toml` names";
+
+    /// The executable that cooks one of a game's own kinds ran past its time, and was ended.
+    CookerTimeout = "cooker-timeout" { kind: String, seconds: f64 }
+    expected "the cooker of the kind {kind} to end within {seconds} s"
+    hint "make it faster, or raise its `seconds` in `oriel.toml`";
+
+    /// A name is not that of a pack which was admitted, or of an instance which was generated.
+    PackNotFound = "pack-not-found" { name: String }
+    expected "a pack or an instance called `{name}`"
+    hint "admit the pack first, and use the name that it was given";
+
     /// An importer, or a library that it uses, panicked.
     ImporterCrashed = "importer-crashed" { reason: String }
     expected "the importer to read the file or refuse it"

@@ -3,6 +3,7 @@
 //! Invariant: ufbx opens no file, and hands over metres with +Y up, with pivots and geometry transforms already folded
 //! into plain nodes.
 
+pub mod library;
 mod material;
 mod mesh;
 
@@ -58,13 +59,9 @@ pub fn import_obj(import: &mut Import, bytes: &[u8]) -> Result<()> {
     let text = files::text(bytes).0;
     check_vertices(&text, &import.source.shown)?;
     let mut libraries = String::new();
-    for names in text.lines().filter_map(|line| line.trim().strip_prefix("mtllib")).map(str::trim) {
-        // One name with spaces is commoner than several names, unless each of them ends as a library does.
-        let several = names.split_whitespace().all(|name| name.to_lowercase().ends_with(".mtl"));
-        for name in if several { names.split_whitespace().collect() } else { vec![names.trim_matches('"')] } {
-            if let Some(library) = import.read_optional(&[name, file_name(name)], None)? {
-                libraries += &(files::text(&library).0 + "\n");
-            }
+    for name in library::library_names(&text) {
+        if let Some(library) = import.read_optional(&[name, file_name(name)], None)? {
+            libraries.extend(files::text(&library).0.lines().map(library::for_ufbx));
         }
     }
     convert(
@@ -186,6 +183,11 @@ fn read_node(import: &mut Import, node: &ufbx::Node) -> ModelNode {
         match light.type_ {
             ufbx::LightType::Directional => read.add_sun(color, intensity * SUN_LUX, vector(light.local_direction)),
             ufbx::LightType::Point => read.add_lamp(color, intensity * LAMP_CANDELAS, None),
+            ufbx::LightType::Spot => {
+                // FBX measures a cone from side to side.
+                let angles = [light.inner_angle, light.outer_angle].map(|degrees| (degrees as f32).to_radians() / 2.0);
+                read.add_spot(color, intensity * LAMP_CANDELAS, None, vector(light.local_direction), angles);
+            }
             other => import.warn(unsupported("FBX", format!("a light of the type {other:?}, which is left out"))),
         }
     }

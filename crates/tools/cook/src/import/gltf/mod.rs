@@ -15,6 +15,7 @@ mod scene;
 use oriel_core::{Error, Result};
 
 use self::buffers::Buffers;
+pub use self::buffers::open_container;
 use super::{Import, keys::Keys, malformed, model::Model, unsupported};
 use crate::Node;
 
@@ -57,7 +58,7 @@ struct Document<'a> {
 }
 
 pub fn import(import: &mut Import, bytes: &[u8]) -> Result<()> {
-    let (text, binary) = buffers::open_container(bytes)?;
+    let (text, binary) = open_container(bytes)?;
     let root = Node::parse(text, &import.source.shown, FORMAT)?;
     check_support(&root)?;
     let document = Document { buffers: Buffers::load(import, &root, binary)?, root: &root };

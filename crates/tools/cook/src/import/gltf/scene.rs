@@ -93,6 +93,11 @@ fn read_node(import: &mut Import, document: &Document, node: &Node) -> Result<Mo
         match light.need("type")?.read()? {
             "directional" => read.add_sun(color, intensity, Vec3::NEG_Z),
             "point" => read.add_lamp(color, intensity, light.optional("range")?),
+            "spot" => {
+                let angle = |key, default| light.get("spot").map_or(Ok(default), |cone| cone.or(key, default));
+                let angles = [angle("innerConeAngle", 0.0)?, angle("outerConeAngle", std::f32::consts::FRAC_PI_4)?];
+                read.add_spot(color, intensity, light.optional("range")?, Vec3::NEG_Z, angles);
+            }
             other => import.warn(light.blame(unsupported(FORMAT, format!("a {other} light, which is left out")))),
         }
     }

@@ -83,11 +83,30 @@ impl ModelNode {
 
     /// With no range, it reaches as far as it gives a hundredth of a lux.
     pub fn add_lamp(&mut self, color: Vec3, candelas: f32, range: Option<f32>) {
-        let [intensity, range] =
-            [candelas, range.unwrap_or(candelas.sqrt() * 10.0)].map(|n| float_value(within(n, 0.0, 1e30)));
-        self.components
-            .push(("PointLight", json!({ "color": light_color(color), "intensity": intensity, "range": range })));
+        self.components.push(("PointLight", lamp(color, candelas, range)));
     }
+
+    /// A lamp that is full within `inner` radians of `direction`, and dark past `outer`.
+    pub fn add_spot(
+        &mut self,
+        color: Vec3,
+        candelas: f32,
+        range: Option<f32>,
+        direction: Vec3,
+        [inner, outer]: [f32; 2],
+    ) {
+        // The nearest `f32` to a right angle is a little over it.
+        let (mut fields, outer) = (lamp(color, candelas, range), within(outer, 1e-3, 1.570_79));
+        fields["direction"] = numbers(direction.normalize_or(Vec3::NEG_Z).to_array());
+        (fields["innerAngle"], fields["outerAngle"]) = (float_value(within(inner, 0.0, outer)), float_value(outer));
+        self.components.push(("SpotLight", fields));
+    }
+}
+
+fn lamp(color: Vec3, candelas: f32, range: Option<f32>) -> Value {
+    let [intensity, range] =
+        [candelas, range.unwrap_or(candelas.sqrt() * 10.0)].map(|n| float_value(within(n, 0.0, 1e30)));
+    json!({ "color": light_color(color), "intensity": intensity, "range": range })
 }
 
 /// Clamps, and turns NaN into `least`.

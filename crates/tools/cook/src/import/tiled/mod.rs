@@ -4,7 +4,9 @@
 //! digits that the XML has.
 
 mod layers;
+mod terrain;
 mod values;
+mod xml;
 
 use std::{collections::BTreeMap, path::PathBuf};
 
@@ -39,7 +41,7 @@ fn parse(bytes: &[u8], file: &str) -> Result<Node> {
         "value",
     ];
     let is_xml = files::text(bytes).0.trim_start().starts_with('<');
-    if is_xml { Node::parse_xml(bytes, file, FORMAT, TEXTUAL) } else { Node::parse(bytes, file, FORMAT) }
+    if is_xml { xml::parse(bytes, file, FORMAT, TEXTUAL) } else { Node::parse(bytes, file, FORMAT) }
 }
 
 pub fn import(import: &mut Import, bytes: &[u8]) -> Result<()> {
@@ -165,6 +167,7 @@ impl Reader<'_, '_> {
             }
             set.tiles.push(tile);
         }
+        set.wang_sets = terrain::read(self.import, node)?;
         let span = set.tiles.iter().map(|tile| tile.id.saturating_add(1)).fold(set.count.max(1), u32::max);
         let key = if main { String::new() } else { format!("tileset/{}", self.keys[1].next(&set.tags.name)) };
         Ok((self.import.add(&key, &set, json!({ "tiles": set.count }))?, span))
@@ -186,7 +189,7 @@ impl Reader<'_, '_> {
         let mut handle = Handle::NONE;
         if let Some(bytes) = self.import.read_optional(&[&reference], Some(source.place()))? {
             self.import.spend(image::unpacked_size(&bytes))?;
-            let mut texture = image::read_texture(&bytes, Some(false), false).map_err(|error| source.blame(error))?;
+            let mut texture = image::read_flat(&bytes, false).map_err(|error| source.blame(error))?;
             texture
                 .data
                 .as_chunks_mut()

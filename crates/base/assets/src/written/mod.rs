@@ -1,0 +1,9 @@
+//! What people write, and how it becomes assets. It is here, not in the cooker, because a running game reads packs.
+
+mod json;
+mod node;
+
+pub use self::{
+    json::{Cursor, text},
+    node::{Content, Node, Plain},
+};
