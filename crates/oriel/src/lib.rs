@@ -6,7 +6,10 @@
 mod ecs;
 
 pub use oriel_app::{App, AppSettings, AppState, Content, Recording};
-pub use oriel_assets::{Equirect, MeshPart, Sampler, TexelFormat, Texture, TextureShape, TextureSlot, Topology, Wrap};
+pub use oriel_assets::{
+    Artifact, AssetRow, Digest, Equirect, Evidence, Freshness, MeshPart, Progress, Sampler, TexelFormat, Texture,
+    TextureShape, TextureSlot, Topology, VertexAttribute, Wrap,
+};
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{InputEvent, PlayerInput};
 pub use serde;
@@ -21,16 +24,17 @@ pub use self::{ecs::*, prelude::*};
 /// What nearly every game uses.
 pub mod prelude {
     pub use oriel_app::{AppCommands, WorldPolicy};
-    pub use oriel_assets::{AlphaMode, BuiltinMesh, Material, Mesh, Scene};
+    pub use oriel_assets::{AlphaMode, BuiltinMesh, LoadState, Material, Mesh, Scene};
     pub use oriel_core::{
         Color, Error, Handle, Result,
         math::{self, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4},
     };
     pub use oriel_input::{Input, Key};
     pub use oriel_scene::{
-        Assets, Camera, DirectionalLight, EnvironmentLight, GlobalTransform, Hierarchy, Instances, MeshRenderer,
-        Mobility, MobilityKind, Name, PointLight, Projection, SceneInstance, Sky, Tonemap, Transform, Visibility,
-        VisibilityState,
+        AssetChange, AssetEvent, AssetScope, Assets, Camera, DirectionalLight, EnvironmentLight, GlobalTransform,
+        Hierarchy, Instances, MaterialOverride, MaterialSlots, MaterialValues, MaterialVariant, MeshRenderer, Mobility,
+        MobilityKind, Name, PointLight, Projection, SceneInstance, Sky, SpotLight, Tonemap, Transform, VertexOverride,
+        Visibility, VisibilityState,
     };
 
     pub use crate::ecs::common::*;

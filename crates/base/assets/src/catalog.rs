@@ -3,19 +3,12 @@
 //! Invariant: rows that come from outside are checked as a whole before any is used, so a bad catalog or a bad change
 //! never replaces a good one.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fmt,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_core::{Error, Guid, Map, Result, Value, codes};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize, de};
 
-use crate::{BuiltinMesh, Source};
-
-/// The BLAKE3 hash of an asset's cooked bytes.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Digest([u8; 32]);
+use crate::{BuiltinMesh, Digest, Source};
 
 /// A run of bytes in a pack.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,6 +66,7 @@ pub struct Catalog {
     scope: String,
     rows: BTreeMap<Guid, Row>,
     paths: BTreeMap<String, Guid>,
+    failures: BTreeMap<String, Error>,
 }
 
 /// What changed between two revisions of a [`Catalog`].
@@ -90,6 +84,9 @@ pub struct Delta {
     pub changed: Vec<Row>,
     /// Rows that are gone.
     pub removed: Vec<Guid>,
+    /// All that [`Catalog::failures`] then gives.
+    #[serde(default)]
+    pub failures: BTreeMap<String, Error>,
 }
 
 const FORMAT: u64 = 1;
@@ -101,6 +98,8 @@ struct Stored<Rows> {
     scope: String,
     #[serde(default = "Option::default")]
     rows: Option<Rows>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    failures: BTreeMap<String, Error>,
 }
 
 fn malformed(reason: impl ToString) -> Error {
@@ -121,12 +120,22 @@ impl Catalog {
     /// A catalog of these rows, which are trusted.
     pub fn new(rows: impl IntoIterator<Item = Row>) -> Self {
         let rows: BTreeMap<_, _> = rows.into_iter().map(|row| (row.guid, row)).collect();
-        Self { scope: String::new(), paths: rows.values().map(|row| (row.path.clone(), row.guid)).collect(), rows }
+        Self { paths: rows.values().map(|row| (row.path.clone(), row.guid)).collect(), rows, ..Self::default() }
     }
 
     /// Says which project it belongs to.
     pub fn with_scope(self, scope: impl Into<String>) -> Self {
         Self { scope: scope.into(), ..self }
+    }
+
+    /// Says which sources did not cook.
+    pub fn with_failures(self, failures: BTreeMap<String, Error>) -> Self {
+        Self { failures, ..self }
+    }
+
+    /// Why each source that did not cook failed, by its path. Any rows that it has are its last good version.
+    pub fn failures(&self) -> &BTreeMap<String, Error> {
+        &self.failures
     }
 
     /// Reads the catalog of a cooked folder.
@@ -143,7 +152,13 @@ impl Catalog {
             return Err(Error::from(error).in_file(Self::FILE));
         }
         let stored: Stored<Vec<Row>> = serde_json::from_slice(bytes).map_err(malformed)?;
-        Ok(Self::checked(stored.rows.ok_or_else(|| malformed("it has no `rows`"))?)?.with_scope(stored.scope))
+        let rows = stored.rows.ok_or_else(|| malformed("it has no `rows`"))?;
+        Ok(Self::checked(rows)?.with_scope(stored.scope).with_failures(stored.failures))
+    }
+
+    /// A catalog of the same project with these rows in place of its own, once they are checked.
+    pub(crate) fn with_rows(&self, rows: impl Iterator<Item = Row>) -> Result<Self> {
+        Ok(Self::checked(rows.collect())?.with_scope(&self.scope).with_failures(self.failures.clone()))
     }
 
     fn checked(rows: Vec<Row>) -> Result<Self> {
@@ -175,7 +190,8 @@ impl Catalog {
 
     /// Its stored form.
     pub fn encode(&self) -> Vec<u8> {
-        let stored = Stored { format: FORMAT, scope: self.scope.clone(), rows: Some(Vec::from_iter(self.rows())) };
+        let (scope, failures) = (self.scope.clone(), self.failures.clone());
+        let stored = Stored { format: FORMAT, scope, rows: Some(Vec::from_iter(self.rows())), failures };
         serde_json::to_vec(&stored).expect("rows are plain data")
     }
 
@@ -202,6 +218,7 @@ impl Catalog {
             added,
             changed,
             removed,
+            failures: newer.failures.clone(),
         };
         Ok((self != newer).then(delta))
     }
@@ -215,7 +232,7 @@ impl Catalog {
             rows.remove(guid).ok_or_else(|| malformed(format!("a change names the row {guid}, which is not there")))?;
         }
         let new = delta.added.iter().chain(&delta.changed).cloned();
-        let next = Self::checked(rows.into_values().chain(new).collect())?.with_scope(&delta.scope);
+        let next = self.with_rows(rows.into_values().chain(new))?.with_failures(delta.failures.clone());
         same("revision", delta.to, next.revision())?;
         *self = next;
         Ok(())
@@ -249,39 +266,11 @@ impl Catalog {
     pub fn find(&self, name: &str) -> Result<&Row> {
         self.find_path(name).or_else(|| self.get(Guid::parse(name)?)).ok_or_else(|| {
             let real = self.paths.keys().map(String::as_str).chain(BuiltinMesh::ALL.map(BuiltinMesh::name));
-            Error::from(codes::AssetNotFound { asset: name.into() }).with_nearest(name, real)
+            let error = Error::from(codes::AssetNotFound { asset: name.into() });
+            match self.failures.get(name.split('#').next().unwrap_or(name)) {
+                Some(failure) => error.with_hint("correct its source, which does not cook").with_cause(failure.clone()),
+                None => error.with_nearest(name, real),
+            }
         })
-    }
-}
-
-impl Digest {
-    /// The digest of these bytes.
-    pub fn of(bytes: &[u8]) -> Self {
-        Self(blake3::hash(bytes).into())
-    }
-}
-
-impl fmt::Display for Digest {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        blake3::Hash::from(self.0).fmt(f)
-    }
-}
-
-impl fmt::Debug for Digest {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl Serialize for Digest {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.to_string())
-    }
-}
-
-impl<'de> Deserialize<'de> for Digest {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let hash = blake3::Hash::from_hex(String::deserialize(deserializer)?);
-        hash.map(|hash| Self(hash.into())).map_err(de::Error::custom)
     }
 }

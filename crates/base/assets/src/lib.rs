@@ -6,15 +6,23 @@
 mod builtin;
 mod catalog;
 mod cooked;
+mod digest;
 mod kinds;
 mod loader;
+mod picture;
 mod registry;
 pub mod texels;
+mod vertices;
 pub mod written;
 
 pub use builtin::BuiltinMesh;
-pub use catalog::{Catalog, Delta, Digest, Location, Origin, Row};
+pub use catalog::{Catalog, Delta, Location, Origin, Row};
 pub use cooked::Cooked;
+pub use digest::Digest;
 pub use kinds::*;
 pub use loader::{AssetRef, Loader, Payload, Reading, Source};
-pub use registry::{LoadState, Progress, Registry};
+pub use picture::decode_image;
+pub use registry::{
+    Artifact, AssetRow, Decoder, Evidence, Freshness, LoadState, Progress, Registry, RowChange, RowNews,
+};
+pub use vertices::{Corners, MeshOutline, VertexAttribute, VertexPatch};

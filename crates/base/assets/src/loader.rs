@@ -14,7 +14,7 @@ use std::{
 use oriel_core::{Guid, Result, codes};
 use serde::{Deserialize, Serialize};
 
-use crate::{Digest, Location, Row, cooked::plain};
+use crate::{Digest, Location, Row, VertexPatch, cooked::plain};
 
 /// A read that is under way.
 pub type Reading = Pin<Box<dyn Future<Output = Result<Vec<u8>>>>>;
@@ -61,6 +61,8 @@ pub enum Payload {
     Stored(Location),
     /// Right here: it is built in, or the game made it.
     Inline(#[serde(with = "plain")] Vec<u8>),
+    /// Those of this mesh, with other vertices.
+    Patched(Box<(AssetRef, VertexPatch)>),
 }
 
 /// A queue of reads from one [`Source`].
@@ -77,11 +79,16 @@ impl Loader {
 
     /// Starts fetching an asset.
     pub fn request(&mut self, asset: AssetRef) {
-        let reading = match &asset.payload {
+        let reading = self.read(&asset);
+        self.queue.push_back((asset, reading));
+    }
+
+    fn read(&self, asset: &AssetRef) -> Reading {
+        match &asset.payload {
             Payload::Stored(at) => self.source.read(&at.pack, Some(at.offset..at.offset.saturating_add(at.length))),
             Payload::Inline(bytes) => Box::pin(std::future::ready(Ok(bytes.clone()))),
-        };
-        self.queue.push_back((asset, reading));
+            Payload::Patched(patched) => self.read(&patched.0),
+        }
     }
 
     /// How many results have not been taken.
@@ -107,7 +114,7 @@ impl Loader {
         let Some((_, reading)) = self.queue.front_mut() else { return Poll::Ready(None) };
         let bytes = std::task::ready!(reading.as_mut().poll(context));
         Poll::Ready(self.queue.pop_front().map(|(asset, _)| {
-            let verified = bytes.and_then(|bytes| asset.verify(&bytes).map(|()| bytes));
+            let verified = bytes.and_then(|bytes| asset.finish(bytes));
             (asset, verified)
         }))
     }
@@ -125,6 +132,15 @@ impl AssetRef {
         match &self.payload {
             Payload::Stored(location) => location.length,
             Payload::Inline(bytes) => bytes.len() as u64,
+            Payload::Patched(patched) => patched.0.length(),
+        }
+    }
+
+    /// Turns what was read into its cooked bytes.
+    fn finish(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
+        match &self.payload {
+            Payload::Patched(patched) => patched.1.apply(&patched.0.finish(bytes)?, &self.name),
+            _ => self.verify(&bytes).map(|()| bytes),
         }
     }
 

@@ -39,6 +39,12 @@ impl<T> Handle<T> {
     }
 }
 
+impl<T> From<Handle<T>> for Guid {
+    fn from(handle: Handle<T>) -> Self {
+        handle.0
+    }
+}
+
 // Derives would ask the same of `T`, which is only a marker.
 impl<T> Copy for Handle<T> {}
 

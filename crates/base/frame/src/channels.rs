@@ -14,10 +14,19 @@ use crate::{Channel, Rows};
 pub const ASSETS: Channel<Vec<AssetChange>> = Channel::new("assets");
 /// Models by id. None frees an id, which no instance uses once this frame is applied.
 pub const MODELS: Channel<Vec<(u32, Option<Model>)>> = Channel::new("models");
+/// For models of this frame's `MODELS` that have them, the materials of named slots. They come before `Model::material`.
+pub const MODEL_SLOTS: Channel<Vec<(u32, SlotMaterials)>> = Channel::new("model-slots");
 /// Instances that came, went, or changed model. A slot appears once at most.
 pub const INSTANCES: Rows<InstanceRow> = Rows::new("instances");
 /// Instances that moved; one that came is always here. A slot appears once at most.
 pub const TRANSFORMS: Rows<TransformRow> = Rows::new("transforms");
+/// Instances whose own material values changed, each with all that it now has. Emptying a slot takes its values too;
+/// a change of model does not.
+pub const INSTANCE_VALUES: Channel<Vec<(u32, NamedNumbers)>> = Channel::new("instance-values");
+/// All overrides of material parameters. A material and a parameter appear together once at most.
+pub const MATERIAL_OVERRIDES: Channel<Vec<ParameterOverride>> = Channel::new("material-overrides");
+/// The time in seconds of the World that gives the camera, for shaders.
+pub const TIME: Channel<f32> = Channel::new("time");
 /// Point lights that came, went or changed. A slot appears once at most.
 pub const POINT_LIGHTS: Rows<PointLightRow> = Rows::new("point-lights");
 /// All directional lights.
@@ -43,6 +52,25 @@ pub struct Model {
     pub mesh: Guid,
     /// The material for every part, or none for the mesh's own.
     pub material: Guid,
+}
+
+/// Materials, by the name of the slot that each is for.
+pub type SlotMaterials = Vec<(String, Guid)>;
+
+/// Values of material parameters, by name.
+pub type NamedNumbers = Vec<(String, Vec<f32>)>;
+
+/// A value in place of one of a material's own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ParameterOverride {
+    /// The material.
+    pub material: Guid,
+    /// The parameter's name.
+    pub parameter: String,
+    /// One to four numbers, or none for a texture.
+    pub numbers: Vec<f32>,
+    /// The texture, or none for numbers.
+    pub texture: Guid,
 }
 
 /// What is in an instance slot. Slots are dense and stable; a freed one is used again.

@@ -24,9 +24,22 @@ pub(crate) struct Turn {
     /// Each event, with its player.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<(u32, InputEvent)>,
-    /// The Worlds in which scenes had loaded and were spawned first, and how many.
+    /// The Worlds that something had reached since the last frame.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub spawned: Vec<(String, u32)>,
+    pub arrived: Vec<(String, Arrivals)>,
+}
+
+/// How much reached one World between two frames. The order is fixed, so counts say it all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Arrivals {
+    /// Assets that loaded or failed to.
+    pub loads: u32,
+    /// Scenes that were spawned or edited.
+    pub scenes: u32,
+}
+
+impl Arrivals {
+    pub const ALL: Self = Self { loads: u32::MAX, scenes: u32::MAX };
 }
 
 impl Recording {

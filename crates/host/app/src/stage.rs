@@ -1,6 +1,6 @@
 //! One World of an App, with its plugins and its loads.
 //!
-//! Invariant: what has loaded reaches the World only through [`Stage::spawn_scenes`], between updates.
+//! Invariant: what has loaded reaches the World only through [`Stage::pump`], between updates.
 
 use std::task::{Context, Poll};
 
@@ -11,7 +11,10 @@ use oriel_input::Input;
 use oriel_plugin::{Plugins, Scope};
 use oriel_scene::{Assets, Mirror, Spawner};
 
-use crate::{App, AppCommands, AppSettings, invalid, recording::Turn};
+use crate::{
+    App, AppCommands, AppSettings, invalid,
+    recording::{Arrivals, Turn},
+};
 
 /// How an App treats one of its Worlds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,8 +64,10 @@ pub(crate) struct Stage {
     pub policy: WorldPolicy,
     /// What the renderer knows of it. None until it is next published.
     pub mirror: Option<Mirror>,
-    /// How many scenes were spawned since the last turn.
-    pub spawned: u32,
+    /// What has reached it since the last turn.
+    pub arrived: Arrivals,
+    /// Whether it has had all that it needs to start.
+    ready: bool,
     plugins: Plugins,
     spawner: Spawner,
     loader: Loader,
@@ -80,34 +85,49 @@ impl Stage {
         })?;
         let first = scene.map(|scene| world.resource::<Assets>()?.find(scene)).transpose()?;
         let (spawner, loader) = (Spawner::new(&mut world, first)?, Loader::new(settings.content.source()));
-        let policy = WorldPolicy::default();
-        Ok(Self { name: name.into(), world, policy, mirror: None, spawned: 0, plugins, spawner, loader })
+        let (policy, arrived) = Default::default();
+        Ok(Self { name: name.into(), world, policy, mirror: None, arrived, ready: false, plugins, spawner, loader })
     }
 
     pub fn add_plugin(&mut self, plugin: impl FnOnce(&mut Scope) -> Result<()> + 'static) -> Result<()> {
         self.plugins.start(&mut self.world, plugin).map(drop)
     }
 
-    /// Spawns the scenes that have loaded, until `self.spawned` is `most`. Pending if it stopped for want of one.
-    pub fn spawn_scenes(&mut self, most: u32, context: &mut Context) -> Poll<Result<()>> {
-        while self.spawned < most {
-            match self.spawner.spawn_next(&mut self.world)? {
-                Poll::Ready(true) => self.spawned += 1,
-                Poll::Ready(false) => break,
-                Poll::Pending => {
-                    let registry = self.world.resource_mut::<Assets>()?.registry();
-                    registry.take_requests().into_iter().for_each(|asset| self.loader.request(asset));
-                    let (asset, bytes) = std::task::ready!(self.loader.poll(context)).expect("a load is pending");
-                    registry.deliver(&asset, bytes);
+    /// Hands over what has loaded, in the order asked, and spawns the scenes that this allows, until `self.arrived`
+    /// is `most`. Pending if it stopped for want of a load.
+    pub fn pump(&mut self, most: Arrivals, context: &mut Context) -> Poll<Result<()>> {
+        loop {
+            Assets::announce(&mut self.world, !self.ready)?;
+            // A followed asset may declare the components that a scene uses.
+            let held_back = self.world.resource::<Assets>()?.awaits_followed();
+            let mut waiting = self.arrived.scenes < most.scenes;
+            if waiting && !held_back {
+                match self.spawner.spawn_next(&mut self.world)? {
+                    Poll::Ready(true) => {
+                        self.arrived.scenes += 1;
+                        continue;
+                    }
+                    Poll::Ready(false) => waiting = false,
+                    Poll::Pending => {}
                 }
             }
+            self.ready |= !held_back && self.spawner.has_first();
+            let registry = self.world.resource_mut::<Assets>()?.registry();
+            registry.take_requests().into_iter().for_each(|asset| self.loader.request(asset));
+            let next = if waiting || self.arrived.loads < most.loads {
+                std::task::ready!(self.loader.poll(context))
+            } else {
+                None
+            };
+            let Some((asset, bytes)) = next else { return Poll::Ready(Ok(())) };
+            registry.deliver(&asset, bytes);
+            self.arrived.loads += 1;
         }
-        Poll::Ready(Ok(()))
     }
 
-    /// Whether its first scene is there, so that it can run.
+    /// Whether its first scene, and every asset that was followed from the start, is there, so that it can run.
     pub fn is_ready(&self) -> bool {
-        self.spawner.has_first()
+        self.ready
     }
 
     /// Runs one turn. `tick` is the main World's fixed step, which a stepped turn lasts.

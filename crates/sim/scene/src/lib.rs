@@ -16,7 +16,7 @@ use oriel_core::Result;
 use oriel_plugin::Scope;
 
 pub use self::{
-    assets::Assets,
+    assets::{AssetChange, AssetEvent, AssetScope, Assets},
     components::*,
     motion::interpolate,
     propagate::propagate,
@@ -38,8 +38,14 @@ pub fn plugin(scope: &mut Scope, catalog: Catalog) -> Result<()> {
     world.register::<Camera>()?;
     world.register::<MeshRenderer>()?;
     world.register::<Instances>()?;
+    world.register::<MaterialSlots>()?;
+    world.register::<MaterialVariant>()?;
+    world.register::<MaterialValues>()?;
+    world.register::<MaterialOverride>()?;
+    world.register::<VertexOverride>()?;
     world.register::<DirectionalLight>()?;
     world.register::<PointLight>()?;
+    world.register::<SpotLight>()?;
     world.register::<EnvironmentLight>()?;
     world.register::<Sky>()?;
     propagate::plugin(scope)?;

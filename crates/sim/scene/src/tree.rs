@@ -28,26 +28,7 @@ mod sealed {
 
 impl Hierarchy for World {
     fn find(&self, name: &str) -> Result<Entity> {
-        let named = || self.entities().filter_map(|entity| Some((entity, self.try_get::<Name>(entity)?.0.as_str())));
-        let ends_so = |path: &str| path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
-        let likely = named().filter(|(_, own)| name.ends_with(own)).map(|(entity, _)| (self.path(entity), entity));
-        let mut found: Vec<_> = likely.filter(|(path, _)| ends_so(path)).collect();
-        if found.iter().any(|(path, _)| path == name) {
-            found.retain(|(path, _)| path == name);
-        }
-        match found.as_slice() {
-            [(_, entity)] => Ok(*entity),
-            [] => {
-                let last = name.rsplit('/').next().unwrap_or(name);
-                let error = Error::from(codes::EntityNotFound { name: name.into() });
-                Err(error.with_nearest(last, named().map(|(_, own)| own).filter(|own| *own != last)))
-            }
-            _ => {
-                found.sort_unstable();
-                let paths = found.into_iter().take(20).map(|(path, _)| path).collect();
-                Err(codes::AmbiguousName { name: name.into(), paths }.into())
-            }
-        }
+        find_among(self, || self.entities(), "", name)
     }
 
     fn path(&self, entity: Entity) -> String {
@@ -60,6 +41,37 @@ impl Hierarchy for World {
     fn is_visible(&self, entity: Entity) -> bool {
         let mut states = lineage(self, entity).filter_map(|entity| Some(self.try_get::<Visibility>(entity)?.state));
         states.find(|&state| state != VisibilityState::Inherited) != Some(VisibilityState::Hidden)
+    }
+}
+
+/// Like [`Hierarchy::find`], among some entities whose paths all start with `above`.
+pub(crate) fn find_among<I: Iterator<Item = Entity>>(
+    world: &World,
+    entities: impl Fn() -> I,
+    above: &str,
+    name: &str,
+) -> Result<Entity> {
+    let named = || entities().filter_map(|entity| Some((entity, world.try_get::<Name>(entity)?.0.as_str())));
+    let ends_so = |path: &str| path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
+    let likely = named()
+        .filter(|(_, own)| name.ends_with(own))
+        .map(|(entity, _)| (world.path(entity)[above.len()..].to_owned(), entity));
+    let mut found: Vec<_> = likely.filter(|(path, _)| ends_so(path)).collect();
+    if found.iter().any(|(path, _)| path == name) {
+        found.retain(|(path, _)| path == name);
+    }
+    match found.as_slice() {
+        [(_, entity)] => Ok(*entity),
+        [] => {
+            let last = name.rsplit('/').next().unwrap_or(name);
+            let error = Error::from(codes::EntityNotFound { name: name.into() });
+            Err(error.with_nearest(last, named().map(|(_, own)| own).filter(|own| *own != last)))
+        }
+        _ => {
+            found.sort_unstable();
+            let paths = found.into_iter().take(20).map(|(path, _)| path).collect();
+            Err(codes::AmbiguousName { name: name.into(), paths }.into())
+        }
     }
 }
 

@@ -38,7 +38,7 @@ pub fn publish(mut cook: Cook) -> Result<(Catalog, Report)> {
     };
 
     let mut report = Report::default();
-    let mut entries = BTreeMap::new();
+    let (mut entries, mut failures) = (BTreeMap::new(), BTreeMap::new());
     for (source, result) in cook.sources.list.iter().zip(cook.results.into_values()) {
         let mut entry =
             Entry { id: source.id, failure: None, ..cook.cache.entry(&source.path).cloned().unwrap_or_default() };
@@ -54,12 +54,14 @@ pub fn publish(mut cook: Cook) -> Result<(Catalog, Report)> {
                 if report.problems.last() != Some(&error) {
                     report.problems.push(error.clone());
                 }
+                failures.insert(source.path.clone(), error.clone());
                 entry.failure = Some((error, cook.cache.fingerprint(source)));
             }
         }
         entries.insert(source.path.clone(), entry);
     }
     report.problems.sort_by_key(|problem| problem.code == Code::DependencyFailed);
+    let catalog = catalog.with_failures(failures);
     cook.cache.publish(&catalog, entries)?;
     Ok((catalog, report))
 }

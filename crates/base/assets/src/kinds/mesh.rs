@@ -234,7 +234,7 @@ impl MeshPart {
         with_indices, indices: Vec<u32>;
     }
 
-    fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), String> {
         let count = self.positions.len();
         let mut lists = vec![
             floats("positions", &self.positions),

@@ -11,6 +11,8 @@ mod script;
 mod texture;
 mod tiles;
 
+use std::{any::Any, sync::Arc};
+
 use oriel_core::{Asset, Result};
 
 pub use self::{
@@ -20,10 +22,18 @@ use crate::{AssetRef, Cooked};
 
 /// Decodes an asset and checks it. None if its kind is not one of the engine's.
 pub fn check_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<()>> {
+    decode_cooked(asset, bytes).map(|decoded| decoded.map(drop))
+}
+
+/// An asset of any kind, ready for use.
+pub type Decoded = Arc<dyn Any + Send + Sync>;
+
+/// Like [`check_cooked`], but keeps the asset.
+pub(crate) fn decode_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<Decoded>> {
     macro_rules! kinds {
         ($($kind:ty),*) => {
             match asset.kind.as_str() {
-                $(<$kind>::KIND => Some(<$kind>::decode(bytes, &asset.name).map(drop)),)*
+                $(<$kind>::KIND => Some(<$kind>::decode(bytes, &asset.name).map(|it| Arc::new(it) as Decoded)),)*
                 _ => None,
             }
         };

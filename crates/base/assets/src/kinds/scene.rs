@@ -29,6 +29,8 @@ pub struct SceneEntity {
     pub scene: Handle<Scene>,
     /// Its components.
     pub components: Vec<SceneComponent>,
+    /// Fields to set on entities of `scene`, each with that entity's path under this one.
+    pub overrides: Vec<(String, SceneComponent)>,
 }
 
 /// One component of a [`SceneEntity`].
@@ -49,7 +51,7 @@ impl Asset for Scene {
 }
 
 impl Cooked for Scene {
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
 
     fn dependencies(&self) -> Vec<Guid> {
         self.dependencies.clone()

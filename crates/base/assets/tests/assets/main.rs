@@ -2,6 +2,7 @@
 
 mod catalog;
 mod kinds;
+mod pictures;
 mod registry;
 
 use std::collections::BTreeMap;

@@ -74,7 +74,7 @@ fn the_last_version_stays_until_the_next_has_come() {
     registry.load(texture.guid());
     serve(&mut registry, &old);
     new.put("maps/bricks.old.png", &Texture::new(1, 1, [2; 4]));
-    registry.apply(&old.catalog().delta_to(&new.catalog()).unwrap().unwrap()).unwrap();
+    registry.adopt(&new.catalog()).unwrap();
     assert_eq!(registry.take_changed(), [texture.guid()]);
     assert_eq!(serve(&mut registry, &old), 1, "a folder that lacks the new pack");
     assert_eq!(registry.state(texture.guid()), LoadState::Stale);

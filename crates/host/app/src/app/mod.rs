@@ -2,6 +2,7 @@
 //!
 //! Invariant: all that a World gets from outside goes through one [`Turn`], so a recording of turns is the run.
 
+mod content;
 mod picture;
 mod time;
 mod worlds;

@@ -13,6 +13,11 @@ impl App {
         self.turn.viewport = viewport;
     }
 
+    #[doc(hidden)]
+    pub fn viewport(&self) -> [u32; 2] {
+        self.turn.viewport
+    }
+
     /// The next frame, written over `buffer`: what has changed since the last one.
     #[doc(hidden)]
     pub fn publish(&mut self, buffer: Vec<u8>, exact: bool) -> Result<Vec<u8>> {

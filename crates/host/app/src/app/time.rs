@@ -10,7 +10,10 @@ use oriel_ecs::{FixedTime, catch_panic};
 use oriel_input::{InputEvent, MAX_PLAYERS};
 
 use super::{App, AppCommands, AppState};
-use crate::{Recording, invalid, recording::Turn};
+use crate::{
+    Recording, invalid,
+    recording::{Arrivals, Turn},
+};
 
 impl App {
     /// Where it is in its life.
@@ -24,7 +27,7 @@ impl App {
         if matches!(self.state, AppState::Ready | AppState::Stopped) {
             (self.state, self.last_beat) = (AppState::Running, None);
         }
-        let _ = self.spawn_scenes(&mut Context::from_waker(Waker::noop()))?;
+        let _ = self.pump(&mut Context::from_waker(Waker::noop()))?;
         let ready = self.stages.iter_mut().filter(|stage| stage.is_ready());
         let failures = ready.filter_map(|stage| stage.world.start().err()).collect();
         self.finish(failures)
@@ -65,6 +68,10 @@ impl App {
     /// If it is running, updates by the time since the last call. `now` is in seconds, on any steady clock.
     pub fn advance(&mut self, now: f64) -> Result<()> {
         if self.state != AppState::Running {
+            // A paused game is still drawn, so it shows edits.
+            if self.state == AppState::Paused {
+                let _ = self.pump(&mut Context::from_waker(Waker::noop()))?;
+            }
             return self.alive();
         }
         let delta = self.last_beat.replace(now).map_or(0.0, |last| now - last);
@@ -86,15 +93,15 @@ impl App {
         self.take_turn(None)
     }
 
-    /// Waits for every scene that has been asked for, and spawns it. Before each tick, this keeps load times out
-    /// of a run. Reads from disk are never late, so only a browser needs it.
+    /// Waits for every asset that has been asked for, and spawns every scene. Before each tick, this keeps load
+    /// times out of a run. Reads from disk are never late, so only a browser needs it.
     pub async fn settle(&mut self) -> Result<()> {
-        poll_fn(|context| self.spawn_scenes(context)).await
+        poll_fn(|context| self.pump(context)).await.map(|()| self.gather_errors())
     }
 
-    /// Starts to record all that the Worlds get from outside: deltas, input, the viewport and when scenes arrive.
+    /// Starts to record all that the Worlds get from outside: deltas, input, the viewport and when assets arrive.
     pub fn record(&mut self) {
-        self.stages.iter_mut().for_each(|stage| stage.spawned = 0);
+        self.stages.iter_mut().for_each(|stage| stage.arrived = Arrivals::default());
         self.recording = Some(Recording::new(self.hash()));
     }
 
@@ -109,7 +116,7 @@ impl App {
         if found != recording.start {
             return Err(codes::ReplayMismatch { recorded: recording.start, found }.into());
         }
-        self.stages.iter_mut().for_each(|stage| stage.spawned = 0);
+        self.stages.iter_mut().for_each(|stage| stage.arrived = Arrivals::default());
         self.replaying = recording.frames.into();
         Ok(())
     }
@@ -121,30 +128,31 @@ impl App {
 
     fn take_turn(&mut self, delta: Option<f64>) -> Result<()> {
         let tick = self.world()?.resource::<FixedTime>()?.step;
-        let loaded = self.spawn_scenes(&mut Context::from_waker(Waker::noop()))?;
+        let loaded = self.pump(&mut Context::from_waker(Waker::noop()))?;
         if self.is_replaying() && loaded.is_pending() {
             return Ok(());
         }
         self.turn.delta = delta;
-        for stage in self.stages.iter_mut().filter(|stage| stage.spawned > 0) {
-            self.turn.spawned.push((stage.name.clone(), std::mem::take(&mut stage.spawned)));
+        for stage in self.stages.iter_mut().filter(|stage| stage.arrived != Arrivals::default()) {
+            self.turn.arrived.push((stage.name.clone(), std::mem::take(&mut stage.arrived)));
         }
         let recorded = self.replaying.pop_front();
         let turn = recorded.as_ref().unwrap_or(&self.turn);
         self.recording.iter_mut().for_each(|recording| recording.frames.push(turn.clone()));
         let failures = self.stages.iter_mut().filter_map(|stage| stage.update(turn, tick).err()).collect();
         self.turn.events.clear();
-        self.turn.spawned.clear();
+        self.turn.arrived.clear();
         self.finish(failures)
     }
 
-    /// Spawns all that has loaded or, in a replay, as much as had at this point.
-    fn spawn_scenes(&mut self, context: &mut Context) -> Poll<Result<()>> {
+    /// Hands over all that has loaded or, in a replay, as much as had at this point.
+    fn pump(&mut self, context: &mut Context) -> Poll<Result<()>> {
         let mut all = Poll::Ready(Ok(()));
         for index in 0..self.stages.len() {
             let stage = &mut self.stages[index];
-            let recorded = |turn: &Turn| turn.spawned.iter().find(|it| it.0 == stage.name).map_or(0, |it| it.1);
-            match stage.spawn_scenes(self.replaying.front().map_or(u32::MAX, recorded), context) {
+            let recorded =
+                |turn: &Turn| turn.arrived.iter().find(|it| it.0 == stage.name).map(|it| it.1).unwrap_or_default();
+            match stage.pump(self.replaying.front().map_or(Arrivals::ALL, recorded), context) {
                 Poll::Ready(Ok(())) => {}
                 Poll::Ready(Err(error)) => return Poll::Ready(self.finish(vec![error])),
                 Poll::Pending => all = Poll::Pending,

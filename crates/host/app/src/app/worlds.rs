@@ -30,6 +30,12 @@ impl App {
         Ok(&mut self.stage(name)?.world)
     }
 
+    /// Every World with its name, the main one first.
+    #[doc(hidden)]
+    pub fn worlds_mut(&mut self) -> impl Iterator<Item = (&str, &mut World)> {
+        self.stages.iter_mut().map(|stage| (stage.name.as_str(), &mut stage.world))
+    }
+
     /// Adds a World that runs `plugin`. It is updated after those that are there, gets the same input, and is drawn
     /// in the same picture.
     pub fn add_world(&mut self, name: &str, plugin: impl FnOnce(&mut Scope) -> Result<()> + 'static) -> Result<()> {

@@ -16,7 +16,11 @@ pub struct Replica {
     pub suns: Vec<Sun>,
     pub environment: Option<Environment>,
     pub views: Vec<View>,
-    /// Of the last frame: its channels' names, and how many transforms it had.
+    pub slots: BTreeMap<u32, SlotMaterials>,
+    pub values: BTreeMap<u32, NamedNumbers>,
+    pub overrides: Vec<ParameterOverride>,
+    pub time: f32,
+    /// Of the last frame: its channels' names but for the clock's, and how many transforms it had.
     pub channels: Vec<String>,
     pub transforms: usize,
     pub baseline: bool,
@@ -36,6 +40,7 @@ impl Replica {
         }
         self.baseline = frame.header.baseline;
         self.channels = frame.channels().skip(1).map(|(name, _)| String::from_utf8_lossy(name).into()).collect();
+        self.channels.retain(|name| name != "time");
         for change in frame.value(ASSETS).unwrap().unwrap_or_default() {
             match change {
                 AssetChange::Put(asset) => {
@@ -48,7 +53,10 @@ impl Replica {
         for (id, model) in frame.value(MODELS).unwrap().unwrap_or_default() {
             match model {
                 Some(model) => assert!(self.models.insert(id, model).is_none()),
-                None => assert!(self.models.remove(&id).is_some()),
+                None => {
+                    assert!(self.models.remove(&id).is_some());
+                    self.slots.remove(&id);
+                }
             }
         }
         let (instances, transforms) = (frame.rows(INSTANCES).unwrap(), frame.rows(TRANSFORMS).unwrap());
@@ -64,6 +72,11 @@ impl Replica {
         }
         transforms.iter().for_each(|row| self.instances.get_mut(&row.slot).unwrap().1 = Some(row.columns));
         self.transforms = transforms.len();
+        self.slots.extend(frame.value(MODEL_SLOTS).unwrap().unwrap_or_default());
+        self.values.extend(frame.value(INSTANCE_VALUES).unwrap().unwrap_or_default());
+        self.values.retain(|slot, values| self.instances.contains_key(slot) && !values.is_empty());
+        self.overrides = frame.value(MATERIAL_OVERRIDES).unwrap().unwrap_or(self.overrides.clone());
+        self.time = frame.value(TIME).unwrap().unwrap_or(self.time);
         self.lights.extend(lights.iter().map(|row| (row.slot, *row)));
         self.lights.retain(|_, row| row.range > 0.0);
         self.suns = frame.value(SUNS).unwrap().unwrap_or(self.suns.clone());

@@ -1,4 +1,4 @@
-//! Cooked scenes in memory, whose reads can be held back.
+//! Cooked assets in memory, whose reads can be held back.
 
 use std::{
     cell::RefCell,
@@ -10,12 +10,16 @@ use std::{
 };
 
 use oriel_app::{AppSettings, Content};
-use oriel_assets::{Catalog, Cooked, Digest, Location, Reading, Row, Scene, SceneComponent, SceneEntity, Source};
-use oriel_core::{Guid, Handle, Value};
+use oriel_assets::{
+    Catalog, Cooked, Digest, Location, Origin, Reading, Row, Scene, SceneComponent, SceneEntity, Source,
+};
+use oriel_core::{Error, Guid, Handle, Value};
 
 #[derive(Clone, Default)]
 pub struct Shelf {
     pub files: Rc<RefCell<BTreeMap<String, Vec<u8>>>>,
+    pub rows: Rc<RefCell<BTreeMap<String, Row>>>,
+    pub failures: Rc<RefCell<BTreeMap<String, Error>>>,
     pub held: Rc<RefCell<BTreeSet<String>>>,
 }
 
@@ -39,18 +43,36 @@ pub fn entity(name: &str, parent: Option<u32>, nested: Option<&str>, components:
 impl Shelf {
     pub fn new<const N: usize>(scenes: [(&str, Vec<SceneEntity>); N]) -> Self {
         let shelf = Self::default();
-        let rows = scenes.map(|(name, entities)| {
-            let mut scene = Scene::default();
-            (scene.file, scene.entities) = (name.into(), entities);
-            let bytes = scene.encode();
-            let location = Location { pack: name.into(), offset: 0, length: bytes.len() as u64 };
-            let (guid, digest) = (handle(name).guid(), Digest::of(&bytes));
-            shelf.files.borrow_mut().insert(name.into(), bytes);
-            let (dependencies, facts, origin) = Default::default();
-            Row { guid, kind: "scene".into(), path: name.into(), digest, location, dependencies, facts, origin }
-        });
-        shelf.files.borrow_mut().insert(Catalog::FILE.into(), Catalog::new(rows).encode());
+        shelf.publish();
+        scenes.into_iter().for_each(|(name, entities)| shelf.put_scene(name, entities));
         shelf
+    }
+
+    pub fn put_scene(&self, name: &str, entities: Vec<SceneEntity>) {
+        let mut scene = Scene::default();
+        (scene.file, scene.entities) = (name.into(), entities);
+        self.put(name, &scene);
+    }
+
+    pub fn put<T: Cooked>(&self, name: &str, asset: &T) -> Handle<T> {
+        Handle::new(self.put_bytes(name, T::KIND, asset.encode(), asset.dependencies()))
+    }
+
+    /// Adds or replaces an asset, as a cook would.
+    pub fn put_bytes(&self, name: &str, kind: &str, bytes: Vec<u8>, dependencies: Vec<Guid>) -> Guid {
+        let location = Location { pack: name.into(), offset: 0, length: bytes.len() as u64 };
+        let (guid, digest) = (handle(name).guid(), Digest::of(&bytes));
+        self.files.borrow_mut().insert(name.into(), bytes);
+        let (facts, origin) = (Default::default(), Origin { source: name.into(), ..Origin::default() });
+        let row = Row { guid, kind: kind.into(), path: name.into(), digest, location, dependencies, facts, origin };
+        self.rows.borrow_mut().insert(name.into(), row);
+        self.publish();
+        guid
+    }
+
+    pub fn publish(&self) {
+        let catalog = Catalog::new(self.rows.borrow().values().cloned()).with_failures(self.failures.borrow().clone());
+        self.files.borrow_mut().insert(Catalog::FILE.into(), catalog.encode());
     }
 
     pub fn settings(&self) -> AppSettings {

@@ -37,6 +37,38 @@ pub struct PointLight {
     pub range: f32,
 }
 
+/// A cone of light. Models bring these, but the renderer does not draw them yet.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(requires(Transform), builders)]
+#[non_exhaustive]
+pub struct SpotLight {
+    /// Its colour.
+    #[field(min = 0)]
+    pub color: Color,
+    /// Its lux at one metre, along its axis.
+    #[field(unit = "cd", min = 0)]
+    pub intensity: f32,
+    /// Its light fades to nothing here.
+    #[field(unit = "m", min = 0)]
+    pub range: f32,
+    /// Its axis, from the light into the scene. It turns with the `Transform`.
+    pub direction: Vec3,
+    /// The angle from the axis at which it starts to fade.
+    #[field(unit = "rad", min = 0, max = 1.58)]
+    pub inner_angle: f32,
+    /// The angle from the axis at which it ends.
+    #[field(unit = "rad", min = 0, max = 1.58)]
+    pub outer_angle: f32,
+}
+
+impl Default for SpotLight {
+    fn default() -> Self {
+        let PointLight { color, intensity, range } = PointLight::default();
+        let outer_angle = std::f32::consts::FRAC_PI_4;
+        Self { color, intensity, range, direction: Vec3::NEG_Z, inner_angle: 0.0, outer_angle }
+    }
+}
+
 /// Light from every direction: an HDR picture, or else a gradient. A World uses one.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(builders)]

@@ -4,6 +4,7 @@ mod camera;
 mod light;
 mod mesh;
 mod node;
+mod overrides;
 mod transform;
 
-pub use self::{camera::*, light::*, mesh::*, node::*, transform::*};
+pub use self::{camera::*, light::*, mesh::*, node::*, overrides::*, transform::*};

@@ -1,7 +1,7 @@
 //! What any entity of a scene may have.
 
 use oriel_assets::Scene;
-use oriel_core::Handle;
+use oriel_core::{Handle, Value, json};
 use oriel_ecs::{Component, Entity, Label};
 
 use crate::Transform;
@@ -88,6 +88,8 @@ impl Mobility {
 pub struct SceneInstance {
     /// The scene.
     pub scene: Handle<Scene>,
+    /// Fields to set as it is spawned. Each is JSON such as `{"tail": {"Transform": {"scale": [2, 2, 2]}}}`.
+    pub overrides: Vec<String>,
     /// Kept by the engine: the scene that it last dealt with.
     pub(crate) spawned: Handle<Scene>,
     /// Kept by the engine: that scene's top entities.
@@ -98,6 +100,14 @@ impl SceneInstance {
     /// An instance of this scene.
     pub fn new(scene: Handle<Scene>) -> Self {
         Self { scene, ..Self::default() }
+    }
+
+    /// Sets some fields of a component on one of the scene's entities, and adds the component if need be. `entity`
+    /// is a path within the instance, or a unique end of one. If an override does not fit, nothing is spawned.
+    #[must_use]
+    pub fn with_override(mut self, entity: &str, component: &str, fields: Value) -> Self {
+        self.overrides.push(json!({ entity: { component: fields } }).to_string());
+        self
     }
 
     /// Whether the scene is still on its way. One that fails to load is reported, and has no roots.

@@ -14,7 +14,7 @@ use crate::Instances;
 /// What the renderer has.
 #[derive(Default)]
 pub struct Copies {
-    slots: Vec<u32>,
+    pub slots: Vec<u32>,
     model: u32,
     base: Affine3A,
     /// Of the positions, rotations and scales.

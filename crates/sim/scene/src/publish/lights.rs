@@ -60,7 +60,14 @@ impl Lights {
     }
 
     /// Of several Worlds' environments, that of the one which gives the camera wins, and else the first.
-    pub fn describe_environment(&mut self, world: &World, registry: &Registry, gives_camera: bool, out: &mut Outbox) {
+    pub fn describe_environment(
+        &mut self,
+        world: &World,
+        registry: &Registry,
+        gives_camera: bool,
+        retry: bool,
+        out: &mut Outbox,
+    ) {
         let mut shown = self.environments.read(world).into_iter().filter(|row| is_shown(world, row.0));
         let environment = shown.next().map(|(entity, light)| {
             let EnvironmentLight { map, zenith, horizon, ground, luminance, rotation } = *light;
@@ -77,9 +84,9 @@ impl Lights {
             );
         }
         let map = environment.map_or(Guid::NONE, |environment| environment.map);
-        if map != self.map.0 {
+        if map != self.map.0 || (retry && self.map.1.is_some()) {
             let failure = out.models.hold::<Equirect>(map, registry).err();
-            out.errors.extend(failure.clone());
+            out.errors.extend(failure.clone().filter(|_| failure != self.map.1));
             if let (old, None) = std::mem::replace(&mut self.map, (map, failure)) {
                 out.models.let_go(old);
             }

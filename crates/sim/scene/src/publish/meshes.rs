@@ -6,11 +6,11 @@
 use std::collections::BTreeMap;
 
 use oriel_assets::Registry;
-use oriel_core::{Error, Result, math::Affine3A};
+use oriel_core::{Error, Guid, Result, math::Affine3A};
 use oriel_ecs::{Changed, Entity, Or, QueryState, RemovedState, With, Without, World};
-use oriel_frame::channels::{InstanceRow, Model};
+use oriel_frame::channels::InstanceRow;
 
-use super::{Outbox, copies::Copies, recycle};
+use super::{Outbox, copies::Copies, looks::Looks, models::Look, recycle};
 use crate::{
     GlobalTransform, Instances, MeshRenderer,
     motion::Poses,
@@ -28,10 +28,12 @@ pub struct Meshes {
     removed: RemovedState<MeshRenderer>,
     copies_changed: QueryState<Entity, CopiesChanged>,
     copies_removed: RemovedState<Instances>,
+    looks: Looks,
     /// By entity index.
     records: Vec<Record>,
     copies: BTreeMap<Entity, Copies>,
     failed: BTreeMap<Entity, Error>,
+    /// Those that the last frame read from the World again.
     dirty: Vec<Entity>,
     /// Drawn between two steps in the last frame, so due again even if they have not moved.
     smoothed: Vec<Entity>,
@@ -58,6 +60,7 @@ impl Meshes {
             removed: RemovedState::new(world)?,
             copies_changed: QueryState::new(world)?,
             copies_removed: RemovedState::new(world)?,
+            looks: Looks::new(world)?,
             records: Vec::new(),
             copies: BTreeMap::new(),
             failed: BTreeMap::new(),
@@ -71,15 +74,33 @@ impl Meshes {
         self.failed.values().next()
     }
 
-    /// Has those whose assets were missing tried again.
-    pub fn retry(&mut self) {
-        self.dirty.extend(self.failed.keys());
+    /// The entities whose slots may have changed in the last frame.
+    pub fn refreshed(&self) -> &[Entity] {
+        &self.dirty
     }
 
-    pub fn describe(&mut self, poses: Poses, touched: &[Entity], registry: &Registry, out: &mut Outbox) {
+    /// The slots that an entity is drawn in.
+    pub fn slots(&self, entity: Entity) -> &[u32] {
+        let record = self.records.get(entity.index() as usize).filter(|it| it.entity == entity && it.slot != NONE);
+        let copies = || self.copies.get(&entity).map_or(&[][..], |copies| &copies.slots);
+        record.map_or_else(copies, |record| std::slice::from_ref(&record.slot))
+    }
+
+    pub fn describe(
+        &mut self,
+        poses: Poses,
+        touched: &[Entity],
+        renewed: &[Guid],
+        registry: &Registry,
+        out: &mut Outbox,
+    ) {
         let world = poses.world;
         self.frame = self.frame.wrapping_add(1);
+        recycle(&mut self.dirty);
         self.dirty.extend(self.removed.read(world));
+        // An asset that was missing may have come.
+        self.dirty.extend(self.failed.keys().take_while(|_| !renewed.is_empty()));
+        self.looks.gather(world, renewed, &mut self.dirty);
         self.dirty.extend(self.changed.read(world));
         self.dirty.extend(self.copies_removed.read(world));
         self.dirty.extend(self.copies_changed.read(world));
@@ -87,7 +108,6 @@ impl Meshes {
         for at in 0..self.dirty.len() {
             self.refresh(self.dirty[at], poses, registry, out);
         }
-        recycle(&mut self.dirty);
 
         for moved in poses.moves {
             self.pose(moved.entity, || moved.shown(poses.latest(moved.entity), poses.fraction), world, out);
@@ -132,10 +152,10 @@ impl Meshes {
             self.warn(entity, "MeshRenderer", "a `mesh`", world, out);
         }
 
-        let model = Model { mesh: renderer.mesh.guid(), material: renderer.material.guid() };
+        let look = self.looks.of(world, entity, renderer, registry, out);
         let old = self.records[index].model;
-        if old == NONE || out.models.get(old) != model {
-            self.records[index].model = self.acquire(entity, model, registry, out);
+        if old == NONE || *out.models.get(old) != look {
+            self.records[index].model = self.acquire(entity, look, registry, out);
             out.release(old);
         }
         let record = &mut self.records[index];
@@ -157,12 +177,12 @@ impl Meshes {
         self.pose(entity, || poses.of(entity), world, out);
     }
 
-    fn acquire(&mut self, entity: Entity, model: Model, registry: &Registry, out: &mut Outbox) -> u32 {
+    fn acquire(&mut self, entity: Entity, look: Look, registry: &Registry, out: &mut Outbox) -> u32 {
         let known = self.failed.remove(&entity);
-        if model.mesh.is_none() {
+        if look.model.mesh.is_none() {
             return NONE;
         }
-        out.models.acquire(model, registry).unwrap_or_else(|error| {
+        out.models.acquire(look, registry).unwrap_or_else(|error| {
             if known.as_ref() != Some(&error) && out.errors.last() != Some(&error) {
                 out.errors.push(error.clone());
             }
@@ -194,6 +214,7 @@ impl Meshes {
         let Record { entity, model, slot, .. } = std::mem::replace(&mut self.records[index], VACANT);
         out.remove(slot);
         out.release(model);
+        self.looks.forget(entity, out);
         self.failed.remove(&entity);
         self.copies.remove(&entity).into_iter().for_each(|copies| copies.remove(out));
     }

@@ -5,23 +5,27 @@
 
 mod copies;
 mod lights;
+mod looks;
 mod meshes;
 mod models;
 mod slots;
+mod values;
 mod view;
 mod watch;
 
 use oriel_core::{
-    Error, Result,
+    Error, Guid, Result,
     math::{Affine3A, Vec3},
 };
-use oriel_ecs::World;
+use oriel_ecs::{Time, World};
 use oriel_frame::{
     FrameWriter, Header,
-    channels::{self, Environment, InstanceRow, PointLightRow, Sun, TransformRow, View},
+    channels::{
+        self, Environment, InstanceRow, NamedNumbers, ParameterOverride, PointLightRow, Sun, TransformRow, View,
+    },
 };
 
-use self::{lights::Lights, meshes::Meshes, models::Models, slots::Slots, view::Eye, watch::Watch};
+use self::{lights::Lights, meshes::Meshes, models::Models, slots::Slots, values::Values, view::Eye, watch::Watch};
 use crate::{Assets, motion::Poses};
 
 /// Makes the frames of one picture, which any number of Worlds share.
@@ -48,7 +52,9 @@ pub struct Shown<'a> {
 pub struct Mirror {
     epoch: u64,
     eye: Eye,
-    drawn: Option<(Watch, Meshes, Lights)>,
+    drawn: Option<(Watch, Meshes, Lights, Values)>,
+    /// Assets that left the catalog, and that the renderer may still be drawing.
+    gone: Vec<Guid>,
 }
 
 /// What the renderer holds, and the changes gathered for the next frame.
@@ -59,6 +65,9 @@ struct Outbox {
     light_slots: Slots,
     instances: Vec<InstanceRow>,
     transforms: Vec<TransformRow>,
+    instance_values: Vec<(u32, NamedNumbers)>,
+    overrides: Latest<Vec<ParameterOverride>>,
+    time: Latest<f32>,
     point_lights: Vec<PointLightRow>,
     suns: Latest<Vec<Sun>>,
     environment: Latest<Option<Environment>>,
@@ -99,7 +108,9 @@ impl Publisher {
         for Shown { world, mirror, drawn, gives_camera } in worlds {
             let mirror = match mirror {
                 Some(mirror) => mirror,
-                None => mirror.insert(Mirror { epoch: world.epoch(), eye: Eye::new(world)?, drawn: None }),
+                None => {
+                    mirror.insert(Mirror { epoch: world.epoch(), eye: Eye::new(world)?, drawn: None, gone: Vec::new() })
+                }
             };
             mirror.describe(world, drawn, gives_camera, out)?;
             out.errors.drain(..).for_each(|error| world.report(error));
@@ -117,7 +128,7 @@ impl Mirror {
 
     /// Why the last frame lacks something that this World should have given it, if it does.
     pub fn lacking(&self) -> Option<&Error> {
-        let drawn = || self.drawn.as_ref().and_then(|(_, meshes, lights)| meshes.lacking().or(lights.lacking()));
+        let drawn = || self.drawn.as_ref().and_then(|(_, meshes, lights, _)| meshes.lacking().or(lights.lacking()));
         self.eye.lacking().or_else(drawn)
     }
 
@@ -126,25 +137,39 @@ impl Mirror {
             crate::propagate(world)?;
         }
         if drawn && self.drawn.is_none() {
-            self.drawn = Some((Watch::new(world)?, Meshes::new(world)?, Lights::new(world)?));
+            self.drawn = Some((Watch::new(world)?, Meshes::new(world)?, Lights::new(world)?, Values::new(world)?));
         }
-        let renewed = world.resource_mut::<Assets>()?.0.take_changed();
-        let registry = &world.resource::<Assets>()?.0;
+        let registry = world.resource_mut::<Assets>()?.registry();
+        let (renewed, freed) = (registry.take_changed(), registry.take_freed());
+        let registry = &world.resource::<Assets>()?.registry;
         for &guid in &renewed {
-            out.models.renew(guid, registry).unwrap_or_else(|error| out.errors.push(error));
+            match registry.kind(guid) {
+                Some(_) => out.models.renew(guid, registry).unwrap_or_else(|error| out.errors.push(error)),
+                None => self.gone.push(guid),
+            }
+        }
+        if gives_camera {
+            out.time.next = world.resource::<Time>()?.elapsed as f32;
         }
 
         let poses = Poses::new(world)?;
         self.eye.describe(poses, gives_camera, out);
-        if let Some((watch, meshes, lights)) = &mut self.drawn {
-            if !renewed.is_empty() {
-                meshes.retry();
-            }
+        if let Some((watch, meshes, lights, values)) = &mut self.drawn {
             let touched = watch.gather(world);
-            meshes.describe(poses, touched, registry, out);
+            meshes.describe(poses, touched, &renewed, registry, out);
+            values.describe_instances(world, meshes, out);
+            values.describe_overrides(world, registry, out);
             lights.describe_points(poses, touched, out);
             lights.describe_suns(poses, out);
-            lights.describe_environment(world, registry, gives_camera, out);
+            lights.describe_environment(world, registry, gives_camera, !renewed.is_empty(), out);
+        }
+        // A scene that no longer names what has gone may be on its way.
+        let mourn = !self.gone.is_empty() && registry.progress().done == registry.progress().total;
+        if freed || mourn {
+            out.models.sweep(0);
+        }
+        for guid in self.gone.extract_if(.., |_| mourn) {
+            out.models.renew(guid, registry).unwrap_or_else(|error| out.errors.push(error));
         }
         Ok(())
     }
@@ -186,6 +211,11 @@ impl Outbox {
         self.models.write(&mut frame);
         frame.rows(channels::INSTANCES, &self.instances);
         frame.rows(channels::TRANSFORMS, &self.transforms);
+        if !self.instance_values.is_empty() {
+            frame.value(channels::INSTANCE_VALUES, &std::mem::take(&mut self.instance_values));
+        }
+        self.overrides.changed().into_iter().for_each(|all| frame.value(channels::MATERIAL_OVERRIDES, all));
+        self.time.changed().into_iter().for_each(|time| frame.value(channels::TIME, time));
         frame.rows(channels::POINT_LIGHTS, &self.point_lights);
         self.suns.changed().into_iter().for_each(|suns| frame.value(channels::SUNS, suns));
         self.environment.changed().into_iter().for_each(|light| frame.value(channels::ENVIRONMENT, light));
@@ -194,6 +224,7 @@ impl Outbox {
         recycle(&mut self.instances);
         recycle(&mut self.transforms);
         recycle(&mut self.point_lights);
+        self.overrides.next.clear();
         self.suns.next.clear();
         self.views.next.clear();
         self.environment.next = None;

@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use oriel_assets::{Material, Mesh, Registry};
+use oriel_assets::{AssetRef, Material, Mesh, Registry};
 use oriel_core::{Asset, Guid, Result, codes};
 use oriel_frame::{
     FrameWriter,
-    channels::{ASSETS, AssetChange, MODELS, Model},
+    channels::{ASSETS, AssetChange, MODEL_SLOTS, MODELS, Model, SlotMaterials},
 };
 
 use super::slots::Slots;
@@ -17,9 +17,22 @@ use super::slots::Slots;
 /// How many frames an unused model is kept, so that a bullet fired now and then is not loaded each time.
 const GRACE: u64 = 600;
 
+/// All that instances of one model share.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Look {
+    pub model: Model,
+    pub slots: SlotMaterials,
+}
+
+impl Look {
+    fn materials(&self) -> impl Iterator<Item = Guid> {
+        self.slots.iter().map(|slot| slot.1).chain([self.model.material])
+    }
+}
+
 #[derive(Default)]
 pub struct Models {
-    ids: BTreeMap<Model, u32>,
+    ids: BTreeMap<Look, u32>,
     entries: Vec<Entry>,
     slots: Slots,
     /// Models that fell out of use, and in which frame.
@@ -27,11 +40,14 @@ pub struct Models {
     frame: u64,
     assets: BTreeMap<Guid, Held>,
     model_changes: Vec<(u32, Option<Model>)>,
+    slot_changes: Vec<(u32, SlotMaterials)>,
     asset_changes: Vec<AssetChange>,
+    /// How many GUIDs [`Self::new_guid`] has given.
+    made: u64,
 }
 
 struct Entry {
-    model: Model,
+    look: Look,
     users: u32,
     idle_since: u64,
 }
@@ -45,20 +61,24 @@ struct Held {
 
 impl Models {
     /// The id of a model, for one more user.
-    pub fn acquire(&mut self, model: Model, registry: &Registry) -> Result<u32> {
-        if let Some(&id) = self.ids.get(&model) {
+    pub fn acquire(&mut self, look: Look, registry: &Registry) -> Result<u32> {
+        if let Some(&id) = self.ids.get(&look) {
             self.entries[id as usize].users += 1;
             return Ok(id);
         }
-        self.hold::<Mesh>(model.mesh, registry)?;
-        self.hold::<Material>(model.material, registry).inspect_err(|_| self.let_go(model.mesh))?;
-        let (id, entry) = (self.slots.take(), Entry { model, users: 1, idle_since: u64::MAX });
+        self.hold::<Mesh>(look.model.mesh, registry)?;
+        for (taken, material) in look.materials().enumerate() {
+            let held = self.hold::<Material>(material, registry);
+            held.inspect_err(|_| look.materials().take(taken).chain([look.model.mesh]).for_each(|it| self.let_go(it)))?;
+        }
+        let (id, entry) = (self.slots.take(), Entry { look: look.clone(), users: 1, idle_since: u64::MAX });
         match self.entries.get_mut(id as usize) {
             Some(old) => *old = entry,
             None => self.entries.push(entry),
         }
-        self.ids.insert(model, id);
-        self.model_changes.push((id, Some(model)));
+        self.model_changes.push((id, Some(look.model)));
+        self.slot_changes.extend((!look.slots.is_empty()).then(|| (id, look.slots.clone())));
+        self.ids.insert(look, id);
         Ok(id)
     }
 
@@ -70,8 +90,20 @@ impl Models {
         }
     }
 
-    pub fn get(&self, id: u32) -> Model {
-        self.entries[id as usize].model
+    pub fn get(&self, id: u32) -> &Look {
+        &self.entries[id as usize].look
+    }
+
+    /// A GUID for an asset that only the renderer knows.
+    pub fn new_guid(&mut self) -> Guid {
+        self.made += 1;
+        Guid::NONE.derive("frame").derive(&self.made.to_string())
+    }
+
+    /// Has the renderer hold this version of such an asset, for one more user.
+    pub fn put(&mut self, asset: AssetRef, registry: &Registry) -> Result<()> {
+        let users = self.assets.get(&asset.guid).map_or(0, |held| held.users);
+        self.announce(asset, users + 1, registry)
     }
 
     /// Has the renderer hold an asset of kind `T`, for one more user.
@@ -91,18 +123,20 @@ impl Models {
         match self.assets.get_mut(&guid) {
             Some(held) => held.users += 1,
             None if guid.is_none() => {}
-            None => self.announce(guid, 1, registry)?,
+            None => self.announce(registry.describe(guid)?, 1, registry)?,
         }
         Ok(())
     }
 
     /// Announces an asset's new version, if the renderer holds an older one.
     pub fn renew(&mut self, guid: Guid, registry: &Registry) -> Result<()> {
-        self.assets.get(&guid).map(|held| held.users).map_or(Ok(()), |users| self.announce(guid, users, registry))
+        let Some(held) = self.assets.get(&guid) else { return Ok(()) };
+        let gone = |_| codes::AssetNotFound { asset: held.name.clone() };
+        self.announce(registry.describe(guid).map_err(gone)?, held.users, registry)
     }
 
-    fn announce(&mut self, guid: Guid, users: u32, registry: &Registry) -> Result<()> {
-        let asset = registry.describe(guid)?;
+    fn announce(&mut self, asset: AssetRef, users: u32, registry: &Registry) -> Result<()> {
+        let guid = asset.guid;
         // It counts as held while its dependencies are taken, so that a cycle among them ends.
         let held = Held { users, kind: asset.kind.clone(), name: asset.name.clone(), dependencies: Vec::new() };
         let old = self.assets.insert(guid, held);
@@ -131,23 +165,33 @@ impl Models {
         }
     }
 
-    /// Ends the frame, and writes what changed in it.
-    pub fn write(&mut self, frame: &mut FrameWriter) {
-        while let Some((since, id)) = self.idle.pop_front_if(|(since, _)| *since + GRACE <= self.frame) {
-            let Entry { model, users, idle_since } = self.entries[id as usize];
-            if users == 0 && idle_since == since {
-                self.ids.remove(&model);
+    /// Frees the models that have been out of use for this many frames, and the assets that only they name.
+    pub fn sweep(&mut self, grace: u64) {
+        while let Some((since, id)) = self.idle.pop_front_if(|(since, _)| *since + grace <= self.frame) {
+            let entry = &mut self.entries[id as usize];
+            // So that one which is in use again joins the queue when it next falls idle.
+            let due = entry.idle_since == since && std::mem::replace(&mut entry.idle_since, u64::MAX) == since;
+            if entry.users == 0 && due {
+                let look = entry.look.clone();
+                self.ids.remove(&look);
                 self.slots.give_back(id);
                 self.model_changes.push((id, None));
-                self.let_go(model.mesh);
-                self.let_go(model.material);
+                look.materials().chain([look.model.mesh]).for_each(|guid| self.let_go(guid));
             }
         }
+    }
+
+    /// Ends the frame, and writes what changed in it.
+    pub fn write(&mut self, frame: &mut FrameWriter) {
+        self.sweep(GRACE);
         if !self.asset_changes.is_empty() {
             frame.value(ASSETS, &std::mem::take(&mut self.asset_changes));
         }
         if !self.model_changes.is_empty() {
             frame.value(MODELS, &std::mem::take(&mut self.model_changes));
+        }
+        if !self.slot_changes.is_empty() {
+            frame.value(MODEL_SLOTS, &std::mem::take(&mut self.slot_changes));
         }
         self.slots.end_frame();
         self.frame += 1;

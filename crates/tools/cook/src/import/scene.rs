@@ -12,6 +12,8 @@ use super::Import;
 use crate::{Node, files::at_most, link::Linker, publish::NESTS};
 
 const MOST_ENTITIES: u64 = 4_000_000;
+/// The members of an entity that are not components.
+const MEMBERS: [&str; 3] = ["parent", "scene", "overrides"];
 
 pub fn import(import: &mut Import, bytes: &[u8], linker: &mut Linker) -> Result<()> {
     let root = Node::parse_own(bytes, &import.source.shown, "scene", &["entities"])?;
@@ -82,7 +84,15 @@ impl Names<'_, '_, '_> {
             entity.scene = Handle::new(self.linker.asset(scene.read()?, Scene::KIND, &scene.place())?.guid);
             self.nested.insert(entity.scene.guid());
         }
-        for member in node.members()?.iter().filter(|member| !["parent", "scene"].contains(&member.key())) {
+        if let Some(overrides) = node.get("overrides") {
+            node.need("scene")?;
+            for target in overrides.members()? {
+                for member in target.members()? {
+                    entity.overrides.push((target.key().into(), self.component_of(member)?));
+                }
+            }
+        }
+        for member in node.members()?.iter().filter(|member| !MEMBERS.contains(&member.key())) {
             entity.components.push(self.component_of(member)?);
         }
         Ok(entity)
@@ -91,7 +101,7 @@ impl Names<'_, '_, '_> {
     fn component_of(&mut self, node: &Node) -> Result<SceneComponent> {
         let (name, schemas) = (node.key(), self.linker.schemas.clone());
         let schema = schemas.by_name.get(name).ok_or_else(|| {
-            let real = schemas.by_name.keys().map(String::as_str).chain(["parent", "scene"]);
+            let real = schemas.by_name.keys().map(String::as_str).chain(MEMBERS);
             node.blame(codes::UnknownComponent { component: name.into() }).with_nearest(name, real)
         })?;
         let mut component = SceneComponent::default();

@@ -29,6 +29,16 @@ super::section! {
     expected "`{entity}` to stay where it was placed, as its `Mobility` promises"
     hint "remove its `Mobility`, or stop moving it and its ancestors";
 
+    /// An asset is of a game's own kind, and no plugin that is running has a loader for that kind.
+    AssetLoaderMissing = "asset-loader-missing" { asset: String, kind: String }
+    expected "a loader for the kind {kind}, to read `{asset}`"
+    hint "call `scope.asset_loader` in a plugin that is still running";
+
+    /// A loader is added for a kind that has one.
+    AssetLoaderRepeated = "asset-loader-repeated" { kind: String }
+    expected "one loader for the kind {kind}"
+    hint "give the kind another name, or stop the plugin that has its loader";
+
     /// An input file names a key that does not exist.
     UnknownKey = "unknown-key" { key: String }
     expected "a key such as `KeyW`, `Space`, `ArrowUp` or `MouseLeft`, but found `{key}`"

@@ -121,7 +121,13 @@ fn add(import: &mut Import, key: &str, mut mesh: Mesh, simplify: bool) -> Result
     }
     let (bounds, vertices) =
         (Bounds::of_mesh(&mesh), mesh.parts.iter().map(|part| part.positions.len()).sum::<usize>());
-    let facts = json!({ "triangles": geometry::triangles(&mesh), "vertices": vertices, "bounds": bounds.to_value() });
+    let mut facts =
+        json!({ "triangles": geometry::triangles(&mesh), "vertices": vertices, "bounds": bounds.to_value() });
+    let oriel_assets::MeshOutline { slots, variants, .. } = mesh.outline();
+    facts["slots"] = slots.into();
+    if !variants.is_empty() {
+        facts["variants"] = json!(variants);
+    }
     let handle = import.add(key, &mesh, facts)?;
     import.relate("lods", mesh.lods.iter().map(|lod| lod.mesh.guid()).collect());
     Ok(Added { handle, bounds })
