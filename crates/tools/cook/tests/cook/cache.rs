@@ -57,7 +57,7 @@ fn a_copied_sidecar_is_reported_and_the_original_keeps_its_guid() {
         let error = project.problem();
         assert_eq!(error.code, Code::SourceIdRepeated);
         assert_eq!([&error.detail["file"], &error.detail["other"]], ["assets/a.png.meta.json", "assets/t.png"]);
-        assert_eq!(project.output().catalog, before);
+        assert_eq!(project.output().catalog, before.clone().with_failures([("a.png".into(), error)].into()));
     }
 }
 
@@ -67,7 +67,9 @@ fn a_broken_source_or_sidecar_keeps_its_last_good_version() {
         let project = small_project();
         let before = project.cooked().catalog;
         assert_eq!(project.write(file, text).problem().code, Code::FileMalformed, "{file}");
-        assert_eq!(project.output().catalog, before, "{file}");
+        let after = project.output().catalog;
+        assert!(after.rows().eq(before.rows()), "{file}");
+        assert_eq!(Vec::from_iter(after.failures().values().map(|error| &error.code)), [&Code::FileMalformed]);
         assert_eq!(fs::read(project.file(file)).unwrap(), text.as_bytes(), "cooking never overwrites it");
     }
 }
@@ -78,7 +80,7 @@ fn a_deleted_source_stays_only_while_a_last_good_scene_needs_it() {
     let before = project.cooked().catalog;
     fs::remove_file(project.file("m.gltf")).unwrap();
     assert_eq!(project.problem().code, Code::AssetNotFound);
-    assert_eq!(project.output().catalog, before);
+    assert!(project.output().catalog.rows().eq(before.rows()));
     fs::remove_file(project.file("main.scene.json")).unwrap();
     assert_eq!(project.cooked().catalog.rows().count(), 1);
 }

@@ -112,6 +112,18 @@ fn a_scene_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn overrides_are_checked_like_components_and_need_a_scene() {
+    let project = Project::new();
+    let outer = |members: &str| {
+        scene(&format!(r#""a": {{ {members} "overrides": {{ "b/c": {{ "Portal": {{ "exit": "a" }} }} }} }}"#))
+    };
+    project.write("inner.scene.json", scene("")).write("s.scene.json", outer(r#""scene": "inner.scene.json","#));
+    let (path, component) = &project.cooked().load::<Scene>("s.scene.json").entities[0].overrides[0];
+    assert_eq!((&**path, &*component.name, &component.fields["exit"]), ("b/c", "Portal", &json!(0)));
+    assert_eq!(project.write("s.scene.json", outer("")).problem().detail["line"], 2);
+}
+
+#[test]
 fn the_edit_that_closes_a_ring_of_scenes_is_the_one_refused() {
     let project = Project::new();
     project.write("a.scene.json", nesting("b.scene.json")).write("b.scene.json", scene(""));
@@ -119,7 +131,7 @@ fn the_edit_that_closes_a_ring_of_scenes_is_the_one_refused() {
     let error =
         project.write("b.scene.json", scene(r#""x": { "SceneInstance": { "scene": "a.scene.json" } }"#)).problem();
     assert_eq!(error.detail["chain"], json!(["b.scene.json", "a.scene.json", "b.scene.json"]));
-    assert_eq!(project.output().catalog, good);
+    assert_eq!(project.output().catalog, good.with_failures([("b.scene.json".into(), error)].into()));
     project.write("b.scene.json", scene(r#""x": { "Portal": { "scene": "a.scene.json" } }"#));
     assert_eq!(project.counts(), (1, 1), "scenes may name each other without nesting");
 }
