@@ -9,8 +9,13 @@ export interface Failure {
   cause?: Failure;
 }
 
-export function failure(code: keyof typeof site.codes, reason: unknown): Failure {
-  return { code, ...site.codes[code], detail: { reason: String(reason) } };
+export function failure(code: keyof typeof site.codes, detail: Failure['detail']): Failure {
+  const fill = (text: string): string => text.replace(/\{(\w+)\}/g, (_, name: string) => String(detail[name]));
+  return { code, expected: fill(site.codes[code].expected), hint: fill(site.codes[code].hint), detail };
+}
+
+export function pageFailed(reason: unknown): Failure {
+  return failure('page-failed', { reason: String(reason) });
 }
 
 export function describe({ code, expected, hint, detail, cause }: Failure): string {
@@ -25,10 +30,10 @@ export function describe({ code, expected, hint, detail, cause }: Failure): stri
 export function onUncaught(handle: (error: Failure) => void): void {
   addEventListener('error', (event) => {
     event.preventDefault();
-    handle(failure('page-failed', event.error?.stack ?? event.message));
+    handle(pageFailed(event.error?.stack ?? event.message));
   });
   addEventListener('unhandledrejection', (event) => {
     event.preventDefault();
-    handle(failure('page-failed', event.reason?.stack ?? event.reason));
+    handle(pageFailed(event.reason?.stack ?? event.reason));
   });
 }

@@ -5,12 +5,10 @@ declare const site: {
   title: string;
   /** Whether the window's size and the user's input reach the game. */
   live: boolean;
-  /** Whether the last picture is wanted. */
-  shot: boolean;
   draw: boolean;
-  /** Lets this page, and no other, send results. */
+  /** Lets this page, and no other, speak to the command. */
   token: string;
   /** The rows of the table of errors that the page raises itself. */
-  codes: Record<'page-failed' | 'webgpu-missing', { expected: string; hint: string }>;
+  codes: Record<'page-failed' | 'webgpu-missing' | 'script-timeout', { expected: string; hint: string }>;
 };
 export default site;

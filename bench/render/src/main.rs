@@ -10,7 +10,7 @@ use std::{collections::BTreeMap, error::Error, fs, io::BufReader, sync::mpsc};
 use oriel::prelude::Update;
 use oriel_app::{Launch, Measure};
 use oriel_assets::Catalog;
-use oriel_native::Session;
+use oriel_native::Job;
 use workload::{Workload, cpu_seconds, thumbnail};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -22,9 +22,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let measure = Some(Measure { warmup, frames });
     let launch = Launch { viewport: size, headless: true, shot: true, measure, ..Launch::default() };
     let (picture, (sender, cpu)) = (workload.picture.clone(), mpsc::channel());
-    let session = Session { launch, cooked, shot: Some(picture.clone()) };
+    let job = Job { launch, cooked, shot: Some(picture.clone()), link: None };
 
-    let outcome = oriel_native::run(&session, move |scope| {
+    let outcome = oriel_native::run(&job, move |scope| {
         let mut frame = 0;
         scope.system(Update, move || {
             frame += 1;

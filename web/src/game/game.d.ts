@@ -15,6 +15,6 @@ export class RenderSide {
     send: (event: string) => void,
   ): Promise<RenderSide | undefined>;
   draw(frame: Uint8Array): Promise<void>;
-  /** The last exact picture: width and height as little-endian `u32`, then RGBA. A failure is told to the page. */
-  picture(): Promise<Uint8Array<ArrayBuffer> | undefined>;
+  /** Reads something from the last exact frame, and gives the packet that tells the engine. */
+  readBack(what: string): Promise<Uint8Array<ArrayBuffer>>;
 }

@@ -1,13 +1,25 @@
 /** The page: it keeps the DOM and input, and starts the workers. Invariant: the first failure ends both. */
-import { describe, type Failure, failure, onUncaught } from '../errors.js';
-import type { News, PageEvent, RenderStart, Start } from '../messages.js';
+import { describe, type Failure, onUncaught, pageFailed } from '../errors.js';
+import {
+  headOf,
+  type LogLine,
+  type News,
+  type Packet,
+  type PageEvent,
+  pack,
+  type RenderStart,
+  type Running,
+  type Start,
+} from '../messages.js';
 import site from '../site.js';
+import { watchScripts } from './deadline.js';
 import { followInput, followSize } from './input.js';
-import { keepInTouch, sendNews, sendPicture } from './terminal.js';
+import { keepInTouch, onRequest, send } from './terminal.js';
 
 const canvas = document.querySelector('canvas') as HTMLCanvasElement;
 const notice = document.querySelector('pre') as HTMLPreElement;
 const running = new AbortController();
+const hearRunning = watchScripts(running.signal, fail);
 
 function show(error: Failure): void {
   console.error(describe(error));
@@ -15,16 +27,34 @@ function show(error: Failure): void {
   notice.hidden = false;
 }
 
+function log({ level, text, place }: LogLine): void {
+  console[level]('%s', place ? `${place.file}:${place.line}: ${text}` : text);
+}
+
 function fail(failed: Failure): void {
   if (running.signal.aborted) return;
   running.abort();
   show(failed);
-  sendNews(JSON.stringify({ failed } satisfies News));
+  send(pack({ failed }));
+}
+
+function hear({ data }: MessageEvent<Packet | Running>): void {
+  if (!(data instanceof Uint8Array)) {
+    hearRunning(data);
+    return;
+  }
+  const head = headOf(data);
+  const { reported, logged, failed } = typeof head === 'string' ? ({} as Exclude<News, string>) : head;
+  if (reported) show(reported[0]);
+  if (logged) log(logged[0]);
+  if (failed) fail(failed);
+  else send(data);
 }
 
 function startWorker(name: 'engine' | 'render'): Worker {
   const worker = new Worker(new URL(`../workers/${name}.js`, import.meta.url), { type: 'module', name });
-  worker.onerror = (event) => fail(failure('page-failed', event.message ?? `the ${name} worker did not load`));
+  worker.onerror = (event) => fail(pageFailed(event.message ?? `the ${name} worker did not load`));
+  worker.onmessage = hear;
   running.signal.addEventListener('abort', () => worker.terminate());
   return worker;
 }
@@ -32,46 +62,30 @@ function startWorker(name: 'engine' | 'render'): Worker {
 async function play(): Promise<void> {
   const engine = startWorker('engine');
   const render = site.draw ? startWorker('render') : undefined;
-
-  let outcome = '';
-  const hear = ({ data }: MessageEvent<string | Uint8Array<ArrayBuffer>>): void => {
-    if (typeof data !== 'string') {
-      sendPicture(data);
-      sendNews(outcome);
-      return;
-    }
-    const news: News = JSON.parse(data);
-    if ('failed' in news) {
-      fail(news.failed);
-    } else if ('outcome' in news && site.shot && render) {
-      // The command ends at the outcome, so the picture goes first.
-      outcome = data;
-      render.postMessage('picture');
-    } else {
-      if ('reported' in news) show(news.reported);
-      sendNews(data);
-    }
-  };
+  onRequest((request) => {
+    // A request follows each edit, which may have mended what the notice is about.
+    notice.replaceChildren();
+    notice.hidden = true;
+    engine.postMessage(pack('request', request));
+  });
 
   const module = await WebAssembly.compileStreaming(fetch('game/game_bg.wasm'));
   const cooked = new URL('cooked/', document.baseURI).href;
   const { port1, port2 } = new MessageChannel();
-  engine.onmessage = hear;
   engine.postMessage({ module, cooked, port: port1 } satisfies Start, [port1]);
   if (render) {
     const start: RenderStart = { module, cooked, port: port2, canvas: canvas.transferControlToOffscreen() };
-    render.onmessage = hear;
     render.postMessage(start, [start.port, start.canvas]);
   }
 
   if (site.live) {
-    const send = (event: PageEvent): void => engine.postMessage(JSON.stringify(event));
-    followSize(canvas, send);
-    followInput(canvas, running.signal, send);
+    const tell = (event: PageEvent): void => engine.postMessage(JSON.stringify(event));
+    followSize(canvas, tell);
+    followInput(canvas, running.signal, tell);
   }
 }
 
 document.title = site.title;
 onUncaught(fail);
-if (!site.live) keepInTouch();
-play().catch((reason: unknown) => fail(failure('page-failed', reason)));
+keepInTouch();
+play().catch((reason: unknown) => fail(pageFailed(reason)));

@@ -5,8 +5,8 @@ import type { RenderStart } from '../messages.js';
 import site from '../site.js';
 import { type Mailbox, serve } from './worker.js';
 
-/** A frame from the engine, or the page's request for the last picture. */
-type Job = Uint8Array<ArrayBuffer> | 'picture';
+/** A frame to draw, or a `Readback` as JSON. */
+type Job = Uint8Array<ArrayBuffer> | string;
 
 serve(async ({ module, cooked, port, canvas }: RenderStart, jobs: Mailbox<Job>): Promise<void> => {
   port.onmessage = ({ data }: MessageEvent<Job>) => jobs.put(data);
@@ -15,15 +15,15 @@ serve(async ({ module, cooked, port, canvas }: RenderStart, jobs: Mailbox<Job>):
   const [adapter] = await Promise.all([navigator.gpu?.requestAdapter(), instantiate({ module_or_path: module })]);
   if (!adapter) {
     const reason = navigator.gpu ? 'the browser offers no adapter' : 'the browser has no WebGPU in workers';
-    return send(JSON.stringify({ failed: failure('webgpu-missing', reason) }));
+    return send(JSON.stringify({ failed: failure('webgpu-missing', { reason }) }));
   }
 
   const renderer = await RenderSide.start(site.launch, cooked, canvas, send);
   while (renderer) {
     const job = await jobs.take();
-    if (job === 'picture') {
-      const picture = await renderer.picture();
-      if (picture) postMessage(picture, { transfer: [picture.buffer] });
+    if (typeof job === 'string') {
+      const packet = await renderer.readBack(job);
+      port.postMessage(packet, [packet.buffer]);
     } else {
       // The call copies the frame before it returns, so the buffer is back before the frame's credit is.
       const drawn = renderer.draw(job);

@@ -1,6 +1,6 @@
 /** What both workers are made of. Invariant: no message is lost while the module is instantiated. */
 import { onUncaught } from '../errors.js';
-import type { News } from '../messages.js';
+import { pack } from '../messages.js';
 
 /** A queue with one reader. */
 export class Mailbox<T> {
@@ -24,14 +24,15 @@ export class Mailbox<T> {
   }
 }
 
-/** Sends `News` to the page. Rust imports this, since a panic hook can hold no JavaScript value. */
-export function tell(news: string): void {
-  postMessage(news);
+/** Sends the page a copy of a packet. Rust imports this, since a panic hook can hold no JavaScript value. */
+export function tellPacket(packet: Uint8Array): void {
+  const copy = packet.slice();
+  postMessage(copy, { transfer: [copy.buffer] });
 }
 
 /** Runs `main` on the page's first message. Its later ones go to `main`'s mailbox. */
 export function serve<First, Later>(main: (start: First, mailbox: Mailbox<Later>) => Promise<void>): void {
-  onUncaught((failed) => tell(JSON.stringify({ failed } satisfies News)));
+  onUncaught((failed) => tellPacket(pack({ failed })));
   self.onmessage = ({ data: start }: MessageEvent<First>) => {
     const mailbox = new Mailbox<Later>();
     self.onmessage = ({ data }: MessageEvent<Later>) => mailbox.put(data);

@@ -35,6 +35,11 @@ pub struct Launch {
     pub shot: bool,
     /// Makes it a benchmark.
     pub measure: Option<Measure>,
+    /// If a tool follows the game, a number that tells this run's entities from another's. The game then takes
+    /// requests, and outlives a failed system.
+    pub followed: Option<u16>,
+    /// Whether it is a session, which starts paused. A headless one draws only when asked.
+    pub session: bool,
 }
 
 /// A benchmark: every tick is drawn, as fast as credits allow.
@@ -59,6 +64,9 @@ pub struct Outcome {
     /// A benchmark's figures.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measured: Option<Measured>,
+    /// The last picture as `Readback::Picture` gives it, if the launch asked for one.
+    #[serde(skip)]
+    pub picture: Vec<u8>,
 }
 
 /// A benchmark's figures, each a mean over its frames unless it says otherwise.
@@ -84,7 +92,30 @@ impl Default for Launch {
         let AppSettings { seed, fixed_step, viewport, threads, scene, .. } = AppSettings::default();
         let (title, input) = ("Oriel".into(), Vec::new());
         let (ticks, measure, headless, draw, shot) = (None, None, false, true, false);
-        Self { title, seed, fixed_step, viewport, scene, ticks, threads, input, headless, draw, shot, measure }
+        let (followed, session) = (None, false);
+        Self {
+            title,
+            seed,
+            fixed_step,
+            viewport,
+            scene,
+            ticks,
+            threads,
+            input,
+            headless,
+            draw,
+            shot,
+            measure,
+            followed,
+            session,
+        }
+    }
+}
+
+impl Launch {
+    /// Whether the picture follows the size of its window. A run that must repeat keeps its own.
+    pub fn is_resizable(&self) -> bool {
+        self.ticks.is_none() && !self.session
     }
 }
 

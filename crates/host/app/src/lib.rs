@@ -4,14 +4,18 @@
 
 mod app;
 mod frame_loop;
+mod host;
 mod launch;
+mod play;
 mod recording;
 mod settings;
 mod stage;
 
 pub use app::{App, AppCommands, AppState};
-pub use frame_loop::{Host, HostEvent, run, schemas};
+pub use frame_loop::{FrameLoop, Wake};
+pub use host::{Host, HostEvent, News, pack, unpack};
 pub use launch::{Launch, Measure, Measured, Outcome};
+pub use play::schemas;
 pub use recording::Recording;
 pub use settings::{AppSettings, Content};
 pub use stage::WorldPolicy;

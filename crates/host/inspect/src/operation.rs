@@ -2,24 +2,17 @@
 //!
 //! Invariant: a handler sees only arguments that have passed its parameters' checks, whichever way they came.
 
-use oriel_core::{Error, Map, Result, Value, codes, json};
+use std::ops::Deref;
 
-use crate::{Arguments, Parameter, Reply};
+use oriel_core::{Error, Map, Result, Value, codes};
 
-type Handler<C> = Box<dyn Fn(&C, Value) -> Result<Reply>>;
+use crate::{Arguments, Reply, Signature};
+
+type Handler<C> = Box<dyn Fn(&C, Map<String, Value>) -> Result<Reply>>;
 
 /// One thing that can be asked of a context `C`.
 pub struct Operation<C> {
-    /// One or two words, such as `asset inspect`.
-    pub name: &'static str,
-    /// What it does, in a sentence.
-    pub summary: &'static str,
-    /// What else there is to know, and what its reply holds.
-    pub description: &'static str,
-    /// A command line that uses it.
-    pub example: &'static str,
-    /// What it takes.
-    pub parameters: Vec<Parameter>,
+    signature: Signature,
     handler: Handler<C>,
 }
 
@@ -35,59 +28,40 @@ impl<C: 'static> Operation<C> {
         summary: &'static str,
         handler: fn(&C, A) -> Result<Reply>,
     ) -> Self {
-        let handler = Box::new(move |context: &C, arguments| {
-            handler(context, serde_json::from_value(arguments).expect("a field has the type of its parameter"))
-        });
-        Self { name, summary, description: "", example: "", parameters: A::parameters(), handler }
+        Self::relay(Signature::new::<A>(name, summary), move |context, checked| handler(context, A::of(checked)))
+    }
+
+    /// An operation that passes its arguments on to whoever declared it.
+    pub fn relay(signature: Signature, handler: impl Fn(&C, Map<String, Value>) -> Result<Reply> + 'static) -> Self {
+        Self { signature, handler: Box::new(handler) }
     }
 }
 
 impl<C> Operation<C> {
     /// Sets its description.
-    pub fn with_description(self, description: &'static str) -> Self {
-        Self { description, ..self }
+    pub fn with_description(mut self, description: &'static str) -> Self {
+        self.signature.description = description;
+        self
     }
 
     /// Sets its example.
-    pub fn with_example(self, example: &'static str) -> Self {
-        Self { example, ..self }
-    }
-
-    /// Its command line, with the optional parts in brackets.
-    pub fn usage(&self) -> String {
-        self.parameters.iter().fold(format!("oriel {}", self.name), |line, parameter| match parameter.required {
-            true => format!("{line} {}", parameter.usage()),
-            false => format!("{line} [{}]", parameter.usage()),
-        })
-    }
-
-    /// The JSON Schema of its arguments.
-    pub fn schema(&self) -> Value {
-        let properties: Map<_, _> = self.parameters.iter().map(|each| (each.name.clone(), each.schema())).collect();
-        let required: Vec<_> = self.parameters.iter().filter(|each| each.required).map(|each| &each.name).collect();
-        json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+    pub fn with_example(mut self, example: &'static str) -> Self {
+        self.signature.example = example;
+        self
     }
 
     /// Checks the arguments, then runs the handler.
     pub fn call(&self, context: &C, arguments: Map<String, Value>) -> Result<Reply> {
-        let names = || self.parameters.iter().map(|parameter| parameter.name.as_str());
-        if let Some(unknown) = arguments.keys().find(|key| names().all(|name| name != *key)) {
-            let reason = format!("`{}` has no argument `{unknown}`", self.name);
-            return Err(Error::from(codes::Usage { reason }).with_nearest(unknown, names()));
-        }
-        for parameter in &self.parameters {
-            match arguments.get(&parameter.name) {
-                Some(value) => parameter.check(value)?,
-                None if parameter.required => {
-                    let reason = format!("`{}` needs `{}`", self.name, parameter.usage());
-                    return Err(
-                        Error::from(codes::Usage { reason }).with_hint(format!("for example: {}", self.example))
-                    );
-                }
-                None => {}
-            }
-        }
-        (self.handler)(context, arguments.into())
+        self.check(&arguments)?;
+        (self.handler)(context, arguments)
+    }
+}
+
+impl<C> Deref for Operation<C> {
+    type Target = Signature;
+
+    fn deref(&self) -> &Signature {
+        &self.signature
     }
 }
 

@@ -3,7 +3,7 @@
 //! Invariant: a parameter is declared once, by [`arguments!`](crate::arguments). The handler's field, the JSON
 //! Schema, the check and the command-line flag all follow from that declaration.
 
-use oriel_core::{Error, Result, Value, codes, json};
+use oriel_core::{Error, Map, Result, Value, codes, json};
 use serde::de::DeserializeOwned;
 
 /// The values that a parameter takes.
@@ -15,8 +15,14 @@ pub enum Kind {
     Whole(u64, u64),
     /// A number between these two, inclusive.
     Number(f64, f64),
-    /// Text that is not empty, such as a path.
+    /// Text that is not empty.
     Text,
+    /// A file's path, which a client makes absolute before another process reads it.
+    Path,
+    /// Any JSON. On a command line, text that is not JSON is a string.
+    Json,
+    /// A list of texts. On a command line they are parted by commas, or the flag is repeated.
+    List,
     /// A list of words.
     Words,
     /// One of these labels.
@@ -48,6 +54,11 @@ pub struct Parameter {
 pub trait Arguments: DeserializeOwned {
     /// One for each field.
     fn parameters() -> Vec<Parameter>;
+
+    /// Takes arguments that have passed its parameters' checks.
+    fn of(checked: Map<String, Value>) -> Self {
+        serde_json::from_value(checked.into()).expect("a field has the type of its parameter")
+    }
 }
 
 /// Declares a struct of [`Arguments`]. Each field has a doc comment and a [`Parameter`]; one that is not required
@@ -114,14 +125,27 @@ impl Parameter {
         }
     }
 
+    /// Takes its argument in the looser forms that agents send: one text for a list, or JSON inside a text.
+    pub fn loosen(&self, arguments: &mut Map<String, Value>) {
+        let Some(value) = arguments.get_mut(&self.name) else { return };
+        match (self.kind, value.as_str()) {
+            (Kind::Words | Kind::List, Some(text)) => *value = json!([text]),
+            (Kind::Json, Some(text)) if text.starts_with(['[', '{']) => {
+                *value = serde_json::from_str(text).unwrap_or_else(|_| text.into());
+            }
+            _ => {}
+        }
+    }
+
     pub(crate) fn schema(&self) -> Value {
         let list = |length, item| json!({ "type": "array", "items": item, "minItems": length, "maxItems": length });
         let mut schema = match self.kind {
             Kind::Flag => json!({ "type": "boolean" }),
             Kind::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
             Kind::Number(least, most) => json!({ "type": "number", "minimum": least, "maximum": most }),
-            Kind::Text => json!({ "type": "string", "minLength": 1 }),
-            Kind::Words => json!({ "type": "array", "items": { "type": "string" } }),
+            Kind::Json => json!({}),
+            Kind::Text | Kind::Path => json!({ "type": "string", "minLength": 1 }),
+            Kind::Words | Kind::List => json!({ "type": "array", "items": { "type": "string" } }),
             Kind::Choice(labels) => json!({ "enum": labels }),
             Kind::Size(most) => list(2, json!({ "type": "integer", "minimum": 1, "maximum": most })),
             Kind::Point => list(3, json!({ "type": "number" })),
@@ -150,8 +174,9 @@ impl Kind {
             Self::Flag => value.is_boolean(),
             Self::Whole(least, most) => value.as_u64().is_some_and(|whole| (least..=most).contains(&whole)),
             Self::Number(least, most) => value.as_f64().is_some_and(|number| (least..=most).contains(&number)),
-            Self::Text => value.as_str().is_some_and(|text| !text.is_empty()),
-            Self::Words => value.as_array().is_some_and(|words| words.iter().all(Value::is_string)),
+            Self::Json => true,
+            Self::Text | Self::Path => value.as_str().is_some_and(|text| !text.is_empty()),
+            Self::Words | Self::List => value.as_array().is_some_and(|words| words.iter().all(Value::is_string)),
             Self::Choice(labels) => value.as_str().is_some_and(|label| labels.contains(&label)),
             Self::Size(most) => list(2, Self::Whole(1, most.into())),
             Self::Point => list(3, Self::Number(f32::MIN.into(), f32::MAX.into())),
@@ -163,8 +188,9 @@ impl Kind {
             Self::Flag => "true or false".into(),
             Self::Whole(least, most) => format!("a whole number from {least} to {most}"),
             Self::Number(least, most) => format!("a number from {least} to {most}"),
-            Self::Text => "text that is not empty".into(),
-            Self::Words => "a list of words".into(),
+            Self::Json => "JSON".into(),
+            Self::Text | Self::Path => "text that is not empty".into(),
+            Self::Words | Self::List => "a list of texts".into(),
             Self::Choice(labels) => format!("one of `{}`", labels.join("`, `")),
             Self::Size(most) => format!("a width and a height, each from 1 to {most}"),
             Self::Point => "three finite numbers".into(),

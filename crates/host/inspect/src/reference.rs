@@ -2,15 +2,15 @@
 
 use oriel_core::{CodeInfo, codes};
 
-use crate::{Operation, Registry};
+use crate::{Registry, Signature};
 
 /// A section for each operation.
 pub fn operations<C>(registry: &Registry<C>) -> String {
-    registry.operations().iter().map(operation).collect()
+    registry.operations().iter().map(|each| operation(each)).collect()
 }
 
-fn operation<C>(operation: &Operation<C>) -> String {
-    let Operation { name, summary, description, example, parameters, .. } = operation;
+fn operation(operation: &Signature) -> String {
+    let Signature { name, summary, description, example, parameters } = operation;
     let rows = parameters.iter().map(|parameter| [format!("`{}`", parameter.usage()), parameter.doc.into()]);
     let table = if parameters.is_empty() { String::new() } else { table(["Argument", "Meaning"], rows) + "\n" };
     format!("\n## {name}\n\n    {}\n\n{summary} {description}\n\n{table}Example: `{example}`\n", operation.usage())

@@ -13,7 +13,7 @@ use oriel_core::{Code, Error, Place, Result, codes, json};
 use oriel_plugin::Scope;
 use serde::{Deserialize, Serialize};
 
-use crate::{Session, files::file_error, run};
+use crate::{Job, files::file_error, run};
 
 /// What the `oriel` command asks of a game.
 #[derive(Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub enum Request {
     /// Its components' schemas.
     Schemas,
     /// To run, and then give the outcome.
-    Run(Box<Session>),
+    Run(Box<Job>),
 }
 
 /// Answers the request in the file named by the first argument, into the file named by the second.
@@ -43,7 +43,7 @@ fn answer(request: &Path, reply: &Path, game: fn(&mut Scope) -> Result<()>) -> R
     let panics = follow_panics();
     let answer = request.and_then(|request| match request {
         Request::Schemas => oriel_app::schemas(game).map(|schemas| json!(schemas)),
-        Request::Run(session) => run(&session, game).map(|outcome| json!(outcome)),
+        Request::Run(job) => run(&job, game).map(|outcome| json!(outcome)),
     });
     let answer = answer.map_err(|error| place_panic(error, &panics.try_iter().collect::<Vec<_>>()));
     fs::write(reply, json!(answer).to_string()).map_err(|error| file_error(reply, error))

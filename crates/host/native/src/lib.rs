@@ -6,11 +6,13 @@
 
 mod child;
 mod files;
+mod job;
+mod link;
 mod offscreen;
-mod session;
 mod window;
 
 pub use child::{Request, main};
 pub use files::{Folder, write_png};
+pub use job::{Job, run};
+pub use link::{Address, read_packet, write_packet};
 pub use offscreen::{Offscreen, cooked_content};
-pub use session::{Session, run};

@@ -70,7 +70,7 @@ impl ApplicationHandler for Desk<'_> {
         let attributes = Window::default_attributes()
             .with_title(&self.launch.title)
             .with_inner_size(PhysicalSize::new(width, height))
-            .with_resizable(self.launch.ticks.is_none());
+            .with_resizable(self.launch.is_resizable());
         let done = self.done.clone();
         let window = event_loop.create_window(attributes).map_err(no_display).inspect_err(|_| event_loop.exit());
         self.playing = Some(window.map(|window| {

@@ -1,21 +1,22 @@
 //! The engine worker's side: the frame loop's host, over JavaScript.
 
-use std::rc::Rc;
+use std::{
+    pin::Pin,
+    rc::Rc,
+    task::{Context, Poll, ready},
+};
 
-use js_sys::Promise;
-use oriel_app::{Host, HostEvent};
-use oriel_core::{Error, Result, Value};
+use js_sys::{Promise, Uint8Array};
+use oriel_app::{FrameLoop, Host, HostEvent, News, unpack};
+use oriel_core::{Error, Result, Value, json};
 use oriel_ecs::SystemProbe;
-use oriel_frame::FrameReceipt;
+use oriel_frame::{FrameReceipt, Readback};
 use oriel_plugin::Scope;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
-use crate::{
-    fetch::Remote,
-    page::{self, News},
-};
+use crate::{fetch::Remote, page};
 
 #[wasm_bindgen]
 extern "C" {
@@ -29,9 +30,11 @@ extern "C" {
     fn event(this: &EngineLink) -> Promise;
     #[wasm_bindgen(method)]
     fn present(this: &EngineLink, frame: &[u8]);
+    #[wasm_bindgen(method, js_name = readBack)]
+    fn read_back(this: &EngineLink, what: &str);
 }
 
-/// What the page and the render worker send, as JSON.
+/// What the page and the render worker send: as JSON text, or as the head of a packet if bytes follow.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Message {
@@ -40,6 +43,8 @@ pub(crate) enum Message {
     Input(Value),
     Resize([u32; 2]),
     Receipt(FrameReceipt),
+    ReadBack(Result<()>),
+    Request,
     Failed(Error),
 }
 
@@ -51,17 +56,24 @@ pub fn run_engine(game: fn(&mut Scope) -> Result<()>, launch: String, cooked: St
         game(scope)
     };
     let run = async move {
-        let mut host = Worker { link, spent: None };
-        oriel_app::run(&page::parse_launch(&launch)?, game, Rc::new(Remote::new(cooked)), &mut host).await
+        let (host, source) = (Box::new(Worker { link, next: None, spent: None }), Rc::new(Remote::new(cooked)));
+        oriel_inspect::guest::run(FrameLoop::new(page::parse_launch(&launch)?, game, source, host).await?).await
     };
     future_to_promise(async move {
-        run.await.as_ref().map_or_else(News::Failed, News::Outcome).tell();
+        match run.await {
+            Ok(mut outcome) => {
+                let picture = std::mem::take(&mut outcome.picture);
+                page::tell(&News::Ended(Box::new(outcome)), &picture);
+            }
+            Err(error) => page::tell(&News::Failed(error), &[]),
+        }
         Ok(JsValue::UNDEFINED)
     })
 }
 
 struct Worker {
     link: EngineLink,
+    next: Option<JsFuture>,
     /// The last frame's buffer. Its bytes leave wasm memory by copy, so it is free again at once.
     spent: Option<Vec<u8>>,
 }
@@ -75,13 +87,17 @@ impl Host for Worker {
         self.link.request_beat();
     }
 
-    async fn event(&mut self) -> HostEvent {
+    fn poll_event(&mut self, context: &mut Context) -> Poll<HostEvent> {
         if let Some(buffer) = self.spent.take() {
-            return HostEvent::Spent(buffer);
+            return Poll::Ready(HostEvent::Spent(buffer));
         }
         loop {
-            let text = JsFuture::from(self.link.event()).await.ok().and_then(|event| event.as_string());
-            return match serde_json::from_str(&text.unwrap_or_default()).expect("both ends are one build") {
+            let next = self.next.get_or_insert_with(|| self.link.event().into());
+            let event = ready!(Pin::new(next).poll(context)).expect("a mailbox never fails");
+            self.next = None;
+            let packet = event.as_string().map_or_else(|| event.unchecked_into::<Uint8Array>().to_vec(), Vec::from);
+            let (message, bytes) = unpack(&packet).expect("both ends are one build");
+            return Poll::Ready(match message {
                 Message::Beat => HostEvent::Beat,
                 Message::Input(input) => match serde_json::from_value(input) {
                     Ok(input) => HostEvent::Input(input),
@@ -89,8 +105,10 @@ impl Host for Worker {
                 },
                 Message::Resize(size) => HostEvent::Resize(size),
                 Message::Receipt(receipt) => HostEvent::Receipt(receipt),
+                Message::ReadBack(read) => HostEvent::ReadBack(read.map(|()| bytes.into())),
+                Message::Request => HostEvent::Request(bytes.into()),
                 Message::Failed(error) => HostEvent::Failed(error),
-            };
+            });
         }
     }
 
@@ -99,7 +117,11 @@ impl Host for Worker {
         self.spent = Some(frame);
     }
 
-    fn report(&mut self, error: &Error) {
-        News::Reported(error).tell();
+    fn read_back(&mut self, what: Readback) {
+        self.link.read_back(&json!(what).to_string());
+    }
+
+    fn tell(&mut self, news: &News, bytes: &[u8]) {
+        page::tell(news, bytes);
     }
 }

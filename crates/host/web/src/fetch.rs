@@ -1,7 +1,8 @@
 //! A cooked folder on a web server.
 //!
 //! Invariant: a file is fetched whole and once, and ranges are cut from it here, since many hosts ignore `Range`.
-//! It stays outside wasm memory, which never shrinks.
+//! It stays outside wasm memory, which never shrinks. Only a file that is read with no range, as the catalog is, can
+//! change, so that is fetched each time.
 
 use std::{cell::RefCell, collections::BTreeMap, ops::Range, rc::Rc};
 
@@ -45,6 +46,9 @@ impl Remote {
 
 impl Source for Remote {
     fn read(&self, file: &str, range: Option<Range<u64>>) -> Reading {
+        if range.is_none() {
+            self.files.borrow_mut().remove(file);
+        }
         // Made before the first poll, so that every read of a file is ready as soon as the file is.
         let whole =
             JsFuture::from(self.files.borrow_mut().entry(file.into()).or_insert_with(|| self.start(file)).clone());

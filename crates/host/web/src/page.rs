@@ -2,30 +2,19 @@
 
 use std::panic;
 
-use oriel_app::{Launch, Outcome};
+use oriel_app::{Launch, News, pack};
 use oriel_core::{Error, Place, Result, codes};
 use oriel_ecs::SystemProbe;
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../workers/worker.js")]
 extern "C" {
-    fn tell(news: &str);
+    #[wasm_bindgen(js_name = tellPacket)]
+    fn tell_packet(packet: &[u8]);
 }
 
-/// `News` in `web/src/messages.ts`.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum News<'a> {
-    Reported(&'a Error),
-    Failed(&'a Error),
-    Outcome(&'a Outcome),
-}
-
-impl News<'_> {
-    pub fn tell(&self) {
-        tell(&serde_json::to_string(self).expect("news is plain data"));
-    }
+pub fn tell(news: &News, bytes: &[u8]) {
+    tell_packet(&pack(news, bytes));
 }
 
 pub fn parse_launch(text: &str) -> Result<Launch> {
@@ -45,6 +34,6 @@ pub fn tell_panics(probe: SystemProbe) {
         if let Some(system) = probe.running() {
             error = Error::from(system).with_cause(error);
         }
-        News::Failed(&error).tell();
+        tell(&News::Failed(error), &[]);
     }));
 }

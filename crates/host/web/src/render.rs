@@ -3,16 +3,13 @@
 use std::rc::Rc;
 
 use js_sys::Function;
+use oriel_app::pack;
 use oriel_ecs::SystemProbe;
 use oriel_render::{Output, RenderOptions, Renderer};
 use wasm_bindgen::prelude::*;
 use web_sys::OffscreenCanvas;
 
-use crate::{
-    engine::Message,
-    fetch::Remote,
-    page::{self, News},
-};
+use crate::{engine::Message, fetch::Remote, page};
 
 /// A renderer on a canvas. Each call must end before the next begins.
 #[wasm_bindgen]
@@ -41,9 +38,12 @@ impl RenderSide {
         self.0.draw(&frame).await;
     }
 
-    /// The last exact picture: width and height as little-endian `u32`, then RGBA. A failure is told to the page.
-    pub async fn picture(&mut self) -> Option<Vec<u8>> {
-        let picture = self.0.picture().await.map_err(|error| News::Failed(&error).tell()).ok()?;
-        Some([&picture.width.to_le_bytes()[..], &picture.height.to_le_bytes(), &picture.rgba].concat())
+    /// Reads something from the last exact frame, and gives the packet that tells the engine.
+    #[wasm_bindgen(js_name = readBack)]
+    pub async fn read_back(&mut self, what: String) -> Vec<u8> {
+        match self.0.read_back(serde_json::from_str(&what).expect("both ends are one build")).await {
+            Ok(bytes) => pack(&Message::ReadBack(Ok(())), &bytes),
+            Err(error) => pack(&Message::ReadBack(Err(error)), &[]),
+        }
     }
 }

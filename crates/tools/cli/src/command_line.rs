@@ -63,6 +63,7 @@ fn argument(parameter: &Parameter) -> Arg {
     match parameter.kind {
         Kind::Flag => argument.action(ArgAction::SetTrue),
         Kind::Words => argument.num_args(1..),
+        Kind::List => argument.value_name(parameter.placeholder).action(ArgAction::Append).value_delimiter(','),
         Kind::Point => argument.value_name(parameter.placeholder).allow_hyphen_values(true),
         _ => argument.value_name(parameter.placeholder).allow_negative_numbers(true),
     }
@@ -85,11 +86,12 @@ fn value(parameter: &Parameter, matches: &ArgMatches) -> Option<Value> {
     let texts: Vec<&str> = matches.get_many::<String>(&parameter.name)?.map(String::as_str).collect();
     let text = *texts.first()?;
     let shaped = match parameter.kind {
-        Kind::Words => Some(json!(texts)),
+        Kind::Words | Kind::List => Some(json!(texts)),
+        Kind::Json => serde_json::from_str(text).ok(),
         Kind::Whole(..) | Kind::Number(..) => number(text),
         Kind::Size(_) => text.split(['x', 'X']).map(number).collect(),
         Kind::Point => text.split(',').map(number).collect(),
-        Kind::Flag | Kind::Text | Kind::Choice(_) => None,
+        Kind::Flag | Kind::Text | Kind::Path | Kind::Choice(_) => None,
     };
     Some(shaped.unwrap_or_else(|| text.into()))
 }

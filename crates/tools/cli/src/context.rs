@@ -1,6 +1,6 @@
 //! Who is asking, and how they are answered.
 //!
-//! Invariant: only this module writes to standard output, and under `--json` it writes one line.
+//! Invariant: but for `oriel mcp`, only this module writes to standard output, and under `--json` it writes one line.
 
 use std::{
     cell::Cell,
@@ -40,11 +40,17 @@ impl Context {
         let line = match result {
             _ if self.json && is_first => envelope(result.map(|reply| &reply.value)),
             Ok(reply) if is_first => reply.text.clone(),
+            Ok(reply) if reply.text.is_empty() => return,
             Ok(reply) => return note(&reply.text),
             Err(error) => return note(format_args!("error: {error}")),
         };
         // A reader that has closed its pipe wants no more, which is no failure of the command.
         let _ = writeln!(io::stdout(), "{line}");
+    }
+
+    /// Keeps standard output for a command that speaks a protocol there.
+    pub(crate) fn forgo_reply(&self) {
+        self.answered.set(true);
     }
 
     pub(crate) fn finish(&self, result: &Result<Reply>) -> ExitCode {

@@ -7,8 +7,12 @@ mod commands;
 mod context;
 mod files;
 mod game;
+mod input;
+mod interrupt;
 mod project;
 mod scripts;
+mod server;
+mod session;
 mod viewer;
 mod web;
 

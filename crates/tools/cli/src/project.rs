@@ -5,12 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use oriel_app::Launch;
 use oriel_assets::Catalog;
 use oriel_core::{
     Error, Map, Result, Value, codes, json,
     schema::{Field, FieldType, Schema},
 };
-use oriel_native::Folder;
+use oriel_native::{Folder, Job};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -78,6 +79,14 @@ impl Project {
     /// The folder of its catalog and packs.
     pub fn cooked(&self) -> PathBuf {
         self.cache().join("cooked")
+    }
+
+    /// A run of its game with its own settings.
+    pub fn job(&self) -> Job {
+        let Settings { name, fixed_step, viewport, scene, seed, .. } = self.settings.clone();
+        let scene = Some(scene).filter(|scene| !scene.is_empty());
+        let launch = Launch { title: name, seed, fixed_step, viewport, scene, ..Launch::default() };
+        Job { launch, cooked: self.cooked(), ..Job::default() }
     }
 
     /// What was last cooked.

@@ -1,9 +1,14 @@
-use std::{collections::VecDeque, rc::Rc};
+use std::{
+    cell::RefCell,
+    collections::VecDeque,
+    rc::Rc,
+    task::{Context, Poll},
+};
 
-use oriel_app::{Host, HostEvent, Launch, Outcome, run};
+use oriel_app::{FrameLoop, Host, HostEvent, Launch, News, Outcome};
 use oriel_core::{Code, Error, Result, codes};
 use oriel_ecs::{FixedTime, FixedUpdate, Res};
-use oriel_frame::{Frame, FrameReceipt, Header, Stage};
+use oriel_frame::{Frame, FrameReceipt, Header, Readback, Stage};
 use oriel_input::{Input, InputEvent, Key, ScriptedInput};
 use oriel_plugin::Scope;
 use oriel_scene::Camera;
@@ -22,16 +27,34 @@ struct Slow {
     most_in_flight: u64,
 }
 
-impl Host for Slow {
+struct Shared(Rc<RefCell<Slow>>);
+
+impl Host for Shared {
     fn now(&self) -> f64 {
-        self.now
+        self.0.borrow().now
     }
 
     fn request_beat(&mut self) {
-        self.beat = true;
+        self.0.borrow_mut().beat = true;
     }
 
-    async fn event(&mut self) -> HostEvent {
+    fn poll_event(&mut self, _: &mut Context) -> Poll<HostEvent> {
+        Poll::Ready(self.0.borrow_mut().event())
+    }
+
+    fn present(&mut self, frame: Vec<u8>) {
+        self.0.borrow_mut().present(frame);
+    }
+
+    fn read_back(&mut self, _: Readback) {
+        self.0.borrow_mut().events.push_back(HostEvent::ReadBack(Ok(Vec::new())));
+    }
+
+    fn tell(&mut self, _: &News, _: &[u8]) {}
+}
+
+impl Slow {
+    fn event(&mut self) -> HostEvent {
         if let Some(event) = self.events.pop_front() {
             return event;
         }
@@ -52,8 +75,6 @@ impl Host for Slow {
         self.most_in_flight = self.most_in_flight.max(header.frame - self.completed);
         self.events.push_back(HostEvent::Receipt(FrameReceipt { frame: header.frame, ..FrameReceipt::default() }));
     }
-
-    fn report(&mut self, _: &Error) {}
 }
 
 fn camera(scope: &mut Scope) -> Result<()> {
@@ -61,7 +82,11 @@ fn camera(scope: &mut Scope) -> Result<()> {
 }
 
 fn play(launch: Launch, game: fn(&mut Scope) -> Result<()>, host: &mut Slow) -> Result<Outcome> {
-    pollster::block_on(run(&launch, game, Rc::new(Shelf::new([])), host))
+    let shared = Rc::new(RefCell::new(std::mem::take(host)));
+    let (shelf, lent) = (Rc::new(Shelf::new([])), Box::new(Shared(shared.clone())));
+    let outcome = pollster::block_on(async { FrameLoop::new(launch, game, shelf, lent).await?.play().await });
+    *host = shared.take();
+    outcome
 }
 
 #[test]

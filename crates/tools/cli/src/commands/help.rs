@@ -1,7 +1,7 @@
 //! `oriel help` and `oriel version`.
 
 use oriel_core::{Result, json};
-use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments, page};
+use oriel_inspect::{Kind, Operation, Parameter, Reply, Signature, arguments};
 
 use crate::{Context, registry};
 
@@ -44,11 +44,11 @@ fn list(operations: &[&Operation<Context>]) -> Reply {
     let rows = columns(operations.iter().map(|operation| (operation.name.into(), operation.summary)).collect());
     let items = operations.iter().map(|operation| json!({ "name": operation.name, "summary": operation.summary }));
     let text = format!("Usage: oriel COMMAND [ARGUMENTS]\n\n{rows}{SHARED}\n`oriel help COMMAND` explains one.");
-    Reply { value: page(items, 0), text }
+    Reply { value: json!({ "items": items.collect::<Vec<_>>(), "next": null }), text }
 }
 
 fn explain(operation: &Operation<Context>) -> Reply {
-    let Operation { name, summary, description, example, parameters, .. } = operation;
+    let Signature { name, summary, description, example, parameters } = &**operation;
     let (usage, schema) = (operation.usage(), operation.schema());
     let rows = columns(parameters.iter().map(|parameter| (parameter.usage(), parameter.doc)).collect());
     Reply {

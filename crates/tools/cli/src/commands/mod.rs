@@ -1,9 +1,11 @@
 //! The operations of the `oriel` command, a file each.
 
 mod asset;
-mod cook;
+pub mod cook;
+mod dev;
 mod doctor;
 mod help;
+mod mcp;
 mod new;
 mod render;
 mod run;
@@ -16,9 +18,9 @@ use crate::Context;
 
 /// Every command.
 pub fn registry() -> Registry<Context> {
-    Registry::new([
-        new::operation(),
-        run::operation(),
+    let first = [new::operation(), run::operation()];
+    let last = [
+        mcp::operation(),
         render::operation(),
         cook::operation(),
         upkeep::check(),
@@ -31,5 +33,6 @@ pub fn registry() -> Registry<Context> {
         runtime::operation(),
         help::operation(),
         help::version(),
-    ])
+    ];
+    Registry::new(first.into_iter().chain(dev::operations()).chain(last))
 }

@@ -4,12 +4,20 @@ use std::path::{Path, PathBuf};
 
 use oriel_app::{Launch, Outcome};
 use oriel_core::{Error, Result, codes, json};
-use oriel_input::ScriptedInput;
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
-use oriel_native::{Request, Session};
+use oriel_native::{Job, Request, write_png};
+use oriel_render::Picture;
 
 use super::cook::cook;
-use crate::{Context, Project, context::note, files, game::Game, project::LARGEST_SIDE, web};
+use crate::{
+    Context, Project,
+    context::note,
+    files,
+    game::Game,
+    input::Scripted,
+    project::LARGEST_SIDE,
+    session::{Built, Plan, Player, Session},
+};
 
 arguments!(Run {
     /// Builds for the browser, serves the game on loopback and prints its address.
@@ -38,7 +46,8 @@ pub fn operation() -> Operation<Context> {
     Operation::new("run", "Cooks the project, builds its game and plays it.", run)
         .with_description(
             "The reply has `tick`, the state `hash`, the `errors` that the game survived, cooking's `warnings`, and `shot`. \
-             With `--web` and no end, it has `address` instead, and comes as soon as the game is served.",
+             With `--web` and no end, it has `address` instead, and comes as soon as the game is served. \
+             A run with no end takes on saved edits.",
         )
         .with_example("oriel run --headless --ticks 600 --shot end.png")
 }
@@ -49,26 +58,14 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
         return Err(Error::from(codes::Usage { reason }).with_hint("leave out one of the two"));
     }
     let project = context.project()?;
-    let session = run.session(&project)?;
-    if !run.web && !session.launch.headless {
+    let job = run.job(&project)?;
+    if !run.web && !job.launch.headless {
         // Said now, not after a build that may take minutes.
         super::doctor::display()?;
     }
-    let game = Game::new(&project, run.release);
-    let warnings = cook(context, &game, false)?.warnings;
-
-    let Outcome { tick, hash, errors, .. } = if run.web {
-        web::run(game.bindings()?, &session, |address| {
-            let text = format!("Serving the game at {address}");
-            match session.launch.ticks {
-                Some(_) => note(text),
-                None => context.answer(Ok(&Reply { value: json!({ "address": address, "warnings": warnings }), text })),
-            }
-        })?
-    } else {
-        game.ask(context, &Request::Run(Box::new(session.clone())))?
-    };
-    let shot = session.shot.as_deref().map(Path::to_string_lossy);
+    let play = if job.launch.ticks.is_some() { Run::play_ticks } else { Run::play_live };
+    let (Outcome { tick, hash, errors, .. }, warnings) = play(&run, context, project, &job)?;
+    let shot = job.shot.as_deref().map(Path::to_string_lossy);
     let picture = shot.as_ref().map(|shot| format!("\nPicture: {shot}")).unwrap_or_default();
     let text = format!("Tick {tick}, hash {hash}, errors: {}.{picture}", errors.len());
     Ok(Reply {
@@ -78,31 +75,46 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
 }
 
 impl Run {
-    fn session(&self, project: &Project) -> Result<Session> {
-        let settings = &project.settings;
+    fn job(&self, project: &Project) -> Result<Job> {
+        let job = project.job();
         let launch = Launch {
-            title: settings.name.clone(),
-            seed: self.seed.unwrap_or(settings.seed),
-            fixed_step: settings.fixed_step,
-            viewport: self.size.unwrap_or(settings.viewport),
-            scene: Some(settings.scene.clone()).filter(|scene| !scene.is_empty()),
+            seed: self.seed.unwrap_or(job.launch.seed),
+            viewport: self.size.unwrap_or(job.launch.viewport),
             ticks: self.ticks.or(self.shot.as_ref().map(|_| 1)),
             threads: self.threads,
-            input: self.input.as_deref().map(read_input).transpose()?.unwrap_or_default(),
+            input: Scripted::read(self.input.as_deref(), None, &[])?.input,
             headless: self.headless || self.no_gpu,
             draw: !self.no_gpu,
             shot: self.shot.is_some(),
-            ..Launch::default()
+            ..job.launch
         };
-        Ok(Session { launch, cooked: project.cooked(), shot: self.shot.as_deref().map(files::absolute).transpose()? })
+        Ok(Job { launch, shot: self.shot.as_deref().map(files::absolute).transpose()?, ..job })
     }
-}
 
-fn read_input(path: &Path) -> Result<Vec<ScriptedInput>> {
-    let list = oriel_cook::read_json(path)?;
-    let mut script = Vec::new();
-    for item in list.items()? {
-        script.extend(ScriptedInput::from_json(&item.to_value()).map_err(|error| error.at(&item.place()))?);
+    /// A run that has an end. It gives cooking's warnings too.
+    fn play_ticks(&self, context: &Context, project: Project, job: &Job) -> Result<(Outcome, Vec<Error>)> {
+        let game = Game::new(&project, self.release);
+        let warnings = cook(context, &game, false)?.warnings;
+        if !self.web {
+            return Ok((game.ask(context, &Request::Run(Box::new(job.clone())))?, warnings));
+        }
+        let mut player = Player::new(job.clone(), Some(context.json), None)?;
+        player.launch(Built::new(&game, true)?)?;
+        note(format_args!("Serving the game at {}", player.server.address()));
+        let outcome = player.await_end()?;
+        let shot = job.shot.as_ref().zip(Picture::from_readback(&outcome.picture));
+        shot.map_or(Ok(()), |(path, picture)| write_png(path, &picture)).map(|()| (outcome, warnings))
     }
-    Ok(script)
+
+    /// A run that has none, and so takes on saved edits.
+    fn play_live(&self, context: &Context, project: Project, job: &Job) -> Result<(Outcome, Vec<Error>)> {
+        let plan = Plan { job: job.clone(), web: self.web, release: self.release, watch: true };
+        let (session, warnings) = Session::start(context, project, plan, None)?;
+        if self.web {
+            let address = session.player().server.address();
+            let text = format!("Serving the game at {address}");
+            context.answer(Ok(&Reply { value: json!({ "address": address, "warnings": warnings }), text }));
+        }
+        Ok((session.play()?, warnings))
+    }
 }

@@ -8,24 +8,19 @@ mod child;
 mod fingerprint;
 pub mod runtime;
 
-use std::{
-    cell::OnceCell,
-    io,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{cell::OnceCell, path::PathBuf, process::Command};
 
 pub use bindings::Bindings;
 use build::Build;
 pub use build::{cargo, cargo_version};
-use child::{Child, Ended};
+pub use child::{Asking, Output};
 use oriel_assets::Script;
-use oriel_core::{Error, Result, codes, json, schema::Schema};
+use oriel_core::{Error, Result, codes, schema::Schema};
 use oriel_link::Linker;
 use oriel_native::Request;
 use serde::de::DeserializeOwned;
 
-use crate::{Context, Project, files};
+use crate::{Context, Project};
 
 /// A game, which is built when it is first needed.
 pub struct Game<'a> {
@@ -75,19 +70,7 @@ impl<'a> Game<'a> {
 
     /// Starts it, and waits for its answer.
     pub fn ask<T: DeserializeOwned>(&self, context: &Context, request: &Request) -> Result<T> {
-        let (mut command, scratch) = (self.command()?, files::scratch()?);
-        let (question, answer) = (scratch.path().join("request.json"), scratch.path().join("reply.json"));
-        files::write(&question, json!(request).to_string())?;
-
-        command.args([&question, &answer]);
-        if context.json {
-            command.stdout(io::stderr());
-        }
-        let child =
-            Child::start(&mut command).map_err(|error| files::failure(Path::new(command.get_program()), &error))?;
-        let Ended { status, last_words } = child.wait();
-        let reply = files::read_text(&answer).ok().and_then(|text| serde_json::from_str(&text).ok());
-        reply.unwrap_or_else(|| Err(codes::GameCrashed { status: status.to_string(), output: last_words }.into()))
+        Asking::start(self.command()?, request, Output::Shown { json: context.json })?.wait()
     }
 
     fn script(&self) -> Result<PathBuf> {

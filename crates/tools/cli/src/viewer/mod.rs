@@ -18,7 +18,7 @@ use oriel_app::Launch;
 use oriel_assets::{Cooked, Equirect, Loader};
 use oriel_core::{Error, codes, math::log2, schema::Schema};
 use oriel_ecs::Declaration;
-use oriel_native::{Folder, Session};
+use oriel_native::{Folder, Job};
 
 use crate::files;
 
@@ -83,9 +83,9 @@ impl Viewer {
         let (viewport, scene, shot) =
             (self.viewport, Some(self.scene.guid().to_string()), self.cooked.join("shot.png"));
         let launch = Launch { viewport, scene, ticks: Some(1), headless: true, shot: true, ..Launch::default() };
-        let session = Session { launch, cooked: self.cooked.clone(), shot: Some(shot.clone()) };
+        let job = Job { launch, cooked: self.cooked.clone(), shot: Some(shot.clone()), link: None };
         let (sender, staged) = mpsc::channel();
-        let ran = oriel_native::run(&session, move |scope| {
+        let ran = oriel_native::run(&job, move |scope| {
             for schema in &self.components {
                 if scope.world().component_id(&schema.name).is_err() {
                     scope.world().declare(Declaration::from_schema(schema.clone())?)?;

@@ -1,4 +1,4 @@
-//! A headless Chromium.
+//! A Chromium of the command's own.
 //!
 //! Invariant: the browser, its children and its profile end with the [`Browser`]. If this process is killed
 //! outright, the browser still ends, because its debugging pipe closes.
@@ -12,6 +12,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use oriel_app::Launch;
 use oriel_core::{Error, Result, codes};
 use tempfile::TempDir;
 
@@ -35,10 +36,18 @@ pub fn chromium() -> Result<PathBuf> {
 }
 
 /// What WebGPU draws with.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Adapter {
     Hardware,
     Software,
+}
+
+impl Adapter {
+    /// The machine's GPU, if it has one and there is something to draw.
+    pub fn best(draw: bool) -> Self {
+        let has_gpu = || pollster::block_on(oriel_render::probe_adapter()).is_ok_and(|adapter| !adapter.software);
+        if draw && has_gpu() { Self::Hardware } else { Self::Software }
+    }
 }
 
 pub struct Browser {
@@ -51,19 +60,19 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Opens a page in a new browser. An `unpaced` one does not wait for its imaginary display.
-    pub fn open(address: &str, adapter: Adapter, unpaced: bool) -> Result<Self> {
+    /// Opens a page in a new browser. A benchmark's does not wait for its imaginary display.
+    pub fn open(address: &str, adapter: Adapter, launch: &Launch) -> Result<Self> {
         let (program, patience, folder) = (chromium()?, patience()?, files::scratch()?);
         let log = folder.path().join(LOG);
         let log = File::create(&log).map_err(|error| files::failure(&log, &error))?;
 
         let mut command = platform::command(&program);
-        command.args(flags("always")).args(match adapter {
+        command.args(flags("always")).args(launch.headless.then_some("--headless")).args(match adapter {
             Adapter::Hardware if cfg!(target_os = "linux") => flags("vulkan"),
             Adapter::Hardware => flags("hardware"),
             Adapter::Software => flags("software"),
         });
-        if unpaced {
+        if launch.measure.is_some() {
             command.args(flags("unpaced"));
         }
         command.arg(format!("--user-data-dir={}", folder.path().join("profile").display())).arg(address);
@@ -88,7 +97,7 @@ impl Browser {
     }
 
     /// An error that carries the end of the browser's log.
-    pub fn failure(&self, reason: &str) -> Error {
+    fn failure(&self, reason: &str) -> Error {
         let log = fs::read(self.folder.path().join(LOG)).unwrap_or_default();
         failure(&self.program, reason, &String::from_utf8_lossy(&log[log.len().saturating_sub(2000)..]))
     }

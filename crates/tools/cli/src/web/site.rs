@@ -4,14 +4,10 @@
 
 use std::{borrow::Cow, collections::BTreeMap, fs, path::PathBuf};
 
-use oriel_app::Launch;
 use oriel_core::{Code, Map, Result, codes, json};
-use oriel_native::Session;
+use oriel_native::Job;
 
-use crate::files;
-
-/// Contents by relative path, with forward slashes.
-pub type Files = BTreeMap<String, Vec<u8>>;
+use crate::{files, game::Bindings};
 
 macro_rules! modules {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../../../web/src/", $name, ".ts")))),*] };
@@ -20,6 +16,8 @@ macro_rules! modules {
 const PAGE: &str = include_str!("../../../../../web/index.html");
 const MODULES: &[(&str, &str)] = &modules![
     "errors",
+    "messages",
+    "page/deadline",
     "page/input",
     "page/main",
     "page/terminal",
@@ -29,31 +27,21 @@ const MODULES: &[(&str, &str)] = &modules![
 ];
 
 pub struct Site {
-    /// What the page must show to send a result. Other sites cannot read it.
-    pub token: String,
-    files: Files,
+    /// Contents by relative path, with forward slashes.
+    files: BTreeMap<String, Vec<u8>>,
     cooked: PathBuf,
 }
 
-/// Whether a person plays this launch, with the page's own size and input.
-pub fn is_live(launch: &Launch) -> bool {
-    !launch.headless && launch.ticks.is_none() && launch.measure.is_none()
-}
-
 impl Site {
-    /// `game` holds the game's bindings.
-    pub fn new(session: &Session, game: Files) -> Result<Self> {
-        let mut secret = [0; 16];
-        getrandom::fill(&mut secret).expect("the system gives random bytes");
-        let token = format!("{:032x}", u128::from_le_bytes(secret));
-
-        let mut files: Files = game.into_iter().map(|(name, bytes)| (format!("game/{name}"), bytes)).collect();
+    /// `token` is what the page must show to be heard. Other sites cannot read it.
+    pub fn new(job: &Job, game: Bindings, token: &str) -> Result<Self> {
+        let mut files: BTreeMap<_, _> = game.into_iter().map(|(name, bytes)| (format!("game/{name}"), bytes)).collect();
         files.insert("index.html".into(), PAGE.into());
-        files.insert("site.js".into(), settings(session, &token).into());
+        files.insert("site.js".into(), settings(job, token).into());
         for (name, source) in MODULES {
             files.insert(format!("{name}.js"), oriel_link::strip_types(&format!("{name}.ts"), source)?.into());
         }
-        Ok(Self { token, files, cooked: files::canonical(&session.cooked)? })
+        Ok(Self { files, cooked: files::canonical(&job.cooked)? })
     }
 
     /// The media type and bytes of the file at a relative path.
@@ -78,19 +66,18 @@ impl Site {
 }
 
 /// The module that `web/src/site.d.ts` describes.
-fn settings(session: &Session, token: &str) -> String {
-    let raised = [Code::PageFailed, Code::WebgpuMissing];
+fn settings(job: &Job, token: &str) -> String {
+    let raised = [Code::PageFailed, Code::WebgpuMissing, Code::ScriptTimeout];
     let rows = codes::TABLE.iter().flat_map(|(_, rows)| *rows);
     let codes: Map<_, _> = rows
         .filter(|row| raised.iter().any(|code| code.as_str() == row.code))
         .map(|row| (row.code.into(), json!({ "expected": row.expected, "hint": row.hint })))
         .collect();
-    let launch = &session.launch;
+    let launch = &job.launch;
     let settings = json!({
         "launch": json!(launch).to_string(),
         "title": launch.title,
-        "live": is_live(launch),
-        "shot": session.shot.is_some(),
+        "live": !launch.headless && launch.ticks.is_none(),
         "draw": launch.draw,
         "token": token,
         "codes": codes,

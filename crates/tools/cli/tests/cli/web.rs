@@ -151,9 +151,10 @@ fn the_server_refuses_foreign_hosts_outside_paths_and_results_without_its_token(
     for path in ["/cooked/../../oriel.toml", "/cooked/%2e%2e/%2e%2e/oriel.toml", "/oriel.toml", "/cooked/", &absolute] {
         assert_eq!(server.status(&format!("GET {path}"), &own), 404, "{path}");
     }
-    for token in ["", "\r\nOriel-Token: 0"] {
-        assert_eq!(server.status("POST /news", &format!("{own}{token}\r\nContent-Length: 0")), 403);
+    for path in ["/link", "/link?token=", "/link?token=0", "/rpc"] {
+        assert_eq!(server.status(&format!("GET {path}"), &own), 403, "{path}");
     }
+    assert_eq!(server.status("GET /site.js", &format!("{own}\r\nOrigin: http://game.example")), 403);
 }
 
 #[test]

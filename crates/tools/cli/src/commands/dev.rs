@@ -1,0 +1,131 @@
+//! `oriel dev start` and `oriel dev stop`, and the commands that act on a session.
+
+use std::{
+    env,
+    fs::File,
+    io::{BufRead, BufReader},
+    process::{Command, Stdio},
+};
+
+use oriel_core::{Code, Result, Value, codes, json};
+use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
+
+use super::cook::cook;
+use crate::{
+    Context, Project, files,
+    game::Game,
+    project::LARGEST_SIDE,
+    session::{Built, Plan, client, daemon, operations},
+};
+
+arguments!(Start {
+    /// Plays in a Chromium of its own.
+    web: bool = Parameter::flag(),
+    /// Shows the game, and takes real input too.
+    window: bool = Parameter::flag(),
+    /// Replaces the project's seed.
+    seed: Option<u64> = Parameter::option("N", Kind::Whole(0, u64::MAX)),
+    /// Replaces the project's viewport, in pixels.
+    size: Option<[u32; 2]> = Parameter::option("WxH", Kind::Size(LARGEST_SIDE)),
+    /// Simulates without drawing, so no GPU is needed.
+    no_gpu: bool = Parameter::flag(),
+    /// Builds a Rust game with all optimisations.
+    release: bool = Parameter::flag(),
+    /// Ends the project's session first, if it has one.
+    replace: bool = Parameter::flag(),
+    /// Replies, and then stays as the session's process.
+    foreground: bool = Parameter::flag(),
+});
+
+arguments!(Stop {});
+
+pub fn operations() -> Vec<Operation<Context>> {
+    let own = [
+        Operation::new("dev start", "Starts a lasting session of the game, headless and paused.", start)
+            .with_description(
+                "It returns once assets and pipelines are ready, with the reply of `dev status` and cooking's \
+                 `warnings`. Saved edits reach the game from then on.",
+            )
+            .with_example("oriel dev start --seed 7"),
+        Operation::new("dev stop", "Ends the project's session.", stop)
+            .with_description("The reply has `stopped`, which is false if there was none.")
+            .with_example("oriel dev stop"),
+    ];
+    let registry = operations::registry();
+    let relayed = registry.operations().iter().map(|operation| match client::command(operation) {
+        command if operation.name == "dev status" => {
+            Operation::relay((*command).clone(), move |context, arguments| match command.call(context, arguments) {
+                Err(error) if error.code == Code::NoSession => Ok(Reply::of(json!({ "running": false }))),
+                reply => reply,
+            })
+        }
+        command => command,
+    });
+    own.into_iter().chain(relayed).collect()
+}
+
+fn stop(context: &Context, _: Stop) -> Result<Reply> {
+    Ok(Reply::of(json!({ "stopped": client::stop(&context.project()?)? })))
+}
+
+fn start(context: &Context, start: Start) -> Result<Reply> {
+    if start.window && start.no_gpu {
+        return Err(codes::Usage { reason: "`--window` needs a picture, but `--no-gpu` draws none".into() }.into());
+    }
+    let project = context.project()?;
+    if start.window {
+        super::doctor::display()?;
+    }
+    if !start.replace && client::find(&project)?.is_some() {
+        return Err(codes::SessionRunning { project: project.root.display().to_string() }.into());
+    }
+    if start.foreground {
+        client::stop(&project)?;
+        let plan = start.plan(&project);
+        return daemon::serve(context, project, plan).map(|()| Reply::of(json!({ "stopped": true })));
+    }
+    // Done here first, where a long build's progress can be seen, and its failure leaves the old session alone.
+    let game = Game::new(&project, start.release);
+    cook(context, &game, false)?;
+    Built::new(&game, start.web)?;
+    client::stop(&project)?;
+    start.detach(&project).map(Reply::of)
+}
+
+impl Start {
+    fn plan(&self, project: &Project) -> Plan {
+        let mut plan = Plan { web: self.web, release: self.release, watch: true, ..Plan::session(project) };
+        let launch = &mut plan.job.launch;
+        (launch.seed, launch.viewport) = (self.seed.unwrap_or(launch.seed), self.size.unwrap_or(launch.viewport));
+        (launch.headless, launch.draw) = (!self.window, !self.no_gpu);
+        plan
+    }
+
+    /// Runs this command in the foreground of a process of its own, and gives its reply.
+    fn detach(&self, project: &Project) -> Result<Value> {
+        let lost = |reason: String| codes::SessionLost { reason };
+        let log = project.cache().join("session.log");
+        let mut command = Command::new(env::current_exe().map_err(|error| lost(error.to_string()))?);
+        command.current_dir(&project.root).args(["dev", "start", "--foreground", "--json"]);
+        let flags =
+            [("--web", self.web), ("--window", self.window), ("--no-gpu", self.no_gpu), ("--release", self.release)];
+        command.args(flags.into_iter().filter_map(|(flag, is_on)| is_on.then_some(flag)));
+        command.args(self.seed.map(|seed| format!("--seed={seed}")));
+        command.args(self.size.map(|[width, height]| format!("--size={width}x{height}")));
+        command.stderr(File::create(&log).map_err(|error| files::failure(&log, &error))?);
+        // Ctrl-C in this terminal is not meant for it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+
+        let spawned = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
+        let (mut process, mut line) = (spawned.map_err(|error| lost(error.to_string()))?, String::new());
+        let _ = BufReader::new(process.stdout.take().expect("it was piped")).read_line(&mut line);
+        // A caller that lives on, as `oriel mcp` does, must not leave it a zombie.
+        std::thread::spawn(move || process.wait());
+        let mut reply: Value = serde_json::from_str(&line).map_err(|_| lost("it ended as it started".into()))?;
+        match serde_json::from_value(reply["error"].take()) {
+            Ok(error) => Err(error),
+            Err(_) => Ok(reply["value"].take()),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! A session's operations: those that need its files or its tools, and those that it passes on to the game.
+
+mod pictures;
+mod snapshots;
+mod time;
+
+use oriel_core::{LogLevel, Result, Value, json};
+use oriel_inspect::{Kind, Operation, Parameter, Registry, Reply, arguments, guest, page};
+
+use super::{Built, Session};
+use crate::game::Game;
+
+arguments!(Nothing {});
+
+arguments!(Logs {
+    /// The least level to list.
+    level: Option<LogLevel> = Parameter::option("LEVEL", Kind::Choice(&["debug", "info", "warn", "error"])),
+    /// The `next` of the page before.
+    cursor: usize = Parameter::option("CURSOR", Kind::Whole(0, u32::MAX.into())),
+});
+
+/// Every operation of a session.
+pub fn registry() -> Registry<Session> {
+    let offered = guest::operations().into_iter().map(|it| it.signature).filter(|it| !it.example.is_empty());
+    let passed_on = offered.map(|signature| {
+        let name = signature.name;
+        Operation::relay(signature, move |session: &Session, arguments| {
+            session.relay(name, arguments, &[]).map(|(value, _)| Reply::of(value))
+        })
+    });
+    let first = [
+        Operation::new("dev status", "Says whether the project has a session, and how it stands.", status)
+            .with_description(
+                "The reply has `running`. With a session it also has `tick`, `hash`, `state` (`paused`, `running`, \
+                 `failed`, `stopped` or `ended`), `host`, `pid`, the `address` for JSON-RPC, the `problems` that keep \
+                 saved edits out, and new `errors`.",
+            )
+            .with_example("oriel dev status"),
+        Operation::new("dev restart", "Starts the session's game again from its beginning, in a new process.", restart)
+            .with_description("The reply is that of `dev status`. Snapshots and logs stay.")
+            .with_example("oriel dev restart"),
+    ];
+    let last = [Operation::new("logs", "Lists what the game has printed and reported, the most recent first.", logs)
+        .with_description(
+            "Lines from one place that differ only in their numbers are one item, with its `level`, last `text`, `at`, \
+             `count`, and first and last `ticks`.",
+        )
+        .with_example("oriel logs --level warn")];
+    let own = time::operations().into_iter().chain(snapshots::operations()).chain(pictures::operations());
+    Registry::new(first.into_iter().chain(own).chain(passed_on).chain(last))
+}
+
+impl Session {
+    /// A reply with the errors that are new.
+    fn with_errors(&self, mut value: Value) -> Result<Reply> {
+        self.player().book.tell(&mut value);
+        Ok(Reply::of(value))
+    }
+}
+
+/// Every method's documentation and schema, and those of the game's components and resources.
+pub fn introspect(session: &Session) -> Result<Value> {
+    let mut schemas = session.ask("schemas", Value::Null)?;
+    let methods = session.operations.operations().iter().map(|operation| {
+        let description = format!("{} {}", operation.summary, operation.description);
+        let name = operation.name.replace(' ', ".");
+        json!({ "name": name, "description": description, "example": operation.example, "schema": operation.schema() })
+    });
+    Ok(json!({
+        "version": env!("CARGO_PKG_VERSION"), "methods": methods.collect::<Value>(),
+        "operations": schemas["operations"].take(), "components": schemas["components"].take(),
+        "resources": schemas["resources"].take(),
+    }))
+}
+
+fn status(session: &Session, _: Nothing) -> Result<Reply> {
+    let game =
+        session.ask("status", Value::Null).unwrap_or_else(|error| json!({ "state": "ended", "cause": error.cause }));
+    let host = match (session.plan.web, session.plan.job.launch.headless) {
+        (true, _) => "web",
+        (_, true) => "headless",
+        _ => "window",
+    };
+    let mut reply = json!({
+        "running": true, "host": host, "pid": std::process::id(),
+        "address": format!("ws://{}/rpc", session.player().server.socket), "problems": *session.problems.borrow(),
+    });
+    game.as_object().into_iter().flatten().for_each(|(key, value)| reply[key] = value.clone());
+    session.with_errors(reply)
+}
+
+fn restart(session: &Session, _: Nothing) -> Result<Reply> {
+    session.restart(Built::new(&Game::new(&session.project, session.plan.release), session.plan.web)?)?;
+    status(session, Nothing {})
+}
+
+fn logs(session: &Session, Logs { level, cursor }: Logs) -> Result<Reply> {
+    Ok(Reply::of(page(session.player().book.groups(level.unwrap_or(LogLevel::Debug)), cursor)))
+}
