@@ -131,3 +131,27 @@ impl Picture {
         self.pixels[(y * self.size[0] + x) as usize]
     }
 }
+
+/// A project's session, which is stopped when this is dropped.
+pub struct Session<'a>(pub &'a Path);
+
+impl<'a> Session<'a> {
+    /// Runs `oriel dev start FLAGS`.
+    #[track_caller]
+    pub fn start(project: &'a Path, flags: &[&str]) -> Self {
+        let session = Self(project);
+        session.run(&[&["dev", "start"], flags].concat()).value();
+        session
+    }
+
+    #[track_caller]
+    pub fn run(&self, arguments: &[&str]) -> Answer {
+        oriel(self.0, arguments)
+    }
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        let _ = command(self.0).args(["dev", "stop"]).output();
+    }
+}
