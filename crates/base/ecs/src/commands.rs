@@ -6,11 +6,11 @@
 
 use std::{any::TypeId, mem::MaybeUninit};
 
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Map, Result, Value, codes};
 
 use crate::{
-    Bundle, Component, Entity, World,
-    data::{Parts, Reference, Role},
+    Bundle, Component, ComponentId, Entity, World,
+    data::{Loose, Parts, Reference, Role},
 };
 
 /// Queues spawns, despawns, insertions and removals. They are applied in order when the system ends. If one would
@@ -21,16 +21,46 @@ pub struct Commands<'w> {
 }
 
 impl<'w> Commands<'w> {
-    pub(crate) fn new(batch: &'w mut Batch, world: &'w World) -> Self {
+    #[doc(hidden)]
+    pub fn new(batch: &'w mut Batch, world: &'w World) -> Self {
         Self { batch, world }
     }
 
     /// Spawns an entity. Later commands of this batch can use the handle.
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
-        let entity = self.world.entities.upcoming(self.batch.spawned.len());
-        self.batch.spawned.push(entity);
+        let entity = self.reserve();
         self.insert(entity, bundle);
         entity
+    }
+
+    /// The handle of a new entity, which must next be given components, if only none.
+    #[doc(hidden)]
+    pub fn reserve(&mut self) -> Entity {
+        let entity = self.world.entities.upcoming(self.batch.spawned.len() - self.batch.claimed);
+        *self.batch.spawned.push_mut(entity)
+    }
+
+    #[doc(hidden)]
+    pub fn reborrow(&mut self) -> Commands<'_> {
+        Commands::new(self.batch, self.world)
+    }
+
+    /// Like [`World::insert_fields`]. The values are checked now.
+    #[doc(hidden)]
+    pub fn insert_fields<'a>(
+        &mut self,
+        entity: Entity,
+        components: impl IntoIterator<Item = (ComponentId, &'a Map<String, Value>)>,
+    ) -> Result<()> {
+        let loose = self.world.build(&mut components.into_iter(), &mut ())?;
+        self.batch.commands.push((entity, Command::Loose(loose)));
+        Ok(())
+    }
+
+    /// Like [`Self::remove`], by id.
+    #[doc(hidden)]
+    pub fn remove_id(&mut self, entity: Entity, id: ComponentId) {
+        self.batch.commands.push((entity, Command::Remove(Reference::Id(id))));
     }
 
     /// Gives an entity these components, replacing those that it has.
@@ -66,6 +96,7 @@ impl<'w> Commands<'w> {
 
 enum Command {
     Insert { ty: TypeId, parts: Parts, offset: usize, drop: unsafe fn(*const u8) },
+    Loose(Loose),
     Remove(Reference),
     Despawn,
 }
@@ -79,19 +110,19 @@ pub struct Batch {
     values: Vec<MaybeUninit<u8>>,
     afterwards: Vec<Work>,
     spawned: Vec<Entity>,
-    claimed: bool,
+    /// How many of `spawned` the World has issued.
+    claimed: usize,
 }
 
 impl Batch {
     pub(crate) fn is_empty(&self) -> bool {
-        self.commands.is_empty() && self.afterwards.is_empty()
+        self.commands.is_empty() && self.afterwards.is_empty() && self.spawned.is_empty()
     }
 
     /// Takes the handles that `spawn` promised. No entity may have been made or freed since.
-    pub(crate) fn claim(&mut self, world: &mut World) {
-        if !std::mem::replace(&mut self.claimed, true) {
-            self.spawned.iter().for_each(|&promised| assert!(world.entities.claim() == promised));
-        }
+    pub fn claim(&mut self, world: &mut World) {
+        let promised = &self.spawned[std::mem::replace(&mut self.claimed, self.spawned.len())..];
+        promised.iter().for_each(|&promised| assert!(world.entities.claim() == promised));
     }
 
     pub(crate) fn apply(&mut self, world: &mut World, owner: &str) -> Result<()> {
@@ -111,11 +142,21 @@ impl Batch {
                     // SAFETY: the bundle lies at `offset`, and its command is gone, so it is not used again.
                     unsafe { world.give(entity, bundle, self.values.as_ptr().add(offset).cast()) };
                 }
+                Command::Loose(loose) => loose.hand_over(|parts, values| {
+                    // SAFETY: `hand_over` laid the values out as `parts` says, and gives them up.
+                    world.bundle(parts).map(|bundle| unsafe { world.give(entity, bundle, values) })
+                })?,
                 Command::Remove(component) => {
                     let id = world.registry.resolve(Role::Component, component)?;
                     world.take(entity, id);
                 }
                 Command::Despawn => world.end_subtree(entity),
+            }
+        }
+        // A handle that was reserved, but whose components were refused, is used up.
+        for &entity in &self.spawned {
+            if world.entities.is_claimed(entity) {
+                world.entities.release(entity);
             }
         }
         for work in self.afterwards.drain(..) {
@@ -133,6 +174,13 @@ impl Batch {
                 // SAFETY: the bundle lies at `offset`.
                 unsafe { world.check_bundle(entity, bundle, self.values.as_ptr().add(offset).cast()) }
             }
+            Command::Loose(ref loose) => {
+                world.check_alive(entity)?;
+                let (parts, values) = loose.packed();
+                let bundle = world.bundle(parts)?;
+                // SAFETY: `packed` laid the values out as `parts` says.
+                unsafe { world.check_bundle(entity, bundle, values.as_ptr().cast()) }
+            }
             Command::Remove(component) => {
                 world.check_alive(entity)?;
                 let id = world.registry.resolve(Role::Component, component)?;
@@ -142,9 +190,9 @@ impl Batch {
         }
     }
 
-    /// Drops a claimed batch. Its handles go stale, because the system may have kept them.
-    pub(crate) fn discard(&mut self, world: &mut World) {
-        self.spawned.iter().rev().for_each(|&entity| world.entities.release(entity));
+    /// Drops the batch. The handles that it has claimed go stale, because the system may have kept them.
+    pub fn discard(&mut self, world: &mut World) {
+        self.spawned[..self.claimed].iter().rev().for_each(|&entity| world.entities.release(entity));
         self.clear();
     }
 
@@ -158,7 +206,7 @@ impl Batch {
         self.values.clear();
         self.afterwards.clear();
         self.spawned.clear();
-        self.claimed = false;
+        self.claimed = 0;
     }
 }
 

@@ -98,7 +98,9 @@ impl World {
         self.register_event::<E>().map(|id| self.push_event(id, event))
     }
 
-    fn register_event<E: Event>(&mut self) -> Result<ComponentId> {
+    /// Makes an event known by name.
+    #[doc(hidden)]
+    pub fn register_event<E: Event>(&mut self) -> Result<ComponentId> {
         self.registry.of::<E>(Role::Event, E::declaration)
     }
 

@@ -26,10 +26,10 @@ mod world;
 pub use oriel_macros::{Component, Event, Label, Resource};
 
 pub use self::{
-    commands::Commands,
+    commands::{Batch, Commands},
     data::{
         Bundle, Codec, Component, ComponentId, Declaration, Event, FieldDeclaration, FieldLayout, FieldValue, Floats,
-        Label, ListVersion, Resource, TrackedList, floats, floats_mut,
+        Label, ListVersion, Resource, Role, TrackedList, floats, floats_mut,
     },
     entity::Entity,
     events::{EventReader, EventWriter},
@@ -41,8 +41,8 @@ pub use self::{
     random::{Random, Stream},
     removed::{Removed, RemovedState},
     schedule::{
-        Errors, First, FixedSteps, FixedUpdate, IntoSystem, Last, Local, Res, ResMut, Schedule, Startup, System,
-        SystemId, SystemParam, SystemProbe, Update, catch_panic, system_set, without_paths,
+        DynamicTurn, Errors, First, FixedSteps, FixedUpdate, IntoSystem, Last, Local, Res, ResMut, Schedule, Since,
+        Startup, System, SystemId, SystemParam, SystemProbe, Update, catch_panic, system_set, without_paths,
     },
     scratch::{Arena, BufferId, Buffers},
     states::{During, State, in_state, on_enter, on_exit},

@@ -16,5 +16,5 @@ pub use self::{
     operations::Offered,
     plugin::Plugin,
     plugins::{PluginId, PluginStatus, Plugins},
-    scope::Scope,
+    scope::{PluginOwned, Scope},
 };

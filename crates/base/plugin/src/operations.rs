@@ -35,20 +35,31 @@ impl Scope<'_> {
         schema: Schema,
         handler: impl Fn(&mut World, Map<String, Value>) -> Result<Value> + Send + Sync + 'static,
     ) -> Result<()> {
-        let handler: Arc<Handler> = Arc::new(handler);
-        if self.world.resource::<Operations>().is_err() {
-            self.world.try_insert_resource(Operations::default())?;
-        }
-        self.world.resource_mut::<Operations>()?.0.push(Offered { schema, handler: handler.clone() });
-        self.on_stop(move |world| {
-            world.resource_mut::<Operations>()?.0.retain(|offered| !Arc::ptr_eq(&offered.handler, &handler));
-            Ok(())
-        });
+        let offered = Offered::add(self.world, schema, handler)?;
+        self.on_stop(move |world| offered.remove(world));
         Ok(())
     }
 }
 
 impl Offered {
+    /// Offers an operation until it is removed.
+    pub fn add(
+        world: &mut World,
+        schema: Schema,
+        handler: impl Fn(&mut World, Map<String, Value>) -> Result<Value> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        if !world.has_resource::<Operations>() {
+            world.try_insert_resource(Operations::default())?;
+        }
+        Ok(world.resource_mut::<Operations>()?.0.push_mut(Self { schema, handler: Arc::new(handler) }).clone())
+    }
+
+    /// Stops offering it.
+    pub fn remove(&self, world: &mut World) -> Result<()> {
+        world.resource_mut::<Operations>()?.0.retain(|other| !Arc::ptr_eq(&other.handler, &self.handler));
+        Ok(())
+    }
+
     /// All that a World's plugins offer, in order of name.
     pub fn all(world: &World) -> Vec<Self> {
         let listed = world.resource::<Operations>().map_or(&[][..], |operations| &operations.0);

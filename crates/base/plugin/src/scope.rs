@@ -27,7 +27,7 @@ pub struct Scope<'a> {
 /// Marks an entity that a plugin spawned, and that ends with that plugin.
 #[derive(Component, Default)]
 #[component(sparse)]
-struct PluginOwned;
+pub struct PluginOwned;
 
 type Boxed = Option<Box<dyn Any + Send>>;
 

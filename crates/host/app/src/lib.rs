@@ -8,6 +8,7 @@ mod host;
 mod launch;
 mod play;
 mod recording;
+mod scripts;
 mod settings;
 mod stage;
 
@@ -17,6 +18,7 @@ pub use host::{Host, HostEvent, News, pack, unpack};
 pub use launch::{Launch, Measure, Measured, Outcome};
 pub use play::schemas;
 pub use recording::Recording;
+pub use scripts::{SCRIPT_FUNCTIONS, install_script, script};
 pub use settings::{AppSettings, Content};
 pub use stage::WorldPolicy;
 

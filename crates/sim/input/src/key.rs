@@ -38,10 +38,15 @@ impl Key {
         KEYS.iter().find(|(_, real)| *real == name).map(|&(key, _)| key).ok_or_else(|| {
             // People write `w`, `1` and `up` for `KeyW`, `Digit1` and `ArrowUp`.
             let spelt_out = ["Key", "Digit", "Arrow"].map(|prefix| format!("{prefix}{name}"));
-            let names = || KEYS.iter().map(|&(_, real)| real);
-            let meant = names().find(|real| spelt_out.iter().any(|guess| guess.eq_ignore_ascii_case(real)));
-            Error::from(codes::UnknownKey { key: name.into() }).with_nearest(meant.unwrap_or(name), names())
+            let meant = Self::names().find(|real| spelt_out.iter().any(|guess| guess.eq_ignore_ascii_case(real)));
+            Error::from(codes::UnknownKey { key: name.into() }).with_nearest(meant.unwrap_or(name), Self::names())
         })
+    }
+
+    /// The name of every key.
+    #[doc(hidden)]
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        KEYS.iter().map(|&(_, name)| name)
     }
 
     /// Its name.

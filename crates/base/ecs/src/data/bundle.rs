@@ -63,14 +63,20 @@ impl Loose {
         table.record_mut(0, 0, 0)
     }
 
-    /// Packs the components end to end and offers them to `take`, which owns them if it succeeds.
-    pub fn hand_over<T, E>(self, take: impl FnOnce(Vec<Part>, *const u8) -> Result<T, E>) -> Result<T, E> {
-        let (mut parts, mut bytes) = (Vec::new(), Vec::<MaybeUninit<u8>>::new());
+    /// A copy of the components' bytes, end to end. It owns nothing.
+    pub fn packed(&self) -> (Vec<Part>, Vec<MaybeUninit<u8>>) {
+        let (mut parts, mut bytes) = (Vec::new(), Vec::new());
         for column in self.0.iter().flat_map(Table::columns) {
             parts.push(Part { id: column.id, offset: bytes.len() });
             // SAFETY: the table has one row, and `MaybeUninit` allows for its padding.
             bytes.extend_from_slice(unsafe { std::slice::from_raw_parts(column.at(0).cast(), column.size()) });
         }
+        (parts, bytes)
+    }
+
+    /// Offers the packed components to `take`, which owns them if it succeeds.
+    pub fn hand_over<T, E>(self, take: impl FnOnce(Vec<Part>, *const u8) -> Result<T, E>) -> Result<T, E> {
+        let (parts, bytes) = self.packed();
         // If a hook panics, the values have moved already, and must not be dropped here too.
         let tables = ManuallyDrop::new(self.0);
         let outcome = take(parts, bytes.as_ptr().cast());

@@ -19,7 +19,7 @@ pub use self::{
     declaration::{Declaration, FieldDeclaration, FieldLayout},
     field::{Codec, FieldValue, Label},
     floats::{Floats, floats, floats_mut},
-    registry::ComponentId,
+    registry::{ComponentId, Role},
     tracked::{ListVersion, TrackedList},
 };
 pub(crate) use self::{
@@ -27,7 +27,7 @@ pub(crate) use self::{
     declaration::Reference,
     field::non_finite,
     record::{Record, RecordMut},
-    registry::{Registry, Role},
+    registry::Registry,
     tracked::out_of_range,
 };
 

@@ -64,6 +64,13 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// The bytes of a field, if it is plain.
+    pub fn plain(self, field: usize) -> Option<&'a [u8]> {
+        let layout = self.declaration.fields().nth(field).filter(|layout| layout.plain)?;
+        // SAFETY: the field lies within the value, and has no padding.
+        Some(unsafe { std::slice::from_raw_parts(self.at.add(layout.offset), layout.size) })
+    }
+
     /// The length of an array field.
     pub fn item_count(self, field: usize) -> usize {
         self.declaration.slots[field].repeat.unwrap_or_else(|| self.items(field).map(Erased::item_count).sum())
@@ -108,6 +115,13 @@ impl<'a> RecordMut<'a> {
     /// The first field, which must be a `T`.
     pub fn first<T: 'static>(&mut self) -> &mut T {
         self.items(0).next().and_then(|item| (item as &mut dyn Any).downcast_mut()).expect("checked when declared")
+    }
+
+    /// The bytes of a field, if it is plain.
+    pub fn plain(self, field: usize) -> Option<&'a mut [u8]> {
+        let layout = self.declaration.fields().nth(field).filter(|layout| layout.plain)?;
+        // SAFETY: the field lies within the value, any bytes are a value of it, and the record is given up.
+        Some(unsafe { std::slice::from_raw_parts_mut(self.at.add(layout.offset), layout.size) })
     }
 
     /// Takes a value in canonical form.

@@ -21,10 +21,14 @@ impl ComponentId {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
+/// What a type is used as. Each role has names of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// Entities have it.
     Component,
+    /// The World holds one.
     Resource,
+    /// Systems send it.
     Event,
 }
 
@@ -85,6 +89,10 @@ impl Registry {
     #[inline]
     pub fn find<T: 'static>(&self, role: Role) -> Option<ComponentId> {
         self.by_type[role as usize].get(&TypeId::of::<T>()).copied()
+    }
+
+    pub fn at_index(&self, index: u32) -> Option<ComponentId> {
+        self.infos.get(index as usize).filter(|info| !info.declaration.rules.opaque).map(|_| ComponentId(index))
     }
 
     pub fn listed(&self, role: Role) -> impl Iterator<Item = (ComponentId, &Info)> {

@@ -1,6 +1,7 @@
 //! Taking the state out of a World and putting it back: snapshots, saves, and comparisons.
 
 mod compare;
+mod migrate;
 mod moments;
 mod participant;
 mod restore;

@@ -59,7 +59,7 @@ fn handle(bits: &Value) -> Entity {
 }
 
 /// Whether a value is of this type. Unlike `Schema::check`, it takes all that Rust code can put in a field.
-fn fits(ty: &FieldType, value: &Value) -> bool {
+pub(super) fn fits(ty: &FieldType, value: &Value) -> bool {
     let list = |item, length: Option<u32>| {
         let right = |items: &Vec<Value>| length.is_none_or(|length| items.len() == length as usize);
         value.as_array().is_some_and(|items| right(items) && items.iter().all(|value| fits(item, value)))

@@ -14,7 +14,6 @@ use crate::{
 
 /// What a [`DynamicQuery`] asks for. All of the lists must hold.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct QuerySpec {
     /// Components to read.
     pub read: Vec<ComponentId>,
@@ -30,10 +29,12 @@ pub struct QuerySpec {
     pub changed: Vec<ComponentId>,
     /// As `Added`.
     pub added: Vec<ComponentId>,
+    /// As `Or` of a `Changed` for each, unless it is empty.
+    pub any_changed: Vec<ComponentId>,
 }
 
-/// A query whose components are chosen at run time. It keeps its own record of changes, as `QueryState` does, unless
-/// it belongs to a [`System::dynamic`](crate::System::dynamic).
+/// A query whose components are chosen at run time. One of a [`System::dynamic`](crate::System::dynamic) sees what has
+/// changed since that system's last run; any other sees every row as added.
 pub struct DynamicQuery {
     pub(crate) plan: Plan,
     pub(crate) seen: u64,
@@ -58,21 +59,55 @@ impl DynamicQuery {
         spec.without.iter().for_each(|&id| terms.filter(world, id, false));
         spec.changed.iter().try_for_each(|&id| terms.change(world, id, Change::Changed))?;
         spec.added.iter().try_for_each(|&id| terms.change(world, id, Change::Added))?;
+        let first = terms.changes.len();
+        spec.any_changed.iter().try_for_each(|&id| terms.change(world, id, Change::Changed))?;
+        let group = terms.changes.split_off(first).concat();
+        terms.changes.extend((!group.is_empty()).then_some(group));
         Ok(Self { plan: Plan::new(world, terms), seen: 0 })
     }
 
-    /// Takes a turn, and gives each run of matching rows.
+    /// Each run of matching rows.
     ///
     /// # Panics
     /// If the World is not the one that it was prepared for.
     pub fn spans<'w>(&'w mut self, world: &'w World) -> impl Iterator<Item = RawSpan> {
-        let since = self.plan.turn(world, &mut self.seen);
-        let view = View::new(world, &self.plan, since, 0);
-        view.runs().map(|run| RawSpan { run, layout: world.layout_version() })
+        self.view(world).runs().map(|run| RawSpan { run, layout: world.layout_version() })
+    }
+
+    /// Whether an entity matches.
+    pub fn contains(&mut self, world: &World, entity: Entity) -> bool {
+        self.view(world).find(entity).is_some()
+    }
+
+    /// Refuses a query that filters on a sparse tag, whose spans would be scraps.
+    pub fn check_spans(&self, world: &World) -> Result<()> {
+        self.plan.check_spans(world)
+    }
+
+    /// The components that it writes.
+    pub fn writes(&self) -> &[ComponentId] {
+        &self.plan.terms.writes
+    }
+
+    fn view<'w>(&'w mut self, world: &'w World) -> View<'w> {
+        self.plan.refresh(world);
+        View::new(world, &self.plan, self.seen, 0)
     }
 }
 
 impl RawSpan {
+    /// Some rows of a table, or all of them.
+    pub fn new(world: &World, table: usize, rows: Option<Range<usize>>) -> Result<Self> {
+        let length = world.tables.get(table).map_or(0, Table::len);
+        let rows = Some(rows.unwrap_or(0..length)).filter(|rows| !rows.is_empty() && rows.end <= length);
+        Ok(Self { run: Run { table, rows: rows.ok_or(codes::StaleSpan {})? }, layout: world.layout_version() })
+    }
+
+    /// Its table, and its rows in that.
+    pub fn place(&self) -> (usize, Range<usize>) {
+        (self.run.table, self.run.rows.clone())
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.run.rows.len()
@@ -104,15 +139,20 @@ impl RawSpan {
         Ok(self.column(world, id)?.at(self.run.rows.start))
     }
 
-    /// Marks some of the span's rows, counted from its start, as changed.
-    pub fn mark(&self, world: &mut World, id: ComponentId, rows: Range<usize>) -> Result<()> {
-        if world.registry[id].is_read_only() {
-            return Err(world.registry[id].read_only());
-        }
-        if rows.start > rows.end || rows.end > self.rows() {
-            return Err(crate::data::out_of_range("a span", rows.end.max(rows.start), self.rows()));
-        }
-        let start = self.run.rows.start;
-        self.column(world, id).map(|column| column.stamps.write(start + rows.start..start + rows.end, world.now()))
+    /// Marks every row as changed.
+    pub fn mark(&self, world: &mut World, id: ComponentId) -> Result<()> {
+        self.column(world, id).map(|column| column.stamps.write(self.run.rows.clone(), world.now()))
+    }
+
+    /// Says that rows may be marked one by one, and returns the stamp to write at their [`Self::stamps`]. It is good
+    /// until something next reads changes.
+    pub fn announce(&self, world: &mut World, id: ComponentId) -> Result<u32> {
+        self.column(world, id)?.stamps.touch(self.run.rows.clone(), world.now());
+        Ok(world.now())
+    }
+
+    /// The first row's stamp, which may be written as [`Self::address`] may.
+    pub fn stamps(&self, world: &World, id: ComponentId) -> Result<*mut u32> {
+        Ok(self.column(world, id)?.stamps.rows()[self.run.rows.start..].as_ptr().cast_mut().cast())
     }
 }

@@ -3,6 +3,7 @@
 //! Invariant: a schedule gives the result that running its systems one at a time would, each followed at once by its
 //! commands. Adding or removing a system takes effect on the schedule's next run; a removed one never runs again.
 
+mod dynamic;
 mod order;
 pub(crate) mod param;
 mod run;
@@ -20,14 +21,15 @@ use std::{
 use oriel_core::{Error, Result, codes};
 use xxhash_rust::xxh64::xxh64;
 
-use self::{
-    param::Access,
-    system::{Body, Order, Prepare},
-};
 pub use self::{
+    dynamic::{DynamicTurn, Since},
     param::{Errors, Local, Res, ResMut, SystemParam},
     run::{SystemProbe, catch_panic},
     system::{IntoSystem, System, system_set, without_paths},
+};
+use self::{
+    param::Access,
+    system::{Body, Order, Prepare},
 };
 use crate::{World, pool::lock};
 
@@ -95,6 +97,16 @@ pub(crate) struct Node {
     verdict: AtomicU64,
     /// How its last run failed.
     failure: Mutex<Option<Error>>,
+}
+
+impl Node {
+    /// Takes over the changes and events that another has seen.
+    fn go_on_from(&self, old: &Self) {
+        if let (Some(old), Some(new)) = (&old.unit, &self.unit) {
+            new.last_run.store(old.last_run.load(Relaxed), Relaxed);
+            new.access.turn.store(old.access.turn.load(Relaxed), Relaxed);
+        }
+    }
 }
 
 struct List {
@@ -244,7 +256,9 @@ impl World {
         let mut pairs =
             access.terms.iter().enumerate().flat_map(|(at, a)| access.terms[..at].iter().map(move |b| (a, b)));
         let forbidden = || access.terms.iter().find_map(|terms| terms.writes.first().copied()).filter(|_| !may_write);
-        let item = pairs.find_map(|(a, b)| a.conflict(b)).or_else(forbidden).map(|id| self.registry[id].name());
+        // A system that has the whole World lends no references, so its queries may overlap.
+        let conflict = pairs.find_map(|(a, b)| a.conflict(b)).filter(|_| !access.exclusive);
+        let item = conflict.or_else(forbidden).map(|id| self.registry[id].name());
         if let Some(item) = item.or((access.commands > u32::from(may_write)).then(|| "Commands".into())) {
             let error = Error::from(codes::AccessConflict { owner: system.into(), item });
             return Err(if may_write { error } else { error.with_hint("a condition only reads; write in the system") });
@@ -281,10 +295,7 @@ impl World {
         system.order.after.extend(added.after);
         let mut new = self.prepare_node(system)?;
         Arc::get_mut(&mut new).expect("just made").id = old.id;
-        if let (Some(old), Some(new)) = (&old.unit, &new.unit) {
-            new.last_run.store(old.last_run.load(Relaxed), Relaxed);
-            new.access.turn.store(old.access.turn.load(Relaxed), Relaxed);
-        }
+        new.go_on_from(&old);
         old.removed.store(true, Relaxed);
         let nodes = self.schedules.list_mut(schedule).nodes.iter_mut();
         nodes.filter(|node| node.id == old.id).for_each(|node| *node = new.clone());

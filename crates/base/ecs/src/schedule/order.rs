@@ -41,7 +41,7 @@ impl Step {
     }
 
     fn runs_alone(&self) -> bool {
-        self.node.unit.as_ref().is_none_or(|unit| unit.access.exclusive)
+        self.node.unit.is_none() || self.units().any(|unit| unit.access.exclusive)
     }
 
     /// Whether `later` must wait for this one to end.

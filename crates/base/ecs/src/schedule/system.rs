@@ -6,7 +6,7 @@ use std::any::type_name;
 use oriel_core::Result;
 
 use super::param::{Access, SystemParam, Turn};
-use crate::{DynamicQuery, QuerySpec, World};
+use crate::World;
 
 /// A prepared function. Its result is whether a condition holds; other systems give true.
 pub trait Body: Send {
@@ -114,9 +114,9 @@ fn prepare<Kind, P: SystemParam + 'static, Out: Outcome<Kind> + 'static>(functio
 
 struct Exclusive<F>(F);
 
-impl<F: FnMut(&mut World, u64) -> Result<bool> + Send> Body for Exclusive<F> {
-    fn run_exclusive(&mut self, world: &mut World, last_run: u64) -> Result<bool> {
-        (self.0)(world, last_run)
+impl<F: FnMut(&mut World) -> Result<bool> + Send> Body for Exclusive<F> {
+    fn run_exclusive(&mut self, world: &mut World, _: u64) -> Result<bool> {
+        (self.0)(world)
     }
 }
 
@@ -217,30 +217,7 @@ impl IntoSystem<()> for System {
 }
 
 impl System {
-    /// A system that has the whole World, and queries chosen at run time. They see what changed since its last run,
-    /// and snapshots hold that as they do for any system.
-    #[doc(hidden)]
-    pub fn dynamic(
-        name: &str,
-        specs: Vec<QuerySpec>,
-        mut function: impl FnMut(&mut World, &mut [DynamicQuery]) -> Result<()> + Send + 'static,
-    ) -> Self {
-        let prepare: Prepare = Box::new(move |world, access| {
-            let mut queries = specs.iter().map(|spec| DynamicQuery::new(world, spec)).collect::<Result<Vec<_>>>()?;
-            access.terms.extend(queries.iter().map(|query| query.plan.terms.clone()));
-            access.exclusive = true;
-            Ok(Box::new(Exclusive(move |world: &mut World, last_run| {
-                for query in &mut queries {
-                    query.plan.refresh(world);
-                    query.seen = last_run;
-                }
-                function(world, &mut queries).verdict()
-            })))
-        });
-        Self::new("", prepare).named(name)
-    }
-
-    fn new(path: &'static str, body: Prepare) -> Self {
+    pub(super) fn new(path: &'static str, body: Prepare) -> Self {
         Self { order: Order { path, ..Order::default() }, body: Some(body), conditions: Vec::new() }
     }
 }
@@ -253,7 +230,7 @@ impl<F: Function<P, Out>, P: SystemParam + 'static, Out: Outcome<()> + 'static> 
 
 impl<F: FnMut(&mut World) -> Out + Send + 'static, Out: Outcome<()>> IntoSystem<(Out,)> for F {
     fn into_system(mut self) -> System {
-        let body = Exclusive(move |world: &mut World, _| self(world).verdict());
+        let body = Exclusive(move |world: &mut World| self(world).verdict());
         System::new(
             type_name::<F>(),
             Box::new(|_, access| {

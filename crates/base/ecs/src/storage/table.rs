@@ -167,6 +167,11 @@ impl Table {
         }
     }
 
+    /// Says when a value last changed and was added, in a row that has just arrived.
+    pub(crate) fn restamp(&mut self, column: usize, row: usize, stamps: (Tick, Tick)) {
+        self.columns[column].stamps.set(row, stamps);
+    }
+
     /// Replaces a value, or adds a row, in a table of one column.
     pub(crate) fn put<T: 'static>(&mut self, row: usize, value: T, now: Tick) {
         assert!(

@@ -49,6 +49,17 @@ impl World {
         self.register::<T>().map(|id| self.add_hook(id, When::Remove, Box::new(hook)))
     }
 
+    /// Like [`Self::on_add`] or, if not `adding`, [`Self::on_remove`], by id.
+    #[doc(hidden)]
+    pub fn hook(
+        &mut self,
+        id: ComponentId,
+        adding: bool,
+        hook: impl Fn(&World, Entity, &mut Commands) + Send + Sync + 'static,
+    ) -> HookId {
+        self.add_hook(id, if adding { When::Add } else { When::Remove }, Box::new(hook))
+    }
+
     /// Stops calling a hook.
     pub fn remove_hook(&mut self, hook: HookId) {
         self.extras_mut(hook.0).hooks.retain(|other| other.id != hook);
@@ -80,12 +91,20 @@ impl World {
 
     /// Applies the commands of a system, or reports why none of them was.
     pub(crate) fn apply(&mut self, batch: &mut Batch, owner: &str) {
-        if !batch.is_empty() {
-            let outer = mem::replace(&mut self.applying, true);
-            batch.apply(self, owner).unwrap_or_else(|error| self.report(error));
-            self.applying = outer;
-            self.settle();
+        self.try_apply(batch, owner).unwrap_or_else(|error| self.report(error));
+    }
+
+    /// Applies all of a batch, or none of it.
+    #[doc(hidden)]
+    pub fn try_apply(&mut self, batch: &mut Batch, owner: &str) -> Result<()> {
+        if batch.is_empty() {
+            return Ok(());
         }
+        let outer = mem::replace(&mut self.applying, true);
+        let outcome = batch.apply(self, owner);
+        self.applying = outer;
+        self.settle();
+        outcome
     }
 
     /// Applies the commands of hooks.

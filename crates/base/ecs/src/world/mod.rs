@@ -5,6 +5,7 @@
 
 mod check;
 mod clock;
+mod dynamic;
 mod graph;
 mod hash;
 mod hooks;
@@ -310,6 +311,18 @@ impl World {
     /// Sets how many threads may work at once, the caller's included. It never changes a result.
     pub fn set_threads(&mut self, threads: usize) {
         self.pool = Pool::new(threads);
+    }
+
+    /// How many threads may work at once.
+    #[doc(hidden)]
+    pub fn threads(&self) -> usize {
+        self.pool.threads()
+    }
+
+    /// Calls `task` with each number below `count`, in any order and on any of the World's threads.
+    #[doc(hidden)]
+    pub fn share(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
+        self.pool.run(count, task);
     }
 
     /// How many threads the World has started. None is, until there is enough work to share.

@@ -24,13 +24,15 @@ impl World {
         self.schemas_of(Role::Resource)
     }
 
-    fn schemas_of(&self, role: Role) -> Vec<Schema> {
+    /// The schema of every type with this role.
+    #[doc(hidden)]
+    pub fn schemas_of(&self, role: Role) -> Vec<Schema> {
         let named = |(id, _)| {
             let mut schema = self.declaration(id).schema().clone();
             schema.name = self.component_name(id).into();
             schema
         };
-        let present = |&(id, _): &(ComponentId, _)| role == Role::Component || self.single(id).is_some();
+        let present = |&(id, _): &(ComponentId, _)| role != Role::Resource || self.single(id).is_some();
         self.registry.listed(role).filter(present).map(named).collect()
     }
 
@@ -131,7 +133,7 @@ impl World {
         self.add_loose(Some(entity), loose).map(drop)
     }
 
-    fn build(
+    pub(crate) fn build(
         &self,
         components: &mut dyn Iterator<Item = (ComponentId, &Map<String, Value>)>,
         references: &mut dyn References,
@@ -152,9 +154,7 @@ impl World {
 
     /// Adds a resource that has no Rust type, with its defaults.
     pub fn declare_resource(&mut self, declaration: Declaration) -> Result<ComponentId> {
-        let (id, now) = (self.registry.add(Role::Resource, declaration)?, self.now());
-        self.single_mut(id).push_default(Entity::NONE, now);
-        Ok(id)
+        self.declare_as(Role::Resource, declaration)
     }
 
     fn held_resource(&self, name: &str) -> Result<ComponentId> {

@@ -138,7 +138,7 @@ fn a_script_writes_columns_in_place_and_a_stale_span_is_refused() -> Result<()> 
     let span = DynamicQuery::new(&world, &spec)?.spans(&world).next().unwrap();
     spec.changed.push(id);
     let seen = log.writer();
-    let watch = System::dynamic("watch", vec![spec], move |world, queries| {
+    let watch = System::dynamic("watch", vec![spec], Vec::new(), move |DynamicTurn { world, queries, .. }| {
         queries[0].spans(world).try_for_each(|span| span.entities(world).map(|entities| seen(entities.to_vec())))
     });
     world.add_system(Update, watch)?;
@@ -148,7 +148,7 @@ fn a_script_writes_columns_in_place_and_a_stale_span_is_refused() -> Result<()> 
     assert_eq!((stride, angle.offset, angle.plain), (8, 4, true));
     // SAFETY: the span is fresh, has three rows, and the field is a plain `f32`.
     unsafe { span.address(&world, id)?.add(stride + angle.offset).cast::<f32>().write(1.5) };
-    span.mark(&mut world, id, 1..2)?;
+    RawSpan::new(&world, span.place().0, Some(1..2))?.mark(&mut world, id)?;
     assert_eq!(world.get_field(all[1], "Spin", "angle")?, json!(1.5));
     world.restore(&world.snapshot()?)?;
     (0..2).try_for_each(|_| world.step())?;

@@ -9,7 +9,8 @@ use rquickjs::{CatchResultExt, Context, Runtime};
 use tempfile::TempDir;
 
 /// A host that does nothing, but whose `pow` can be told from the language's own.
-const HOST: &str = "new Proxy({ pow: (a, b) => 1000 + a ** b }, { get: (host, key) => host[key] ?? (() => 0) })";
+const HOST: &str =
+    "new Proxy({ math: { pow: (a, b) => 1000 + a ** b } }, { get: (host, key) => host[key] ?? (() => 0) })";
 
 pub struct Project(pub TempDir);
 

@@ -1,0 +1,91 @@
+//! Scripts in an App, and what they can ask of it.
+//!
+//! Invariant: only a game that calls one of these links a script engine.
+
+use oriel_assets::Script;
+use oriel_core::{Handle, Result, Value};
+use oriel_ecs::{Save, World};
+use oriel_plugin::Scope;
+use oriel_script::{Context, Group, Json, functions};
+use serde::Deserialize;
+
+use crate::{App, AppCommands, WorldPolicy};
+
+/// The functions that scripts see as `app`. Insert it into a World as a resource.
+pub const SCRIPT_FUNCTIONS: Group = GROUP;
+
+/// The plugin that runs the script at this path, such as `mods/ai.plugin.ts`, and each later version of it. Scenes and
+/// `Startup` wait for it.
+pub fn script(path: &str) -> impl FnOnce(&mut Scope) -> Result<()> + use<> {
+    let plugin = oriel_script::script(path);
+    |scope| {
+        scope.world().insert_resource(GROUP);
+        plugin(scope)
+    }
+}
+
+/// Loads a script and starts it between updates, unless it is installed already. Each later version takes its place.
+pub fn install_script(world: &mut World, script: Handle<Script>) -> Result<()> {
+    world.insert_resource(GROUP);
+    oriel_script::install_script(world, script)
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct PolicyChange {
+    drawn: Option<bool>,
+    paused: Option<bool>,
+    time_scale: Option<f64>,
+}
+
+fn queue(cx: &mut Context, command: impl FnOnce(&mut App) -> Result<()> + Send + Sync + 'static) -> Result<()> {
+    cx.world_mut()?.resource_mut::<AppCommands>().map(|commands| commands.queue(command))
+}
+
+functions! { app:
+    /// Ends the host's loop, and so ends `oriel run`.
+    fn stop(cx) -> () {
+        queue(cx, |app| {
+            app.stop();
+            Ok(())
+        })
+    }
+
+    /// Adds a World that runs the script at this path. The first World is called `main`.
+    fn add_world(cx, name: String, path: String) -> () {
+        queue(cx, move |app| app.add_world(&name, script(&path)))
+    }
+
+    /// Starts a World again as a new one, with the script at this path: for the game's own, `src/game.ts`.
+    fn rebuild_world(cx, name: String, path: String) -> () {
+        queue(cx, move |app| app.rebuild_world(&name, script(&path)))
+    }
+
+    /// Stops a World's plugins, and drops it.
+    fn remove_world(cx, name: String) -> () {
+        queue(cx, move |app| app.remove_world(&name).map(drop))
+    }
+
+    /// Changes how a World is treated. What is left out stays as it is.
+    fn set_policy(
+        cx, world: String, policy: Json<PolicyChange> as "{ drawn?: boolean; paused?: boolean; timeScale?: number }"
+    ) -> () {
+        let PolicyChange { drawn, paused, time_scale } = policy.0;
+        queue(cx, move |app| {
+            let old = app.policy(&world)?;
+            let (drawn, paused) = (drawn.unwrap_or(old.drawn), paused.unwrap_or(old.paused));
+            app.set_policy(&world, WorldPolicy { drawn, paused, time_scale: time_scale.unwrap_or(old.time_scale) })
+        })
+    }
+
+    /// Chooses whose camera the picture uses.
+    fn set_camera_world(cx, world: String) -> () {
+        queue(cx, move |app| app.set_camera_world(&world))
+    }
+
+    /// Replaces the state of a World, by default `main`, with what `world.save` gave.
+    fn load(cx, save: Value, world: Option<String>) -> () {
+        let save = Save::from_json(save)?;
+        queue(cx, move |app| app.named_world_mut(world.as_deref().unwrap_or(App::MAIN))?.load(&save))
+    }
+}

@@ -1,0 +1,184 @@
+//! One version of a script in a World: starting it, in place of another or not, and stopping it.
+//!
+//! Invariant: all that can fail is done beside the old version, and is undone if it does. Only then do values move.
+
+use std::sync::Arc;
+
+use oriel_core::{Error, Result, codes, json};
+use oriel_ecs::{Batch, ComponentId, DynamicTurn, Entity, HookId, IntoSystem, System, SystemId, World, system_set};
+use oriel_plugin::{Offered, PluginOwned};
+
+use crate::{
+    Js, Outcome,
+    context::Access,
+    kernel::Lanes,
+    manifest::{Hook, Manifest, SystemSpec, TypeSpec, types_at},
+    once::{call_with_commands, parse},
+    program::Program,
+};
+
+/// A script, and all that it has added to its World.
+pub(crate) struct Running {
+    pub program: Arc<Program>,
+    pub types: Vec<ComponentId>,
+    name: String,
+    systems: Vec<SystemId>,
+    hooks: Vec<HookId>,
+    operations: Vec<Offered>,
+    entities: Vec<Entity>,
+}
+
+impl Running {
+    pub fn new(name: String, program: Program) -> Self {
+        let (types, systems, hooks, operations, entities) = Default::default();
+        Self { program: program.into(), types, name, systems, hooks, operations, entities }
+    }
+
+    /// Takes the place of `old`, which is left as it was if this fails. `shared` holds other scripts' types.
+    pub fn start(
+        &mut self,
+        world: &mut World,
+        types: &[TypeSpec],
+        lanes: Lanes,
+        old: Option<&Self>,
+        shared: &[ComponentId],
+    ) -> Result<()> {
+        let before = old.map_or(&[][..], |old| &old.types);
+        let own: Vec<_> = before.iter().copied().filter(|id| !shared.contains(id)).collect();
+        own.iter().try_for_each(|&id| world.set_declared(id, false))?;
+        let mut commands = Batch::default();
+        let staged = types.iter().try_for_each(|spec| self.declare(world, spec, shared));
+        let manifest = staged.and_then(|()| self.stage(world, &mut commands, lanes, old)).or_else(|error| {
+            commands.discard(world);
+            withdraw(world, &self.types, &[before, shared].concat());
+            own.iter().try_for_each(|&id| world.set_declared(id, true)).and(Err(error))
+        })?;
+
+        commands.claim(world);
+        old.inspect(|old| old.leave(world));
+        for &id in &self.types {
+            let namesake = |other: &&ComponentId| {
+                let key = |id| (world.role(id), &world.declaration(id).schema().name);
+                key(**other) == key(id)
+            };
+            let past = before.iter().chain(shared).find(namesake).copied();
+            past.filter(|&past| past != id).into_iter().for_each(|past| world.migrate(past, id));
+            give_first_values(world, id, past, &manifest).unwrap_or_else(|error| world.report(error));
+        }
+        withdraw(world, &own, &self.types);
+        self.adopt(world, manifest, commands).unwrap_or_else(|error| world.report(error));
+        Ok(())
+    }
+
+    /// Undoes all that it added, but for the types that other scripts have too.
+    pub fn stop(&self, world: &mut World, shared: &[ComponentId]) {
+        self.systems.iter().for_each(|&system| _ = world.remove_system(system));
+        self.leave(world);
+        withdraw(world, &self.types, shared);
+    }
+
+    fn declare(&mut self, world: &mut World, spec: &TypeSpec, shared: &[ComponentId]) -> Result<()> {
+        let (role, declaration) = (spec.role.into(), spec.declaration(world)?);
+        let same =
+            |id: &&ComponentId| world.role(**id) == role && world.declaration(**id).schema() == declaration.schema();
+        let known = shared.iter().find(same).copied();
+        self.types.push(known.map_or_else(|| world.declare_as(role, declaration), Ok)?);
+        Ok(())
+    }
+
+    /// Runs the plugin function and, as the last step that can fail, swaps its systems in.
+    fn stage(&mut self, world: &mut World, commands: &mut Batch, lanes: Lanes, old: Option<&Self>) -> Result<Manifest> {
+        let mut context = self.program.context(Access::Full(world, commands));
+        context.manifest = Some(Manifest::default());
+        context.enter(&self.name, "start", Vec::new())?;
+        let manifest = context.manifest.unwrap_or_default();
+        let lanes = Arc::new(lanes.with_kernels(world, &manifest.systems)?);
+        let system = |spec: &SystemSpec| Ok((spec.schedule.clone().into(), self.system(world, spec, &lanes)?));
+        let systems = manifest.systems.iter().map(system).collect::<Result<_>>()?;
+        self.systems = world.swap_systems(old.map_or(&[], |old| &old.systems), systems)?;
+        Ok(manifest)
+    }
+
+    fn system(&self, world: &World, spec: &SystemSpec, lanes: &Arc<Lanes>) -> Result<System> {
+        let queries = spec.queries.iter().map(|terms| terms.spec(world)).collect::<Result<Vec<_>>>()?;
+        let (program, lanes, name) = (self.program.clone(), lanes.clone(), spec.name.clone());
+        let mut system = match (spec.callback, spec.kernel.clone()) {
+            (Some(callback), _) => System::dynamic(&spec.name, queries, types_at(world, &spec.logs)?, move |turn| {
+                let DynamicTurn { world, queries, commands, since } = turn;
+                let mut context = program.context(Access::Full(world, commands));
+                (context.queries, context.since) = (queries, since);
+                context.enter(&name, "callback", vec![callback.give()]).map(drop)
+            }),
+            (None, Some(kernel)) => System::dynamic(&spec.name, queries.clone(), Vec::new(), move |turn| {
+                lanes.run(turn, &queries[0], &name, &kernel)
+            }),
+            (None, None) => system_set(&spec.name),
+        };
+        for &condition in &spec.conditions {
+            let (program, name) = (self.program.clone(), spec.name.clone());
+            system = system.run_if_world(move |world| {
+                let verdict = program.context(Access::Read(world)).enter(&name, "callback", vec![condition.give()])?;
+                Ok(matches!(verdict, Js::Bool(true)))
+            });
+        }
+        let system = spec.sets.iter().fold(system, |system, set| system.in_set(set));
+        let system = spec.before.iter().fold(system, |system, other| system.before(other.as_str()));
+        Ok(spec.after.iter().fold(system, |system, other| system.after(other.as_str())))
+    }
+
+    /// Adds the rest of what the plugin function asked for.
+    fn adopt(&mut self, world: &mut World, manifest: Manifest, mut commands: Batch) -> Result<()> {
+        for Hook { component, adding, callback } in manifest.hooks {
+            let program = self.program.clone();
+            self.hooks.push(world.hook(component, adding, move |world, entity, commands| {
+                let mut context = program.context(Access::Hook(world, commands.reborrow()));
+                if let Err(error) = context.enter("a hook", "callback", vec![callback.give(), entity.give()]) {
+                    commands.run(|_| Err(error));
+                }
+            }));
+        }
+        for (schema, callback) in manifest.operations {
+            let (program, name) = (self.program.clone(), schema.name.clone());
+            self.operations.push(Offered::add(world, schema, move |world, arguments| {
+                let arguments = vec![callback.give(), json!(arguments).give()];
+                parse(call_with_commands(&program, world, &name, "callback", arguments)?)
+            })?);
+        }
+        world.try_apply(&mut commands, &self.name)?;
+        self.entities = manifest.entities;
+        self.entities.iter().try_for_each(|&entity| world.insert(entity, PluginOwned))
+    }
+
+    /// Undoes all but its systems and types.
+    fn leave(&self, world: &mut World) {
+        let mut outcomes = vec![call_with_commands(&self.program, world, &self.name, "stop", Vec::new()).map(drop)];
+        for &entity in self.entities.iter().rev() {
+            // After a restore the handle may be another entity's, which then lacks the mark.
+            outcomes.extend(world.has::<PluginOwned>(entity).then(|| world.despawn(entity)));
+        }
+        self.hooks.iter().for_each(|&hook| world.remove_hook(hook));
+        outcomes.extend(self.operations.iter().map(|operation| operation.remove(world)));
+        for cause in outcomes.into_iter().filter_map(Result::err) {
+            world.report(Error::from(codes::PluginCleanupFailed { plugin: self.name.clone() }).with_cause(cause));
+        }
+        self.program.flush_log(world);
+    }
+}
+
+/// Writes what `scope.resource` gave, to the fields that the resource did not have before.
+fn give_first_values(world: &mut World, id: ComponentId, past: Option<ComponentId>, manifest: &Manifest) -> Result<()> {
+    for (name, value) in manifest.values.iter().filter(|given| given.0 == id).flat_map(|given| &given.1) {
+        if past.is_none_or(|past| world.declaration(past).schema().field_index(name).is_err()) {
+            world.write_field(Entity::NONE, id, world.declaration(id).schema().field_index(name)?, value)?;
+        }
+    }
+    Ok(())
+}
+
+fn withdraw(world: &mut World, types: &[ComponentId], kept: &[ComponentId]) {
+    for &id in types.iter().rev().filter(|id| !kept.contains(id)) {
+        world.withdraw(id);
+        // A relationship's list empties with the relationship, but keeps its name.
+        let _ = world.set_declared(id, false);
+    }
+}

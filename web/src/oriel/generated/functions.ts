@@ -1,0 +1,216 @@
+// Generated from the engine's schemas and functions. To write it again, run the tests with ORIEL_BLESS=1.
+import type { Vec2 } from '../math.js';
+import { move } from '../memory.js';
+import { call, type Failure } from '../realm.js';
+import { type Entity, type Handle, parse, parseVec2 } from '../values.js';
+import type { Key } from './types.js';
+
+export const app = {
+  /** Ends the host's loop, and so ends `oriel run`. */
+  stop: (): void => call('app.stop'),
+  /** Adds a World that runs the script at this path. The first World is called `main`. */
+  addWorld: (name: string, path: string): void => call('app.addWorld', name, path),
+  /** Starts a World again as a new one, with the script at this path: for the game's own, `src/game.ts`. */
+  rebuildWorld: (name: string, path: string): void => call('app.rebuildWorld', name, path),
+  /** Stops a World's plugins, and drops it. */
+  removeWorld: (name: string): void => call('app.removeWorld', name),
+  /** Changes how a World is treated. What is left out stays as it is. */
+  setPolicy: (world: string, policy: { drawn?: boolean; paused?: boolean; timeScale?: number }): void => call('app.setPolicy', world, JSON.stringify(policy)),
+  /** Chooses whose camera the picture uses. */
+  setCameraWorld: (world: string): void => call('app.setCameraWorld', world),
+  /** Replaces the state of a World, by default `main`, with what `world.save` gave. */
+  load: (save: unknown, world?: string | null): void => call('app.load', JSON.stringify(save), world),
+};
+
+export const assets = {
+  /** The asset with this path under `assets/`, such as `models/Fox.glb`, `builtin:` name, given name or GUID. */
+  find: (name: string): Handle => call('assets.find', name),
+  /** Asks for an asset and all that it depends on. What a component names is loaded without this. */
+  load: (asset: Handle): void => call('assets.load', asset),
+  /** Takes back the wish for an asset, and frees all that nothing else wants. */
+  release: (asset: Handle): void => call('assets.release', asset),
+  /** Fetches an asset again. A load that failed is tried again. */
+  invalidate: (asset: Handle): void => call('assets.invalidate', asset),
+  /** How far an asset is from being read. */
+  state: (asset: Handle): 'not-found' | 'unloaded' | 'released' | 'loading' | 'loaded' | 'stale' | 'failed' => parse(call('assets.state', asset)),
+  /** Why an asset's present version did not load. */
+  problem: (asset: Handle): Failure | null => parse(call('assets.problem', asset)),
+  /** How many of the assets that are wanted have come or failed. */
+  progress: (): { done: number; total: number } => parse(call('assets.progress')),
+  /** The bytes of a loaded asset of the game's own kind, or null while it is on its way. */
+  bytes: (asset: Handle): Uint8Array | null => call('assets.bytes', asset),
+  /** An asset's name for people. */
+  name: (asset: Handle): string | null => call('assets.name', asset),
+  /** Changes an asset's name for people. Its GUID and its path stay. */
+  rename: (asset: Handle, name: string): void => call('assets.rename', asset, name),
+  /** Forgets an asset that code made. Says whether there was one. */
+  remove: (asset: Handle): boolean => call('assets.remove', asset),
+  /** Every asset. */
+  list: (): ({ guid: Handle; kind: string; path: string } & Record<string, unknown>)[] => parse(call('assets.list')),
+  /** Where an asset came from, and what is known of it. */
+  evidence: (asset: Handle): Record<string, unknown> => parse(call('assets.evidence', asset)),
+};
+
+export const commands = {
+  /** The handle of an entity that the next `insert` spawns. */
+  reserve: (): Entity => call('commands.reserve'),
+  /** Queues an insertion. */
+  insert: (entity: Entity, bundle: unknown): void => call('commands.insert', entity, JSON.stringify(bundle)),
+  /** Queues a removal. */
+  remove: (entity: Entity, component: number): void => call('commands.remove', entity, component),
+  /** Queues a despawn. */
+  despawn: (entity: Entity): void => call('commands.despawn', entity),
+};
+
+export const direct = {
+  /** Spawns at once. */
+  spawn: (bundle: unknown): Entity => move('direct.spawn', JSON.stringify(bundle)),
+  /** Inserts at once. */
+  insert: (entity: Entity, bundle: unknown): void => move('direct.insert', entity, JSON.stringify(bundle)),
+  /** Removes at once. */
+  remove: (entity: Entity, component: number): void => move('direct.remove', entity, component),
+  /** Whether an entity has a component, or the World a resource. */
+  holds: (entity: Entity, id: number): boolean => call('direct.holds', entity, id),
+  /** Fails unless `holds`. */
+  check: (entity: Entity, id: number): void => call('direct.check', entity, id),
+  /** Whether a resource was written since this system's last run. */
+  changed: (resource: number): boolean => call('direct.changed', resource),
+  /** Sends an event. */
+  send: (event: number, fields: unknown): void => call('direct.send', event, JSON.stringify(fields)),
+  /** The events since this system's last turn. */
+  events: (event: number): Record<string, unknown>[] => parse(call('direct.events', event)),
+  /** The entities that lost a component since this system's last turn. */
+  removed: (component: number): Entity[] => parse(call('direct.removed', component)),
+  /** Reports a thrown value. The coded error inside one is reported as itself. */
+  report: (message: string, stack: string, coded?: string | null): void => call('direct.report', message, stack, coded),
+};
+
+export const fields = {
+  /** The number, stride and fields of the type that a name means. */
+  layout: (role: string, name: string): unknown => parse(call('fields.layout', JSON.stringify(role), name)),
+  /** A field, in canonical form. */
+  read: (entity: Entity, id: number, field: number): unknown => parse(call('fields.read', entity, id, field)),
+  /** Checks a value, and writes it to a field. */
+  write: (entity: Entity, id: number, field: number, value: unknown): void => call('fields.write', entity, id, field, JSON.stringify(value)),
+  /** Writes items of an array field, from `start` on. */
+  writeRange: (entity: Entity, id: number, field: string, start: number, items: unknown): void => call('fields.writeRange', entity, id, field, start, JSON.stringify(items)),
+  /** One of the numbers of a plain field. */
+  readNumber: (entity: Entity, id: number, field: number, part: number): number => call('fields.readNumber', entity, id, field, part),
+  /** Writes one of the numbers of a plain field. As in Rust, its range is not checked. */
+  writeNumber: (entity: Entity, id: number, field: number, part: number, value: number): void => call('fields.writeNumber', entity, id, field, part, value),
+};
+
+export const input = {
+  /** Whether a key is down. */
+  held: (key: Key, player?: number | null): boolean => call('input.held', key, player),
+  /** Every key that is down. */
+  heldKeys: (player?: number | null): Key[] => parse(call('input.heldKeys', player)),
+  /** Whether a key went down since this schedule last ran. */
+  pressed: (key: Key, player?: number | null): boolean => call('input.pressed', key, player),
+  /** Whether a key came up since this schedule last ran. */
+  released: (key: Key, player?: number | null): boolean => call('input.released', key, player),
+  /** -1 while only `negative` is down, 1 while only `positive` is, else 0. */
+  axis: (negative: Key, positive: Key, player?: number | null): number => call('input.axis', negative, positive, player),
+  /** Where the pointer is, in pixels from the picture's top left. */
+  pointer: (player?: number | null): Vec2 => parseVec2(call('input.pointer', player)),
+  /** How far the mouse moved since this schedule last ran. */
+  motion: (player?: number | null): Vec2 => parseVec2(call('input.motion', player)),
+  /** How many notches the wheel turned since this schedule last ran; positive is right and down. */
+  wheel: (player?: number | null): Vec2 => parseVec2(call('input.wheel', player)),
+  /** The picture's width and height in pixels, which the pointer is measured against. */
+  viewport: (): Vec2 => parseVec2(call('input.viewport')),
+};
+
+export const random = {
+  /** From 0 up to, but not including, 1. */
+  f32: (name: string): number => call('random.f32', name),
+  /** From 0 up to, but not including, 1. */
+  f64: (name: string): number => call('random.f64', name),
+  /** A number between two others. */
+  range: (name: string, start: number, end: number): number => call('random.range', name, start, end),
+  /** A whole number from 0 up to, but not including, `count`. */
+  below: (name: string, count: number): number => call('random.below', name, count),
+  /** True with this probability. */
+  chance: (name: string, probability: number): boolean => call('random.chance', name, probability),
+};
+
+export const realm = {
+  /** Prints a line, at the game's innermost place in a stack. */
+  log: (level: string, text: string, stack: string): void => call('realm.log', JSON.stringify(level), text, stack),
+  /** Draws from the World's stream `Math.random`. Code that runs again on each reload has a stream of its own. */
+  random: (): number => call('realm.random'),
+  /** The error with this code and detail, as the table of codes words it. */
+  error: (code: string, detail: unknown): unknown => parse(call('realm.error', code, JSON.stringify(detail))),
+  /** Declares a component, a resource or an event. */
+  declare: (spec: unknown): void => call('realm.declare', JSON.stringify(spec)),
+};
+
+export const rows = {
+  /** The stamp that marks a row as changed, then the place of each run of matching rows. */
+  runs: (query: unknown): Uint8Array => call('rows.runs', JSON.stringify(query)),
+  /** The place of each run of matching rows, which are to be lent whole. */
+  spans: (query: unknown): Uint8Array => call('rows.spans', JSON.stringify(query)),
+  /** The place of the next shard for this lane, if one is left. */
+  shard: (): Uint8Array | null => call('rows.shard'),
+  /** How many rows match. */
+  count: (query: unknown): number => call('rows.count', JSON.stringify(query)),
+  /** The entities that match. */
+  list: (query: unknown): Entity[] => parse(call('rows.list', JSON.stringify(query))),
+  /** Whether an entity matches. */
+  contains: (query: unknown, entity?: Entity | null): boolean => call('rows.contains', JSON.stringify(query), entity),
+  /** The entity of each row of a table, to read. */
+  entities: (table: number): Uint8Array => call('rows.entities', table),
+  /** A whole column, if the table has it. */
+  column: (table: number, component: number): Uint8Array | null => call('rows.column', table, component),
+  /** When each row of a column last changed. */
+  stamps: (table: number, component: number): Uint8Array => call('rows.stamps', table, component),
+  /** Makes sure of some free memory, before spans are lent. */
+  makeRoom: (): void => call('rows.makeRoom'),
+  /** Part of a column, for the game's own code. To write, all of it is marked as changed. */
+  lend: (table: number, start: number, end: number, component: number, write: boolean): Uint8Array => call('rows.lend', table, start, end, component, write),
+};
+
+export const scope = {
+  /** Adds a system, a kernel or a set. */
+  system: (spec: unknown): void => call('scope.system', JSON.stringify(spec)),
+  /** Adds a hook. */
+  hook: (component: number, adding: boolean, callback: number): void => call('scope.hook', component, adding, callback),
+  /** Adds an operation. */
+  operation: (spec: unknown, callback: number): void => call('scope.operation', JSON.stringify(spec), callback),
+  /** Gives a resource its first value. */
+  resource: (resource: number, fields: unknown): void => call('scope.resource', resource, JSON.stringify(fields)),
+  /** Makes an entity end with the plugin. */
+  own: (entity: Entity): void => call('scope.own', entity),
+};
+
+export const scripts = {
+  /** Loads a `*.plugin.ts` asset and starts it between ticks, unless it is installed already. */
+  install: (script: Handle): void => call('scripts.install', script),
+  /** Stops an installed script at the end of this update, and undoes all that it added. */
+  dispose: (script: Handle): void => call('scripts.dispose', script),
+  /** Whether a script has started and not stopped. */
+  isRunning: (script: Handle): boolean => call('scripts.isRunning', script),
+};
+
+export const world = {
+  /** Whether the entity is alive. */
+  contains: (entity?: Entity | null): boolean => call('world.contains', entity),
+  /** The number of living entities. */
+  entityCount: (): number => call('world.entityCount'),
+  /** The entity with this `/` path, or the only one whose path ends so. It looks at every named entity. */
+  find: (name: string): Entity => call('world.find', name),
+  /** The names from an entity's root down to it, joined by `/`. */
+  path: (entity: Entity): string => call('world.path', entity),
+  /** Whether its own `Visibility`, or else its nearest ancestor's that decides, shows it. */
+  isVisible: (entity: Entity): boolean => call('world.isVisible', entity),
+  /** The names of an entity's components. */
+  componentsOf: (entity: Entity): string[] => parse(call('world.componentsOf', entity)),
+  /** Ends an entity and all of its descendants, at once. Inside a loop over a query, use `commands`. */
+  despawn: (entity: Entity): void => move('world.despawn', entity),
+  /** Runs a schedule of your own. Time does not move. */
+  runSchedule: (schedule: string): void => move('world.runSchedule', schedule),
+  /** The state hash, as 16 hex digits. */
+  hash: (): string => move('world.hash'),
+  /** The state by name, as JSON that `app.load` takes. */
+  save: (): unknown => parse(call('world.save')),
+};

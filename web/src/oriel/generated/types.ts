@@ -1,0 +1,311 @@
+// Generated from the engine's schemas and functions. To write it again, run the tests with ORIEL_BLESS=1.
+import type * as m from '../math.js';
+import { type Component, type Event, type Resource, typeNamed } from '../types.js';
+import type { Entity, Handle } from '../values.js';
+
+/** Looks along its `Transform`'s -Z. Of several active cameras, the one with the highest priority is shown. */
+export interface Camera {
+  /** Its lens. Default: `"perspective"`. */
+  projection: 'perspective' | 'orthographic';
+  /** The full vertical angle of a perspective lens. In deg. At least 0.001. At most 179. Default: `45.0`. */
+  fovDegrees: number;
+  /** The full height that an orthographic lens sees. In m. At least 0.000000001. Default: `10.0`. */
+  height: number;
+  /** Nothing nearer is drawn. In m. At least 0. Default: `0.1`. */
+  near: number;
+  /** Nothing farther is drawn. In m. At least 0. Default: `1000.0`. */
+  far: number;
+  /** Exposure at ISO 100; one more halves the light. 15 suits full sun, 10 a dull day, 5 a room. In EV. At least -30. At most 30. Default: `10.0`. */
+  ev100: number;
+  /** The curve from exposed light to the display. Default: `"neutral"`. */
+  tonemap: 'neutral' | 'aces' | 'linear';
+  /** What shows where there is no object and no `Sky`. At least 0. Default: `[0.01,0.012,0.016,1.0]`. */
+  background: m.Color;
+  /** Whether it may be shown. Default: `true`. */
+  active: boolean;
+  /** Ranks it among active cameras. Default: `0`. */
+  priority: number;
+}
+/** Looks along its `Transform`'s -Z. Of several active cameras, the one with the highest priority is shown. */
+export const Camera: Component<Camera, 'Camera', 'perspective' | 'orthographic'> = typeNamed('component', 'oriel.Camera');
+
+/** Makes an entity a child of another. Inserting it again reparents. A child is despawned with its parent. */
+export interface ChildOf {
+  /** The parent. Default: `null`. */
+  value: Entity | null;
+}
+/** Makes an entity a child of another. Inserting it again reparents. A child is despawned with its parent. */
+export const ChildOf: Component<ChildOf, 'ChildOf', Entity | null> = typeNamed('component', 'oriel.ChildOf');
+
+/** An entity's children, oldest first. The World keeps it from their `ChildOf`. */
+export interface Children {
+  /** Default: `[]`. */
+  value: ReadonlyArray<Entity | null>;
+}
+/** An entity's children, oldest first. The World keeps it from their `ChildOf`. */
+export const Children: Component<Children, 'Children'> = typeNamed('component', 'oriel.Children');
+
+/** Light from so far away that its rays are parallel, such as the sun's. */
+export interface DirectionalLight {
+  /** Points from the light into the scene, and turns with its `Transform`. Its length does not matter. Default: `[0.0,0.0,-1.0]`. */
+  direction: m.Vec3;
+  /** Its colour. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** The light on a surface that faces it. Full sun is about 100,000. In lx. At least 0. Default: `4000.0`. */
+  illuminance: number;
+}
+/** Light from so far away that its rays are parallel, such as the sun's. */
+export const DirectionalLight: Component<DirectionalLight, 'DirectionalLight'> = typeNamed('component', 'oriel.DirectionalLight');
+
+/** Hides an entity from every query that does not name `Disabled`. */
+export interface Disabled {
+}
+/** Hides an entity from every query that does not name `Disabled`. */
+export const Disabled: Component<Disabled, 'Disabled'> = typeNamed('component', 'oriel.Disabled');
+
+/** Light from every direction: an HDR picture, or else a gradient. A World uses one. */
+export interface EnvironmentLight {
+  /** An equirectangular `.hdr` file. With one, the three colours are not used. Default: `null`. */
+  map: Handle | null;
+  /** The colour straight up. At least 0. Default: `[0.3,0.5,1.0,1.0]`. */
+  zenith: m.Color;
+  /** The colour at the horizon. At least 0. Default: `[0.9,0.95,1.0,1.0]`. */
+  horizon: m.Color;
+  /** The colour straight down. At least 0. Default: `[0.25,0.23,0.2,1.0]`. */
+  ground: m.Color;
+  /** How bright a value of 1 is. In cd/m2. At least 0. Default: `600.0`. */
+  luminance: number;
+  /** Turns it about +Y. In rad. Default: `0.0`. */
+  rotation: number;
+}
+/** Light from every direction: an HDR picture, or else a gradient. A World uses one. */
+export const EnvironmentLight: Component<EnvironmentLight, 'EnvironmentLight', Handle | null> = typeNamed('component', 'oriel.EnvironmentLight');
+
+/** An entity's place in the world, worked out from its `Transform` and its ancestors' before and after each fixed step, and after `Startup` and `Update`. */
+export interface GlobalTransform {
+  /** World from local, as columns: the X, Y and Z axes, then the position. */
+  readonly matrix: ReadonlyArray<number>;
+}
+/** An entity's place in the world, worked out from its `Transform` and its ancestors' before and after each fixed step, and after `Startup` and `Update`. */
+export const GlobalTransform: Component<GlobalTransform, 'GlobalTransform'> = typeNamed('component', 'oriel.GlobalTransform');
+
+/** Draws this entity's mesh once for each row, in place of once at the entity. Rows are relative to the entity. */
+export interface Instances {
+  /** Where each row is. There are as many rows as positions. In m. Default: `[]`. */
+  positions: ReadonlyArray<m.Vec3>;
+  /** How each is turned. Rows past the end are not. Default: `[]`. */
+  rotations: ReadonlyArray<m.Quat>;
+  /** The size of each. Rows past the end have 1. Default: `[]`. */
+  scales: ReadonlyArray<m.Vec3>;
+}
+/** Draws this entity's mesh once for each row, in place of once at the entity. Rows are relative to the entity. */
+export const Instances: Component<Instances, 'Instances'> = typeNamed('component', 'oriel.Instances');
+
+/** Replaces one parameter of a material, for everything that is drawn with it. It may be on any entity. */
+export interface MaterialOverride {
+  /** The material. Default: `null`. */
+  material: Handle | null;
+  /** The parameter's name, such as `baseColor`. Default: `""`. */
+  parameter: string;
+  /** One to four numbers, or none for a texture. Default: `[]`. */
+  value: ReadonlyArray<number>;
+  /** For a texture parameter, the texture. Default: `null`. */
+  texture: Handle | null;
+}
+/** Replaces one parameter of a material, for everything that is drawn with it. It may be on any entity. */
+export const MaterialOverride: Component<MaterialOverride, 'MaterialOverride', Handle | null> = typeNamed('component', 'oriel.MaterialOverride');
+
+/** Materials for named slots of this entity's mesh. They come before its `MeshRenderer`'s material and the mesh's own. */
+export interface MaterialSlots {
+  /** The slots' names, each once. Default: `[]`. */
+  slots: ReadonlyArray<string>;
+  /** One material for each. Default: `[]`. */
+  materials: ReadonlyArray<Handle | null>;
+}
+/** Materials for named slots of this entity's mesh. They come before its `MeshRenderer`'s material and the mesh's own. */
+export const MaterialSlots: Component<MaterialSlots, 'MaterialSlots'> = typeNamed('component', 'oriel.MaterialSlots');
+
+/** This entity's own values for numeric parameters of its materials. They cost no extra draw. */
+export interface MaterialValues {
+  /** The parameters' names, each once. Default: `[]`. */
+  parameters: ReadonlyArray<string>;
+  /** For each parameter, one to four numbers. Default: `[]`. */
+  values: ReadonlyArray<ReadonlyArray<number>>;
+  /** Whether each parameter has numbers for every row of this entity's `Instances`, one row after another. Default: `false`. */
+  perRow: boolean;
+}
+/** This entity's own values for numeric parameters of its materials. They cost no extra draw. */
+export const MaterialValues: Component<MaterialValues, 'MaterialValues'> = typeNamed('component', 'oriel.MaterialValues');
+
+/** Chooses one of a glTF model's material variants, for this entity's mesh and its descendants'. */
+export interface MaterialVariant {
+  /** The variant's name. Empty for the model's own materials. Default: `""`. */
+  name: string;
+}
+/** Chooses one of a glTF model's material variants, for this entity's mesh and its descendants'. */
+export const MaterialVariant: Component<MaterialVariant, 'MaterialVariant', string> = typeNamed('component', 'oriel.MaterialVariant');
+
+/** Draws a mesh at this entity's place. */
+export interface MeshRenderer {
+  /** The mesh. Default: `null`. */
+  mesh: Handle | null;
+  /** The material for all of it. With none, each part has the mesh's own, or else a plain light grey. Default: `null`. */
+  material: Handle | null;
+}
+/** Draws a mesh at this entity's place. */
+export const MeshRenderer: Component<MeshRenderer, 'MeshRenderer', Handle | null> = typeNamed('component', 'oriel.MeshRenderer');
+
+/** A promise about whether an entity moves. A broken one is reported once, and the entity is still drawn right. */
+export interface Mobility {
+  /** The promise. Default: `"movable"`. */
+  kind: 'movable' | 'static' | 'stationary';
+}
+/** A promise about whether an entity moves. A broken one is reported once, and the entity is still drawn right. */
+export const Mobility: Component<Mobility, 'Mobility', 'movable' | 'static' | 'stationary'> = typeNamed('component', 'oriel.Mobility');
+
+/** What an entity is called. Its path is its ancestors' names and its own, joined by `/`. */
+export interface Name {
+  /** The name. Default: `""`. */
+  value: string;
+}
+/** What an entity is called. Its path is its ancestors' names and its own, joined by `/`. */
+export const Name: Component<Name, 'Name', string> = typeNamed('component', 'oriel.Name');
+
+/** Light from one point, the same in every direction. */
+export interface PointLight {
+  /** Its colour. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** Its lux at one metre. A household bulb is about 100, a floodlight 10,000. In cd. At least 0. Default: `10000.0`. */
+  intensity: number;
+  /** Its light fades to nothing here. A shorter range is cheaper. In m. At least 0. Default: `20.0`. */
+  range: number;
+}
+/** Light from one point, the same in every direction. */
+export const PointLight: Component<PointLight, 'PointLight'> = typeNamed('component', 'oriel.PointLight');
+
+/** Spawns a scene or a model under this entity, between ticks, once it has loaded. Naming another replaces it. */
+export interface SceneInstance {
+  /** The scene. Default: `null`. */
+  scene: Handle | null;
+  /** Fields to set as it is spawned. Each is JSON such as `{"tail": {"Transform": {"scale": [2, 2, 2]}}}`. Default: `[]`. */
+  overrides: ReadonlyArray<string>;
+  /** Kept by the engine: the scene that it last dealt with. Default: `null`. */
+  spawned: Handle | null;
+  /** Kept by the engine: that scene's top entities. Default: `[]`. */
+  roots: ReadonlyArray<Entity | null>;
+}
+/** Spawns a scene or a model under this entity, between ticks, once it has loaded. Naming another replaces it. */
+export const SceneInstance: Component<SceneInstance, 'SceneInstance', Handle | null> = typeNamed('component', 'oriel.SceneInstance');
+
+/** Draws this entity's `EnvironmentLight` as the background. */
+export interface Sky {
+}
+/** Draws this entity's `EnvironmentLight` as the background. */
+export const Sky: Component<Sky, 'Sky'> = typeNamed('component', 'oriel.Sky');
+
+/** A cone of light. Models bring these, but the renderer does not draw them yet. */
+export interface SpotLight {
+  /** Its colour. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** Its lux at one metre, along its axis. In cd. At least 0. Default: `10000.0`. */
+  intensity: number;
+  /** Its light fades to nothing here. In m. At least 0. Default: `20.0`. */
+  range: number;
+  /** Its axis, from the light into the scene. It turns with the `Transform`. Default: `[0.0,0.0,-1.0]`. */
+  direction: m.Vec3;
+  /** The angle from the axis at which it starts to fade. In rad. At least 0. At most 1.58. Default: `0.0`. */
+  innerAngle: number;
+  /** The angle from the axis at which it ends. In rad. At least 0. At most 1.58. Default: `0.7853982`. */
+  outerAngle: number;
+}
+/** A cone of light. Models bring these, but the renderer does not draw them yet. */
+export const SpotLight: Component<SpotLight, 'SpotLight'> = typeNamed('component', 'oriel.SpotLight');
+
+/** An entity's place, relative to its parent. Right-handed, with +Y up and -Z forward. */
+export interface Transform {
+  /** Where it is. In m. Default: `[0.0,0.0,0.0]`. */
+  position: m.Vec3;
+  /** How it is turned. Default: `[0.0,0.0,0.0,1.0]`. */
+  rotation: m.Quat;
+  /** Its size along each of its own axes. A negative one mirrors it. Default: `[1.0,1.0,1.0]`. */
+  scale: m.Vec3;
+}
+/** An entity's place, relative to its parent. Right-handed, with +Y up and -Z forward. */
+export const Transform: Component<Transform, 'Transform'> = typeNamed('component', 'oriel.Transform');
+
+/** Draws this entity's mesh with other vertices. A list is empty, or has an item for every vertex, part after part. */
+export interface VertexOverride {
+  /** Where each vertex is. The bounds follow them. In m. Default: `[]`. */
+  positions: ReadonlyArray<m.Vec3>;
+  /** Unit normals. Without them the mesh's own are kept. Default: `[]`. */
+  normals: ReadonlyArray<m.Vec3>;
+  /** The first UV set. Default: `[]`. */
+  uv0: ReadonlyArray<m.Vec2>;
+  /** Linear RGBA. Default: `[]`. */
+  colors: ReadonlyArray<m.Vec4>;
+}
+/** Draws this entity's mesh with other vertices. A list is empty, or has an item for every vertex, part after part. */
+export const VertexOverride: Component<VertexOverride, 'VertexOverride'> = typeNamed('component', 'oriel.VertexOverride');
+
+/** Shows or hides an entity's meshes and lights, and its descendants'. Without one, an entity follows its parent. */
+export interface Visibility {
+  /** Whether it is shown. Default: `"inherited"`. */
+  state: 'inherited' | 'hidden' | 'visible';
+}
+/** Shows or hides an entity's meshes and lights, and its descendants'. Without one, an entity follows its parent. */
+export const Visibility: Component<Visibility, 'Visibility', 'inherited' | 'hidden' | 'visible'> = typeNamed('component', 'oriel.Visibility');
+
+/** Time as `FixedUpdate` sees it. */
+export interface FixedTime {
+  /** The length of a step, for arithmetic. The World copies it from `step`. In s. Default: `0.016666668`. */
+  delta: number;
+  /** The length of a step. Set this to change it. In s. At least 0.000001. Default: `0.016666666666666666`. */
+  step: number;
+  /** The number of steps that have ended. Default: `0`. */
+  tick: number;
+  /** The sum of the steps that have ended. In s. Default: `0.0`. */
+  elapsed: number;
+  /** How far `Time` is past the last step, in steps: from 0 up to 1. Default: `0.0`. */
+  overstep: number;
+  /** The most steps in one update. Further ones are dropped. Default: `16`. */
+  maxSteps: number;
+  /** The number of steps dropped by `max_steps`. Default: `0`. */
+  droppedUpdates: number;
+  /** Time that no step has used yet. In s. At least 0. Default: `0.0`. */
+  accumulator: number;
+}
+/** Time as `FixedUpdate` sees it. */
+export const FixedTime: Resource<FixedTime, 'FixedTime'> = typeNamed('resource', 'oriel.FixedTime');
+
+/** Time as `Update` sees it. */
+export interface Time {
+  /** The length of this update. In s. Default: `0.0`. */
+  delta: number;
+  /** The sum of all updates, this one included. In s. Default: `0.0`. */
+  elapsed: number;
+  /** The number of updates, this one included. Default: `0`. */
+  frame: number;
+  /** The longest update. What a delta has over it is dropped. In s. At least 0. Default: `0.25`. */
+  maxDelta: number;
+  /** All the time dropped by `max_delta` and by `FixedTime::max_steps`. In s. Default: `0.0`. */
+  droppedSeconds: number;
+}
+/** Time as `Update` sees it. */
+export const Time: Resource<Time, 'Time'> = typeNamed('resource', 'oriel.Time');
+
+/** Something happened to an asset since the last tick. */
+export interface AssetEvent {
+  /** Its GUID. Empty for a source that has never cooked. Default: `""`. */
+  guid: string;
+  /** Its path or name. Default: `""`. */
+  path: string;
+  /** Its kind, such as `mesh`. Default: `""`. */
+  kind: string;
+  /** What happened. Default: `"added"`. */
+  change: 'added' | 'changed' | 'removed' | 'loaded' | 'failed';
+}
+/** Something happened to an asset since the last tick. */
+export const AssetEvent: Event<AssetEvent, 'AssetEvent'> = typeNamed('event', 'oriel.AssetEvent');
+
+/** A key, by its place on a US keyboard, or a mouse button. */
+export type Key = 'KeyA' | 'KeyB' | 'KeyC' | 'KeyD' | 'KeyE' | 'KeyF' | 'KeyG' | 'KeyH' | 'KeyI' | 'KeyJ' | 'KeyK' | 'KeyL' | 'KeyM' | 'KeyN' | 'KeyO' | 'KeyP' | 'KeyQ' | 'KeyR' | 'KeyS' | 'KeyT' | 'KeyU' | 'KeyV' | 'KeyW' | 'KeyX' | 'KeyY' | 'KeyZ' | 'Digit0' | 'Digit1' | 'Digit2' | 'Digit3' | 'Digit4' | 'Digit5' | 'Digit6' | 'Digit7' | 'Digit8' | 'Digit9' | 'ArrowUp' | 'ArrowDown' | 'ArrowLeft' | 'ArrowRight' | 'Space' | 'Enter' | 'Escape' | 'Tab' | 'Backspace' | 'ShiftLeft' | 'ShiftRight' | 'ControlLeft' | 'ControlRight' | 'AltLeft' | 'AltRight' | 'MetaLeft' | 'MetaRight' | 'CapsLock' | 'ContextMenu' | 'Insert' | 'Delete' | 'Home' | 'End' | 'PageUp' | 'PageDown' | 'PrintScreen' | 'ScrollLock' | 'Pause' | 'Backquote' | 'Minus' | 'Equal' | 'BracketLeft' | 'BracketRight' | 'Backslash' | 'Semicolon' | 'Quote' | 'Comma' | 'Period' | 'Slash' | 'IntlBackslash' | 'IntlRo' | 'IntlYen' | 'F1' | 'F2' | 'F3' | 'F4' | 'F5' | 'F6' | 'F7' | 'F8' | 'F9' | 'F10' | 'F11' | 'F12' | 'NumLock' | 'Numpad0' | 'Numpad1' | 'Numpad2' | 'Numpad3' | 'Numpad4' | 'Numpad5' | 'Numpad6' | 'Numpad7' | 'Numpad8' | 'Numpad9' | 'NumpadAdd' | 'NumpadSubtract' | 'NumpadMultiply' | 'NumpadDivide' | 'NumpadDecimal' | 'NumpadEnter' | 'MouseLeft' | 'MouseMiddle' | 'MouseRight' | 'MouseBack' | 'MouseForward';

@@ -1,0 +1,142 @@
+/**
+ * Writes the code of one query's row, so that reading a field is one index into a typed array.
+ *
+ * Invariant: the code makes no object as it steps. One row, and one view of each component and of each vector in it,
+ * stand for every row in turn. Only names of fields reach the text, and only as JSON strings.
+ */
+import { type ArrayClass, type NumberArray, STALE } from './memory.js';
+import type { FieldLayout, Layout, Type } from './types.js';
+import { vectorOf } from './values.js';
+import { arrayOf, baseOf, readField, refuseWrite, writeField } from './views.js';
+
+/** One component of a query. */
+export interface Term {
+  readonly type: Type;
+  readonly layout: Layout;
+  readonly access: 'read' | 'write' | 'optional';
+}
+
+/** An array that the code needs: a term's column, seen as one kind of number, or else its stamps. */
+export interface Need {
+  readonly term: Term;
+  readonly as: ArrayClass;
+  readonly stamps: boolean;
+}
+
+/** What the code calls when it cannot go on by itself. */
+export interface Driver {
+  /** At the end of a run of rows. */
+  advance(): IteratorResult<unknown>;
+  /** When a loop is left early. */
+  finish(): IteratorResult<unknown>;
+  /** For a component that is not, as an object, one of the terms. */
+  other(method: 'get' | 'mut' | 'has', type: Type): unknown;
+}
+
+export interface RowCode {
+  readonly iterator: Iterator<unknown>;
+  readonly row: Record<'get' | 'mut', (type: Type) => unknown>;
+  /** Gives it a table's entities, the stamp of a write, and an array for each need: null if the table lacks it. */
+  bind(entities: NumberArray, now: number, arrays: readonly (NumberArray | null)[]): void;
+  /** Makes the next step go to `start`. */
+  seek(start: number, end: number): void;
+}
+
+/** Keeps two texts apart, or an engine would pool what it learns from running them, and inline neither. */
+let written = 0;
+
+export function writeRowCode(terms: readonly Term[], driver: Driver): { code: RowCode; needs: Need[] } {
+  const needs: Need[] = [];
+  const strides = new Set<number>();
+  const views: string[] = [];
+
+  const array = (term: Term, as: ArrayClass, stamps = false): string => {
+    const known = needs.findIndex((need) => need.term === term && need.as === as && need.stamps === stamps);
+    return `a${known < 0 ? needs.push({ term, as, stamps }) - 1 : known}`;
+  };
+  const cell = (term: Term, as: ArrayClass, offset: number, part = 0): string => {
+    const [stride, first] = [term.layout.stride / as.BYTES_PER_ELEMENT, offset / as.BYTES_PER_ELEMENT + part];
+    strides.add(stride);
+    return `${array(term, as)}[i${stride}${first ? ` + ${first}` : ''}]`;
+  };
+  const view = (base: string, members: string[]): string =>
+    `v${views.push(`var v${views.length} = make(class {\n${members.join('\n')}\n}, ${base});`) - 1}`;
+
+  const component = (term: Term, at: number, writable: boolean): string => {
+    const member = (name: string, get: string, set: string): string => {
+      const [key, body] = [JSON.stringify(name), writable ? set : `refuseWrite(terms[${at}].layout)`];
+      return `get [${key}]() { return ${get}; } set [${key}](v) { ${body}; }`;
+    };
+    const field = ({ name, type, offset, plain }: FieldLayout, index: number): string => {
+      const [as, vector] = [plain && arrayOf(type), vectorOf(type)];
+      const write = `writeField(terms[${at}].layout, ${index}, entity(), v)`;
+      if (as && vector) {
+        const cells = vector.parts.map((part, place): [string, string] => [part, cell(term, as, offset, place)]);
+        const parts = cells.map(([part, place]) => member(part, place, `${place} = v`));
+        const copy = cells.map(([part, place]) => `${place} = v.${part};`).join(' ');
+        const set = `if (typeof v?.${vector.parts[0]} === 'number') { ${copy} } else ${write}`;
+        return member(name, view(`vectorOf('${type}').class.prototype`, parts), set);
+      }
+      if (as) return member(name, cell(term, as, offset), `${cell(term, as, offset)} = v`);
+      if (type === 'bool') {
+        return member(name, `${cell(term, Uint8Array, offset)} !== 0`, `${cell(term, Uint8Array, offset)} = v ? 1 : 0`);
+      }
+      if (plain && type === 'entity') {
+        const [low, high] = [0, 1].map((part) => cell(term, Uint32Array, offset, part));
+        return member(name, `${low} + ${high} * 4294967296 || null`, write);
+      }
+      if (plain && typeof type === 'object' && 'enum' in type) {
+        return member(name, `terms[${at}].layout.fields[${index}].type.enum[${cell(term, Uint8Array, offset)}]`, write);
+      }
+      return member(name, `readField(terms[${at}].layout, ${index}, entity())`, write);
+    };
+    return view(`baseOf(terms[${at}].layout)`, term.layout.fields.map(field));
+  };
+
+  const gets = terms.map((term, at) => {
+    const absent = term.access === 'optional' ? `${array(term, Uint8Array)} === null ? undefined : ` : '';
+    return `if (type === t${at}) return ${absent}${component(term, at, false)};`;
+  });
+  const muts = terms.map((term, at) => {
+    if (term.access !== 'write') return '';
+    return `if (type === t${at}) { ${array(term, Uint32Array, true)}[r] = now; return ${component(term, at, true)}; }`;
+  });
+  const each = <T>(items: Iterable<T>, line: (item: T, at: number) => string): string =>
+    Array.from(items, line).join(' ');
+
+  // `var`, because QuickJS checks a `let` for its dead zone on every use.
+  const text = `'use strict'; // ${written++}
+    var r = 0, end = 0, now = 0, entities = STALE;
+    ${each(terms, (_, at) => `var t${at} = terms[${at}].type;`)}
+    ${each(needs, (_, at) => `var a${at} = STALE;`)}
+    ${each(strides, (stride) => `var i${stride} = 0;`)}
+    function entity() { return entities[r * 2] + entities[r * 2 + 1] * 4294967296; }
+    ${views.join('\n')}
+    var row = make(class {
+      get entity() { return entity(); }
+      get(type) { ${gets.join(' ')} return driver.other('get', type); }
+      mut(type) { ${muts.join(' ')} return driver.other('mut', type); }
+      has(type) { return driver.other('has', type); }
+    }, Object.prototype);
+    var step = { done: false, value: row };
+    return {
+      row,
+      iterator: {
+        next() {
+          if (++r >= end) return driver.advance();
+          ${each(strides, (stride) => `i${stride} = r * ${stride};`)}
+          return step;
+        },
+        return() { return driver.finish(); },
+      },
+      bind(table, stamp, arrays) { entities = table; now = stamp; ${each(needs, (_, at) => `a${at} = arrays[${at}];`)} },
+      seek(start, stop) { r = start - 1; end = stop; },
+    };`;
+  const kit = { terms, driver, STALE, make, baseOf, vectorOf, readField, writeField, refuseWrite };
+  return { code: new Function(...Object.keys(kit), text)(...Object.values(kit)), needs };
+}
+
+/** An object with a class's accessors. It takes no new property, so that a misspelt field throws. */
+function make(members: { prototype: object }, base: object): object {
+  return Object.preventExtensions(Object.create(Object.setPrototypeOf(members.prototype, base)));
+}

@@ -1,0 +1,86 @@
+/** The methods of `Transform` and `GlobalTransform`. Their fields come from the engine's schemas. */
+import * as engine from './generated/types.js';
+import { Quat, Vec3 } from './math.js';
+import { type Component, type Part, typeNamed } from './types.js';
+import { extend } from './views.js';
+
+const transform = {
+  /** Turns it further, about its parent's axes. */
+  rotate(this: engine.Transform, turn: Quat): void {
+    this.rotation.setTurned(turn.x, turn.y, turn.z, turn.w);
+  },
+  /** Turns it about its parent's X axis, in radians. */
+  rotateX(this: engine.Transform, angle: number): void {
+    this.rotation.setTurned(Math.sin(angle / 2), 0, 0, Math.cos(angle / 2));
+  },
+  /** Turns it about its parent's Y axis, in radians. */
+  rotateY(this: engine.Transform, angle: number): void {
+    this.rotation.setTurned(0, Math.sin(angle / 2), 0, Math.cos(angle / 2));
+  },
+  /** Turns it about its parent's Z axis, in radians. */
+  rotateZ(this: engine.Transform, angle: number): void {
+    this.rotation.setTurned(0, 0, Math.sin(angle / 2), Math.cos(angle / 2));
+  },
+  /** Turns its -Z towards `target`, keeping +Y up. */
+  lookAt(this: engine.Transform, target: Vec3): void {
+    const forward = target.sub(this.position);
+    if (forward.lengthSquared() > 0) this.rotation = Quat.lookingTo(forward);
+  },
+  /** Its -Z axis. */
+  forward(this: engine.Transform): Vec3 {
+    return this.rotation.mulVec3(Vec3.NEG_Z);
+  },
+  /** Its +X axis. */
+  right(this: engine.Transform): Vec3 {
+    return this.rotation.mulVec3(Vec3.X);
+  },
+  /** Its +Y axis. */
+  up(this: engine.Transform): Vec3 {
+    return this.rotation.mulVec3(Vec3.Y);
+  },
+};
+
+function column(matrix: readonly number[], at: number): Vec3 {
+  return new Vec3(...(matrix.slice(at * 3, at * 3 + 3) as [number, number, number]));
+}
+
+const globalTransform = {
+  /** Where it is in the world. */
+  position(this: engine.GlobalTransform): Vec3 {
+    return column(this.matrix, 3);
+  },
+  /** How it is turned in the world. */
+  rotation(this: engine.GlobalTransform): Quat {
+    const { matrix } = this;
+    return Quat.lookingTo(column(matrix, 2).neg(), column(matrix, 1));
+  },
+  /** Its -Z axis in the world, of unit length. */
+  forward(this: engine.GlobalTransform): Vec3 {
+    return column(this.matrix, 2).normalize().neg();
+  },
+};
+
+export type Transform = engine.Transform & typeof transform;
+export type GlobalTransform = engine.GlobalTransform & typeof globalTransform;
+
+/** A value of `Transform` at a position, neither turned nor scaled. */
+function at(position: Vec3): Part<Transform> & { lookingAt(target: Vec3): Part<Transform> } {
+  const part = Transform({ position });
+  const lookingAt = (target: Vec3): Part<Transform> => part.with({ rotation: Quat.lookingTo(target.sub(position)) });
+  return Object.assign(part, { lookingAt });
+}
+
+/** An entity's place, relative to its parent. Right-handed, with +Y up and -Z forward. */
+export const Transform: Component<Transform, 'Transform'> & { at: typeof at } = Object.assign(
+  typeNamed<Component<Transform, 'Transform'>>('component', engine.Transform.key),
+  { at },
+);
+
+/** An entity's place in the world, which the engine works out from its `Transform` and its ancestors'. */
+export const GlobalTransform: Component<GlobalTransform, 'GlobalTransform'> = typeNamed(
+  'component',
+  engine.GlobalTransform.key,
+);
+
+extend(Transform, transform);
+extend(GlobalTransform, globalTransform);
