@@ -184,7 +184,7 @@ if (!('repeats' in Array.prototype.sort)) {
   String.prototype.toLocaleLowerCase = String.prototype.toLowerCase;
   String.prototype.toLocaleUpperCase = String.prototype.toUpperCase;
   for (const prototype of [Number.prototype, BigInt.prototype]) {
-    prototype.toLocaleString = function toLocaleString(): string {
+    prototype.toLocaleString = function plain(): string {
       return String(this);
     };
   }
