@@ -7,6 +7,6 @@ use oriel::{Result, Scope};
 use oriel_assets::Script;
 
 /// Runs the project's script, and reloads it when it changes.
-pub fn game(_: &mut Scope) -> Result<()> {
-    Err(oriel::Error::game(format!("`{}` cannot be run yet", Script::GAME)))
+pub fn game(scope: &mut Scope) -> Result<()> {
+    oriel_app::script(Script::GAME)(scope)
 }

@@ -65,7 +65,7 @@ impl<'a> Game<'a> {
         if self.is_rust() {
             return self.ask(context, &Request::Schemas);
         }
-        Linker::new(&self.project.root).file(&self.script()?).map(|_| Vec::new())
+        oriel_script::schemas(&Linker::new(&self.project.root).file(&self.script()?)?)
     }
 
     /// Starts it, and waits for its answer.
