@@ -7,8 +7,8 @@ mod ecs;
 
 pub use oriel_app::{App, AppSettings, AppState, Content, Recording};
 pub use oriel_assets::{
-    Artifact, AssetRow, Digest, Equirect, Evidence, Freshness, MeshPart, Progress, Sampler, TexelFormat, Texture,
-    TextureShape, TextureSlot, Topology, VertexAttribute, Wrap,
+    Artifact, AssetRow, Digest, Equirect, Evidence, Freshness, MaterialValue, MeshPart, Progress, Sampler,
+    TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot, Topology, VertexAttribute, Wrap,
 };
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{InputEvent, PlayerInput};

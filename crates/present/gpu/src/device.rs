@@ -2,7 +2,10 @@
 //!
 //! Invariant: the first fault stays. What fails after it is its consequence, and would only hide it.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    rc::Rc,
+    sync::{Arc, OnceLock},
+};
 
 use oriel_core::{Error, Result, codes};
 use serde::{Deserialize, Serialize};
@@ -32,6 +35,19 @@ pub struct AdapterInfo {
     pub software: bool,
 }
 
+/// The optional features that a device is asked for, or has. Everything works without them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Features {
+    /// Timing each pass.
+    pub timestamps: bool,
+    /// Textures in BC formats.
+    pub bc: bool,
+    /// Textures in ASTC formats.
+    pub astc: bool,
+    /// Float depth beside a stencil.
+    pub float_depth_stencil: bool,
+}
+
 /// One device, its queue and its output. One thread owns it.
 pub struct Gpu {
     // First, so that the last callbacks have run before anything else goes.
@@ -42,11 +58,12 @@ pub struct Gpu {
     pub(crate) screen: Screen,
     pub(crate) census: Census,
     pub(crate) layouts: Layouts,
-    pub(crate) pipelines: Pipelines,
+    pub(crate) pipelines: Rc<Pipelines>,
     pub(crate) fences: Fences,
     pub(crate) line: Line,
     pub(crate) fault: Arc<OnceLock<Error>>,
     adapter: AdapterInfo,
+    features: Features,
 }
 
 /// The adapter that [`Gpu::new`] would use with no window.
@@ -55,14 +72,23 @@ pub async fn probe_adapter() -> Result<AdapterInfo> {
 }
 
 impl Gpu {
-    /// Opens a device that draws to `output`. With `time_passes` it times each pass, if the adapter can.
-    pub async fn new(output: Output, time_passes: bool) -> Result<Self> {
+    /// Opens a device that draws to `output`. It has those of the `wanted` features that the adapter does.
+    pub async fn new(output: Output, mut wanted: Features) -> Result<Self> {
         let instance = instance()?;
         let surface = output.into_surface(&instance)?;
         let adapter = find_adapter(&instance, surface.as_ref()).await?;
-        let wanted = if time_passes { wgpu::Features::TIMESTAMP_QUERY } else { wgpu::Features::empty() };
+        let mut required_features = wgpu::Features::empty();
+        for (on, feature) in [
+            (&mut wanted.timestamps, wgpu::Features::TIMESTAMP_QUERY),
+            (&mut wanted.bc, wgpu::Features::TEXTURE_COMPRESSION_BC),
+            (&mut wanted.astc, wgpu::Features::TEXTURE_COMPRESSION_ASTC),
+            (&mut wanted.float_depth_stencil, wgpu::Features::DEPTH32FLOAT_STENCIL8),
+        ] {
+            *on &= adapter.features().contains(feature);
+            required_features.set(feature, *on);
+        }
         let descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wanted,
+            required_features,
             required_limits: LIMITS,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -77,9 +103,10 @@ impl Gpu {
             line,
             census: Census::default(),
             layouts: Layouts::default(),
-            pipelines: Pipelines::default(),
+            pipelines: Rc::default(),
             fences: Fences::new(&device, &queue),
             adapter: describe(&adapter),
+            features: wanted,
             device,
             queue,
         })
@@ -88,6 +115,11 @@ impl Gpu {
     /// The adapter in use.
     pub fn adapter(&self) -> &AdapterInfo {
         &self.adapter
+    }
+
+    /// The optional features that it has.
+    pub fn features(&self) -> Features {
+        self.features
     }
 
     /// What lives on this device.

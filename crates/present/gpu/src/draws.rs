@@ -8,6 +8,8 @@ use std::{
     rc::Rc,
 };
 
+use wgpu::util::RenderEncoder;
+
 use crate::{Access, BindGroup, Buffer, Formats, Gpu, RenderPipeline, census::Tally};
 
 /// One draw call.
@@ -39,8 +41,9 @@ pub enum Call {
 #[derive(Clone)]
 pub struct Bundle(Rc<(Formats, RefCell<Option<Recording>>)>);
 
-pub(crate) struct Recording {
-    pub raw: wgpu::RenderBundle,
+struct Recording {
+    /// None if a draw uses the stencil, whose reference a render bundle cannot set.
+    raw: Option<wgpu::RenderBundle>,
     draws: Vec<Draw>,
     _tally: Tally,
 }
@@ -78,7 +81,19 @@ impl Bundle {
         self.recording().as_ref().map_or(0, |recording| recording.draws.len() as u32)
     }
 
-    pub(crate) fn recording(&self) -> Ref<'_, Option<Recording>> {
+    pub(crate) fn play(&self, pass: &mut wgpu::RenderPass) {
+        let Some(Recording { raw, draws, .. }) = &*self.recording() else { return };
+        if let Some(raw) = raw {
+            return pass.execute_bundles([raw]);
+        }
+        let mut last = None;
+        for draw in draws {
+            pass.set_stencil_reference(draw.pipeline.reference.unwrap_or(0).into());
+            encode(pass, draw, last.replace(draw));
+        }
+    }
+
+    fn recording(&self) -> Ref<'_, Option<Recording>> {
         self.0.1.borrow()
     }
 }
@@ -86,7 +101,12 @@ impl Bundle {
 impl Gpu {
     /// Replaces what `bundle` draws.
     pub fn record(&self, bundle: &Bundle, draws: Vec<Draw>) {
-        let Formats { color, depth } = &bundle.0.0;
+        let fits = draws.iter().all(|draw| draw.pipeline.reference.is_none());
+        let raw = fits.then(|| self.render_bundle(&bundle.0.0, &draws));
+        bundle.0.1.replace(Some(Recording { raw, draws, _tally: self.census.enter(0) }));
+    }
+
+    fn render_bundle(&self, Formats { color, depth }: &Formats, draws: &[Draw]) -> wgpu::RenderBundle {
         let mut encoder = self.device.create_render_bundle_encoder(&wgpu::RenderBundleEncoderDescriptor {
             color_formats: if color.is_some() { std::slice::from_ref(color) } else { &[] },
             depth_stencil: depth.map(|format| wgpu::RenderBundleDepthStencil {
@@ -98,21 +118,20 @@ impl Gpu {
             ..Default::default()
         });
         let mut last = None;
-        for draw in &draws {
+        for draw in draws {
             encode(&mut encoder, draw, last.replace(draw));
         }
-        let raw = encoder.finish(&Default::default());
-        bundle.0.1.replace(Some(Recording { raw, draws, _tally: self.census.enter(0) }));
+        encoder.finish(&Default::default())
     }
 }
 
-fn encode<'a>(encoder: &mut wgpu::RenderBundleEncoder<'a>, draw: &'a Draw, last: Option<&Draw>) {
-    if last.is_none_or(|last| last.pipeline != draw.pipeline) {
-        encoder.set_pipeline(&draw.pipeline.0);
+fn encode<'a>(encoder: &mut impl RenderEncoder<'a>, draw: &Draw, last: Option<&Draw>) {
+    if last.is_none_or(|last| last.pipeline.raw != draw.pipeline.raw) {
+        encoder.set_pipeline(&draw.pipeline.raw);
     }
     for (index, group) in draw.groups.iter().enumerate() {
         if last.and_then(|last| last.groups.get(index)).is_none_or(|last| !Rc::ptr_eq(&last.0, &group.0)) {
-            encoder.set_bind_group(index as u32, &group.0.raw, &[]);
+            encoder.set_bind_group(index as u32, Some(&group.0.raw), &[]);
         }
     }
     for (slot, (buffer, offset)) in draw.vertices.iter().enumerate() {
@@ -120,7 +139,7 @@ fn encode<'a>(encoder: &mut wgpu::RenderBundleEncoder<'a>, draw: &'a Draw, last:
             .and_then(|last| last.vertices.get(slot))
             .is_none_or(|last| (last.0.id(), last.1) != (buffer.id(), *offset))
         {
-            encoder.set_vertex_buffer(slot as u32, buffer.0.raw.slice(offset..));
+            encoder.set_vertex_buffer(slot as u32, Some(buffer.0.raw.slice(offset..)));
         }
     }
     let last_indices = last.and_then(|last| last.call.buffers().0).map(Buffer::id);

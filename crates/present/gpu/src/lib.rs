@@ -11,6 +11,7 @@ mod census;
 mod completion;
 mod device;
 mod draws;
+mod loaded;
 mod passes;
 mod pipelines;
 #[cfg(not(target_arch = "wasm32"))]
@@ -24,10 +25,11 @@ mod waiting;
 pub use bindings::{Access, BindGroup, Binding};
 pub use census::{Census, Counts};
 pub use completion::{Completion, Submission};
-pub use device::{AdapterInfo, Gpu, probe_adapter};
+pub use device::{AdapterInfo, Features, Gpu, probe_adapter};
 pub use draws::{Bundle, Call, Draw};
+pub use loaded::{LoadedShader, Refusal};
 pub use passes::{Attachment, Dispatch, Pass, Target};
-pub use pipelines::{Entry, Formats, Raster, RenderPipeline, Shader, VertexLayout};
+pub use pipelines::{Entry, Formats, Raster, RenderPipeline, Shader, StencilUse, VertexLayout};
 pub use promises::Start;
 pub use resources::{Buffer, Sampler, SamplerDesc, Texture, TextureDesc};
 pub use screen::Output;
@@ -35,8 +37,9 @@ pub use screen::Output;
 pub use screen::WindowHandle;
 pub use waiting::MaybeSend;
 pub use wgpu::{
-    AddressMode, BlendState, BufferUsages, CompareFunction, Face, FrontFace, PrimitiveState, PrimitiveTopology,
-    ShaderStages, TextureFormat, TextureUsages, TextureViewDimension, VertexAttribute, VertexStepMode,
+    AddressMode, AstcBlock, AstcChannel, BlendComponent, BlendFactor, BlendOperation, BlendState, BufferUsages,
+    CompareFunction, Face, FrontFace, PrimitiveState, PrimitiveTopology, ShaderStages, StencilFaceState,
+    StencilOperation, TextureFormat, TextureUsages, TextureViewDimension, VertexAttribute, VertexStepMode,
     vertex_attr_array,
 };
 

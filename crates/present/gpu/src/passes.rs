@@ -53,6 +53,10 @@ impl Pass {
 }
 
 impl Attachment {
+    fn has_stencil(&self) -> bool {
+        matches!(&self.target, Target::Texture(texture) if texture.desc().format.has_stencil_aspect())
+    }
+
     fn operations<T>(&self, value: impl FnOnce([f32; 4]) -> T) -> Operations<T> {
         Operations { load: self.start.load(value), store: if self.store { StoreOp::Store } else { StoreOp::Discard } }
     }
@@ -97,7 +101,7 @@ impl Gpu {
                     let screen = screen.as_ref().and_then(Option::as_ref);
                     let timestamps = self.fences.time(&mut fence, name);
                     let mut pass = begin(&mut encoder, name, [color, depth], screen, timestamps);
-                    pass.execute_bundles(bundle.recording().as_ref().map(|recording| &recording.raw));
+                    bundle.play(&mut pass);
                 }
             }
         }
@@ -136,7 +140,7 @@ fn begin<'e>(
         depth_stencil_attachment: depth.map(|(attachment, view)| wgpu::RenderPassDepthStencilAttachment {
             view,
             depth_ops: Some(attachment.operations(|clear| clear[0])),
-            stencil_ops: None,
+            stencil_ops: attachment.has_stencil().then(|| attachment.operations(|_| 0)),
         }),
         timestamp_writes: timestamps.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
             query_set,

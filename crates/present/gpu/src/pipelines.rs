@@ -1,22 +1,28 @@
 //! Shaders and pipelines, made on first use and kept.
 //!
-//! Invariant: a shader's name identifies its source. A shader is specialised through one override constant,
+//! Invariant: a shader's name and number identify its source. A shader is specialised through one override constant,
 //! `VARIANT`, so the driver removes what a variant does not use.
 
 use std::{
     cell::RefCell,
+    cmp::Ordering,
     collections::HashMap,
     hash::{Hash, Hasher},
 };
 
-use wgpu::{BlendState, CompareFunction, PrimitiveState, TextureFormat, VertexAttribute, VertexStepMode};
+use wgpu::{
+    BlendState, ColorWrites, CompareFunction, PrimitiveState, StencilFaceState, TextureFormat, VertexAttribute,
+    VertexStepMode,
+};
 
 use crate::{BindGroup, Gpu, census::Tally, promises::compile_own};
 
-/// A WGSL module of the engine's own. Every loop in it must end.
+/// A WGSL module: one of the engine's own, in which every loop must end, or one that was loaded.
 #[derive(Clone, Copy, Debug, Eq)]
 pub struct Shader {
     name: &'static str,
+    /// 0 for the engine's own.
+    number: u64,
     source: &'static str,
 }
 
@@ -67,26 +73,60 @@ pub struct Raster {
     pub depth_test: CompareFunction,
     /// Whether they write their depth.
     pub depth_write: bool,
+    /// How many steps their depth is raised by, and again for each step of its slope. Only triangles may have any.
+    pub depth_bias: i32,
+    /// Whether they write their colour.
+    pub color_write: bool,
+    /// What they do with the stencil, if the depth has one.
+    pub stencil: Option<StencilUse>,
+}
+
+/// A use of the stencil, alike for both faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StencilUse {
+    /// The fragments' value.
+    pub reference: u8,
+    /// Their test and their operations.
+    pub face: StencilFaceState,
+    /// The bits that are compared.
+    pub read_mask: u8,
+    /// The bits that are written.
+    pub write_mask: u8,
 }
 
 /// A shared handle to a render pipeline.
 #[derive(Clone, PartialEq)]
-pub struct RenderPipeline(pub(crate) wgpu::RenderPipeline);
+pub struct RenderPipeline {
+    pub(crate) raw: wgpu::RenderPipeline,
+    /// Its stencil reference, if it uses the stencil.
+    pub(crate) reference: Option<u8>,
+}
 
 /// Pipelines by their description and their bind groups' layouts.
 type Cache<Description, Pipeline> = RefCell<HashMap<(Description, Vec<usize>), (Pipeline, Tally)>>;
 
 #[derive(Default)]
 pub(crate) struct Pipelines {
-    modules: RefCell<HashMap<Shader, wgpu::ShaderModule>>,
+    pub modules: RefCell<HashMap<Shader, wgpu::ShaderModule>>,
     compute: Cache<Entry, wgpu::ComputePipeline>,
     render: Cache<Raster, wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn forget(&self, shader: Shader) {
+        self.modules.borrow_mut().remove(&shader);
+        self.render.borrow_mut().retain(|(raster, _), _| raster.vertex.shader != shader);
+    }
 }
 
 impl Shader {
     /// Names some WGSL.
     pub const fn new(name: &'static str, source: &'static str) -> Self {
-        Self { name, source }
+        Self { name, number: 0, source }
+    }
+
+    pub(crate) fn loaded(number: u64) -> Self {
+        Self { name: "material", number, source: "" }
     }
 
     /// One of its entry points.
@@ -97,13 +137,25 @@ impl Shader {
 
 impl PartialEq for Shader {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        self.cmp(other).is_eq()
+    }
+}
+
+impl PartialOrd for Shader {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Shader {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.number, self.name).cmp(&(other.number, other.name))
     }
 }
 
 impl Hash for Shader {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
+        (self.number, self.name).hash(state);
     }
 }
 
@@ -121,8 +173,21 @@ impl Entry {
 impl Raster {
     /// Unculled, unblended triangles with no vertex buffer and no depth test.
     pub fn new(vertex: Entry, fragment: Option<Entry>, formats: Formats) -> Self {
-        let (buffers, primitive, blend, depth_write) = Default::default();
-        Self { vertex, fragment, buffers, primitive, formats, blend, depth_test: CompareFunction::Always, depth_write }
+        let (buffers, primitive, blend, depth_write, depth_bias, stencil) = Default::default();
+        let (depth_test, color_write) = (CompareFunction::Always, true);
+        Self {
+            vertex,
+            fragment,
+            buffers,
+            primitive,
+            formats,
+            blend,
+            depth_test,
+            depth_write,
+            depth_bias,
+            color_write,
+            stencil,
+        }
     }
 }
 
@@ -131,9 +196,10 @@ impl Gpu {
     pub fn render_pipeline(&self, raster: Raster, groups: &[BindGroup]) -> RenderPipeline {
         let mut cache = self.pipelines.render.borrow_mut();
         let entry = cache.entry((raster, groups.iter().map(|group| group.0.layout).collect()));
-        let made =
-            entry.or_insert_with_key(|(_, layouts)| (self.compile_render(&raster, layouts), self.census.enter(0)));
-        RenderPipeline(made.0.clone())
+        let made = entry.or_insert_with_key(|(_, layouts)| {
+            (self.compile_render(&raster, Some(&self.pipeline_layout(layouts))), self.census.enter(0))
+        });
+        RenderPipeline { raw: made.0.clone(), reference: raster.stencil.map(|stencil| stencil.reference) }
     }
 
     pub(crate) fn compute_pipeline(&self, kernel: Entry, group: &BindGroup) -> wgpu::ComputePipeline {
@@ -152,15 +218,28 @@ impl Gpu {
         made.0.clone()
     }
 
-    fn compile_render(&self, raster: &Raster, layouts: &[usize]) -> wgpu::RenderPipeline {
+    /// With no layout, it has that of its shaders.
+    pub(crate) fn compile_render(
+        &self,
+        raster: &Raster,
+        layout: Option<&wgpu::PipelineLayout>,
+    ) -> wgpu::RenderPipeline {
         let buffers = raster.buffers.iter().map(|&VertexLayout { stride, step, attributes }| {
             Some(wgpu::VertexBufferLayout { array_stride: stride, step_mode: step, attributes })
         });
         let fragment = raster.fragment.map(|entry| (self.module(entry.shader), entry.name, entry.constant()));
-        let target = raster.formats.color.map(|format| wgpu::ColorTargetState { blend: raster.blend, ..format.into() });
+        let write_mask = if raster.color_write { ColorWrites::ALL } else { ColorWrites::empty() };
+        let target =
+            raster.formats.color.map(|format| wgpu::ColorTargetState { format, blend: raster.blend, write_mask });
+        let stencil = raster.stencil.map(|StencilUse { face, read_mask, write_mask, .. }| wgpu::StencilState {
+            front: face,
+            back: face,
+            read_mask: read_mask.into(),
+            write_mask: write_mask.into(),
+        });
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(raster.vertex.shader.name),
-            layout: Some(&self.pipeline_layout(layouts)),
+            layout,
             vertex: wgpu::VertexState {
                 module: &self.module(raster.vertex.shader),
                 entry_point: Some(raster.vertex.name),
@@ -178,8 +257,12 @@ impl Gpu {
                 format,
                 depth_write_enabled: Some(raster.depth_write),
                 depth_compare: Some(raster.depth_test),
-                stencil: Default::default(),
-                bias: Default::default(),
+                stencil: stencil.unwrap_or_default(),
+                bias: wgpu::DepthBiasState {
+                    constant: raster.depth_bias,
+                    slope_scale: raster.depth_bias as f32,
+                    clamp: 0.0,
+                },
             }),
             multisample: Default::default(),
             multiview_mask: None,

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use wgpu::{AddressMode, BufferUsages, FilterMode, TextureFormat, TextureUsages, TextureViewDimension};
+use wgpu::{AddressMode, BufferUsages, FilterMode, TextureAspect, TextureFormat, TextureUsages, TextureViewDimension};
 
 use crate::{Gpu, census::Tally};
 
@@ -40,7 +40,7 @@ pub struct TextureDesc {
     pub name: &'static str,
     /// The width and height of its largest level.
     pub size: [u32; 2],
-    /// Its layers: six for a cube.
+    /// Its layers: six for a cube. For a volume, its slices, which halve with each level.
     pub layers: u32,
     /// Its mip levels.
     pub levels: u32,
@@ -56,15 +56,19 @@ pub struct TextureDesc {
 #[derive(Clone)]
 pub struct Sampler(pub(crate) wgpu::Sampler);
 
-/// How a [`Sampler`] reads. Minification is always trilinear. The default clamps, and is smooth and isotropic.
+/// How a [`Sampler`] reads. The default clamps, and is smooth, trilinear and isotropic.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SamplerDesc {
     /// Wrapping along U and V.
     pub wrap: [AddressMode; 2],
+    /// Wrapping through a volume.
+    pub wrap_depth: AddressMode,
     /// Whether magnified texels stay square.
     pub nearest: bool,
-    /// Whether slanted surfaces get more samples. It does nothing with `nearest`.
-    pub anisotropic: bool,
+    /// Whether only the largest level is read, with `nearest` holding at any distance.
+    pub largest_only: bool,
+    /// The most samples for a slanted surface. It does nothing with `nearest`.
+    pub anisotropy: u8,
 }
 
 impl Buffer {
@@ -107,18 +111,25 @@ impl TextureDesc {
         self.size.map(|side| (side >> level).max(1))
     }
 
-    /// The bytes in one layer, with all its levels.
+    /// The bytes in one layer, or in all of a volume, with all its levels.
     pub fn layer_bytes(&self) -> u64 {
         (0..self.levels).map(|level| self.format.theoretical_memory_footprint(self.extent(level, 1))).sum()
     }
 
-    pub(crate) fn row_bytes(&self, level: u32) -> u32 {
-        self.level_size(level)[0] * self.format.block_copy_size(None).unwrap_or_default()
+    fn is_volume(&self) -> bool {
+        self.dimension == TextureViewDimension::D3
     }
 
+    pub(crate) fn row_bytes(&self, level: u32) -> u32 {
+        self.level_size(level)[0].div_ceil(self.format.block_dimensions().0)
+            * self.format.block_copy_size(None).unwrap_or_default()
+    }
+
+    /// Some layers of a level, or all of a volume's, in whole blocks.
     fn extent(&self, level: u32, layers: u32) -> wgpu::Extent3d {
         let [width, height] = self.level_size(level);
-        wgpu::Extent3d { width, height, depth_or_array_layers: layers }
+        let depth_or_array_layers = if self.is_volume() { (self.layers >> level).max(1) } else { layers };
+        wgpu::Extent3d { width, height, depth_or_array_layers }.physical_size(self.format)
     }
 }
 
@@ -160,7 +171,7 @@ impl Gpu {
             size: desc.extent(0, desc.layers),
             mip_level_count: desc.levels,
             sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
+            dimension: desc.dimension.compatible_texture_dimension(),
             format: desc.format,
             usage: desc.usage,
             view_formats: &[],
@@ -168,14 +179,19 @@ impl Gpu {
         });
         let view =
             raw.create_view(&wgpu::TextureViewDescriptor { dimension: Some(desc.dimension), ..Default::default() });
-        let tally = self.census.enter(desc.layer_bytes() * u64::from(desc.layers));
+        let tally = self.census.enter(desc.layer_bytes() * u64::from(if desc.is_volume() { 1 } else { desc.layers }));
         Texture { memory: Rc::new(TextureMemory { raw, desc, tally }), view, dimension: desc.dimension }
     }
 
-    /// One level of a texture, seen as `dimension`.
+    /// One level of a texture, seen as `dimension`. Of depth and stencil, it is the depth.
     pub fn level(&self, texture: &Texture, level: u32, dimension: TextureViewDimension) -> Texture {
         let view = texture.memory.raw.create_view(&wgpu::TextureViewDescriptor {
             dimension: Some(dimension),
+            aspect: if texture.desc().format.has_depth_aspect() {
+                TextureAspect::DepthOnly
+            } else {
+                TextureAspect::All
+            },
             base_mip_level: level,
             mip_level_count: Some(1),
             ..Default::default()
@@ -183,14 +199,16 @@ impl Gpu {
         Texture { memory: texture.memory.clone(), view, dimension }
     }
 
-    /// Uploads one layer: every level, largest first, with no padding.
+    /// Uploads one layer, or a whole volume: every level, largest first, with no padding.
     pub fn write_texture(&self, texture: &Texture, layer: u32, bytes: &[u8]) {
         self.census.upload(bytes.len());
         let (desc, mut start) = (texture.desc(), 0);
         for level in 0..desc.levels {
             let (row, extent) = (desc.row_bytes(level), desc.extent(level, 1));
-            let end = start + row as usize * extent.height as usize;
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
+            let rows = extent.height / desc.format.block_dimensions().1;
+            let end = start + row as usize * rows as usize * extent.depth_or_array_layers as usize;
+            let layout =
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), rows_per_image: Some(rows), offset: 0 };
             self.queue.write_texture(
                 texture.at(level, 0, layer),
                 bytes.get(start..end).unwrap_or_default(),
@@ -219,10 +237,12 @@ impl Gpu {
         Sampler(self.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: desc.wrap[0],
             address_mode_v: desc.wrap[1],
+            address_mode_w: desc.wrap_depth,
             mag_filter: if desc.nearest { FilterMode::Nearest } else { FilterMode::Linear },
-            min_filter: FilterMode::Linear,
+            min_filter: if desc.nearest && desc.largest_only { FilterMode::Nearest } else { FilterMode::Linear },
+            lod_max_clamp: if desc.largest_only { 0.0 } else { 32.0 },
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            anisotropy_clamp: if desc.anisotropic && !desc.nearest { 8 } else { 1 },
+            anisotropy_clamp: if desc.nearest { 1 } else { desc.anisotropy.max(1).into() },
             ..Default::default()
         }))
     }

@@ -20,7 +20,7 @@ mod view;
 use oriel_core::{Result, codes};
 #[cfg(not(target_arch = "wasm32"))]
 pub use oriel_gpu::WindowHandle;
-pub use oriel_gpu::{AdapterInfo, Census, Counts, MaybeSend, Output, probe_adapter};
+pub use oriel_gpu::{AdapterInfo, Census, Counts, Features, MaybeSend, Output, probe_adapter};
 pub use picture::{HdrPicture, Picture};
 pub use renderer::{RenderOptions, Renderer};
 

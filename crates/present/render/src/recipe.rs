@@ -12,7 +12,7 @@ use crate::{
         cull::{Phase, cull},
         environment::Ambient,
         mesh::Shading,
-        occluders, opaque, pyramid, tonemap,
+        occluders, opaque, ordered, pyramid, tonemap,
     },
     picture::Kept,
     scene::Scene,
@@ -31,9 +31,9 @@ pub struct Recipe<'a> {
 
 impl Recipe<'_> {
     pub fn signature(&self) -> impl Iterator<Item = u64> {
-        let Scene { assets, instances, plan, point_lights, views, .. } = self.scene;
+        let Scene { assets, instances, plan, values, point_lights, views, .. } = self.scene;
         let tables = [instances.transforms.buffer(), instances.members.buffer(), point_lights.buffer()];
-        let plan_tables = [plan.runs.buffer(), plan.batch_rows.buffer(), plan.materials.buffer()];
+        let plan_tables = [plan.runs.buffer(), plan.batch_rows.buffer(), values.rows.buffer(), values.heads.buffer()];
         let geometry = assets.geometry.streams.iter().chain([&assets.geometry.indices]);
         let buffers = tables.into_iter().chain(plan_tables).chain(geometry).map(|buffer| buffer.id());
         let settings = [self.size[0], self.size[1], clusters::Grid::new(self.size, self.scene).stride];
@@ -69,7 +69,8 @@ impl Recipe<'_> {
 
     fn view(&self, graph: &mut Graph, view: &View, state: &mut ViewState, displays: &[Target]) {
         let inputs = &Inputs { scene: self.scene, ambient: self.ambient, view: &state.uniform, size: self.size };
-        let (radiance, depth) = (self.radiance(graph), &graph.texture(passes::depth_desc(self.size)));
+        let (radiance, depth) =
+            (self.radiance(graph), &graph.texture(passes::depth_desc(graph.gpu, self.scene, self.size)));
         let color = &Target::Texture(radiance.clone());
 
         state.culling.fit(graph.gpu, &self.scene.plan);
@@ -84,6 +85,7 @@ impl Recipe<'_> {
         let clusters = clusters::clusters(graph, inputs);
         let shading = &mut Shading::new(graph, inputs, clusters, color, depth);
         opaque::opaque(graph, shading, &visible);
+        ordered::ordered(graph, shading, &visible);
         state.blended = blend::blend(graph, shading);
         for display in displays {
             tonemap::tonemap(graph, inputs, view.tonemap, &radiance, display);

@@ -11,7 +11,7 @@ use std::{
 use oriel_assets::Source;
 use oriel_core::{Error, Result, codes};
 use oriel_frame::{Frame, FrameReceipt, Header, PassTime, Stage};
-use oriel_gpu::{AdapterInfo, Census, Completion, Gpu, LIMITS, MaybeSend, Output, Pass, Submission};
+use oriel_gpu::{AdapterInfo, Census, Completion, Features, Gpu, LIMITS, MaybeSend, Output, Pass, Submission};
 
 use crate::{
     HdrPicture, Picture,
@@ -63,14 +63,25 @@ struct Receipts {
 
 impl Renderer {
     /// Opens a device. `on_receipt` may be called on another thread, and must not call the renderer.
-    #[cfg_attr(target_arch = "wasm32", expect(clippy::arc_with_non_send_sync))]
     pub async fn new(
         output: Output,
         source: Rc<dyn Source>,
         options: RenderOptions,
         on_receipt: impl Fn(FrameReceipt) + MaybeSend + 'static,
     ) -> Result<Self> {
-        let gpu = Gpu::new(output, options.time_passes).await?;
+        let features = Features { timestamps: options.time_passes, bc: true, astc: true, float_depth_stencil: true };
+        Self::with_features(output, source, features, on_receipt).await
+    }
+
+    /// Like [`Self::new`], but asks the device for no other optional features than these.
+    #[cfg_attr(target_arch = "wasm32", expect(clippy::arc_with_non_send_sync))]
+    pub async fn with_features(
+        output: Output,
+        source: Rc<dyn Source>,
+        features: Features,
+        on_receipt: impl Fn(FrameReceipt) + MaybeSend + 'static,
+    ) -> Result<Self> {
+        let gpu = Gpu::new(output, features).await?;
         Ok(Self {
             scene: Scene::new(&gpu, source),
             ambient: Ambient::new(&gpu),
@@ -87,7 +98,7 @@ impl Renderer {
         })
     }
 
-    /// Applies a frame, draws it and presents it. It waits only for an exact frame's assets; errors travel in
+    /// Applies a frame, draws it and presents it. It waits only for an exact frame's assets, and for new shaders; errors travel in
     /// receipts.
     pub async fn draw(&mut self, frame: &[u8]) {
         let uploaded = self.census().counts().uploaded;
@@ -130,6 +141,11 @@ impl Renderer {
     /// The adapter in use.
     pub fn adapter(&self) -> AdapterInfo {
         self.gpu.adapter().clone()
+    }
+
+    /// The optional features that its device has.
+    pub fn features(&self) -> Features {
+        self.gpu.features()
     }
 
     /// What lives on the GPU.

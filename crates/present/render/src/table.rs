@@ -48,6 +48,13 @@ impl<T: Pod> Table<T> {
         self.changed.push(index);
     }
 
+    /// Writes a row, unless it is the same already.
+    pub fn update(&mut self, index: u32, row: T) {
+        if self.rows.get(index as usize).is_none_or(|old| bytemuck::bytes_of(old) != bytemuck::bytes_of(&row)) {
+            self.set(index, row);
+        }
+    }
+
     pub fn truncate(&mut self, len: u32) {
         if (len as usize) < self.rows.len() {
             self.rows.truncate(len as usize);
@@ -60,9 +67,7 @@ impl<T: Pod> Table<T> {
     pub fn replace(&mut self, rows: impl IntoIterator<Item = T>) {
         let mut len = 0;
         for row in rows {
-            if self.rows.get(len as usize).is_none_or(|old| bytemuck::bytes_of(old) != bytemuck::bytes_of(&row)) {
-                self.set(len, row);
-            }
+            self.update(len, row);
             len += 1;
         }
         self.truncate(len);

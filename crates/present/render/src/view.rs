@@ -11,10 +11,10 @@ use oriel_core::{
     math::{Mat4, Vec3, Vec4, cos, sin, tan, vec4},
 };
 use oriel_frame::channels::{Lens, View};
-use oriel_gpu::{Buffer, BufferUsages, Gpu};
+use oriel_gpu::{Buffer, BufferUsages, Gpu, TextureFormat};
 
 use crate::{
-    passes::{blend::Blended, clusters::Grid, cull::Culling},
+    passes::{blend::Blended, clusters::Grid, cull::Culling, depth_desc},
     scene::{MAX_SUNS, Scene},
 };
 
@@ -26,7 +26,7 @@ pub struct ViewState {
     pub blended: Option<Blended>,
 }
 
-/// `View` in `view.wgsl`, which says what each field is. Those named `after_` are padding.
+/// `View` in `view.wgsl`, which says what each field is.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Uniform {
@@ -48,14 +48,14 @@ struct Uniform {
     tile_shift: u32,
     point_lights: u32,
     sun_count: u32,
-    after_lights: u32,
+    time: f32,
     ambient_turn: [f32; 2],
     ambient_scale: f32,
     ambient_levels: f32,
     items: u32,
     runs: u32,
     batches: u32,
-    after_plan: u32,
+    depth_step: f32,
     suns: [[Vec4; 2]; MAX_SUNS],
 }
 
@@ -124,6 +124,7 @@ impl ViewState {
             *row = [-sun.direction.normalize_or_zero(), Vec3::from(sun.illuminance) * view.exposure]
                 .map(|xyz| xyz.extend(0.0));
         }
+        let is_fixed = depth_desc(gpu, scene, size).format == TextureFormat::Depth24PlusStencil8;
         let uniform = Uniform {
             clip_from_eye: frustum.clip_from_eye,
             planes: frustum.planes,
@@ -143,14 +144,14 @@ impl ViewState {
             tile_shift: grid.tile.ilog2(),
             point_lights: scene.point_lights.rows().len() as u32,
             sun_count: scene.suns.len() as u32,
-            after_lights: 0,
+            time: scene.time,
             ambient_turn: [cos(turn), sin(turn)],
             ambient_scale: environment.map_or(0.0, |environment| environment.luminance * view.exposure),
             ambient_levels: ambient_levels.unwrap_or(1) as f32,
             items: scene.plan.solid_items(),
             runs: scene.plan.solid_runs as u32,
             batches: scene.plan.solid_batches as u32,
-            after_plan: 0,
+            depth_step: if is_fixed { f32::EPSILON } else { 1e-12 },
             suns,
         };
         gpu.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));

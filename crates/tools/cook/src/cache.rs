@@ -95,7 +95,13 @@ impl<'a> Cache<'a> {
 
     fn at(cooked: PathBuf, folder: PathBuf) -> Self {
         // A kind that gains a field changes the cooker too.
-        let shapes = json!([env!("CARGO_PKG_VERSION"), REVISION, Material::default().encode(), MeshPart::default()]);
+        let shapes = json!([
+            env!("CARGO_PKG_VERSION"),
+            REVISION,
+            Material::default().encode(),
+            MeshPart::default(),
+            oriel_shade::revision()
+        ]);
         let (cooker, (ledger, stamps, lock)) = (Digest::of(shapes.to_string().as_bytes()), Default::default());
         Self { cooked, folder, cooker, ledger, stamps, distrust: Box::new(|_| false), lock }
     }

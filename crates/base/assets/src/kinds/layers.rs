@@ -30,7 +30,7 @@ impl Asset for MaterialLayers {
 }
 
 impl Cooked for MaterialLayers {
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
 
     fn dependencies(&self) -> Vec<Guid> {
         let maps = self.layers.values().flat_map(|layer| layer.maps.values());

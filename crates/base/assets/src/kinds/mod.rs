@@ -3,9 +3,10 @@
 mod animation;
 mod ies;
 mod layers;
-mod material;
+pub mod material;
 mod media;
 mod mesh;
+mod sampler;
 mod scene;
 mod script;
 mod texture;
@@ -16,7 +17,17 @@ use std::{any::Any, sync::Arc};
 use oriel_core::{Asset, Result};
 
 pub use self::{
-    animation::*, ies::*, layers::*, material::*, media::*, mesh::*, scene::*, script::*, texture::*, tiles::*,
+    animation::*,
+    ies::*,
+    layers::*,
+    material::{AlphaMode, Material, MaterialValue, TexelChannel, TextureSlot},
+    media::*,
+    mesh::*,
+    sampler::*,
+    scene::*,
+    script::*,
+    texture::*,
+    tiles::*,
 };
 use crate::{AssetRef, Cooked};
 
@@ -47,6 +58,7 @@ pub(crate) fn decode_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<Dec
         Material,
         MaterialLayers,
         Mesh,
+        Sampler,
         Scene,
         Script,
         Skeleton,

@@ -1,7 +1,9 @@
 //! What people write, and how it becomes assets. It is here, not in the cooker, because a running game reads packs.
 
 mod json;
+pub mod material;
 mod node;
+mod parameters;
 
 pub use self::{
     json::{Cursor, text},

@@ -9,10 +9,11 @@ use crate::Folder;
 
 /// Two materials that share a texture.
 fn shared() -> (Folder, Handle<Texture>, [Handle<Material>; 2]) {
-    let (mut folder, mut material) = (Folder::default(), Material::default());
-    material.base_color_map.texture = folder.put("maps/bricks.old.png", &Texture::new(1, 1, [1; 4]));
+    let mut folder = Folder::default();
+    let texture = folder.put("maps/bricks.old.png", &Texture::new(1, 1, [1; 4]));
+    let material = Material::default().with_value("baseColorMap", texture);
     let materials = ["m.glb#material/Wall", "m.glb#material/0"].map(|path| folder.put(path, &material));
-    (folder, material.base_color_map.texture, materials)
+    (folder, texture, materials)
 }
 
 /// Does the host's part, and says how many reads that took.
@@ -32,7 +33,7 @@ fn a_load_brings_its_dependencies_and_shares_them() {
     assert_eq!((registry.progress().done, registry.progress().total), (0, 3));
     assert_eq!(serve(&mut registry, &folder), 3);
     assert_eq!(registry.progress().done, 3);
-    assert_eq!(registry.get(materials[1]).unwrap().unwrap().base_color_map.texture, texture);
+    assert_eq!(registry.get(materials[1]).unwrap().unwrap().texture("baseColorMap").texture, texture);
     assert_eq!(registry.get(texture).unwrap().unwrap().data, [1; 4]);
     assert_eq!(registry.get::<Mesh>(Handle::new(texture.guid())).unwrap_err().code, Code::AssetWrongKind);
 }

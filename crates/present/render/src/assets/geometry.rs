@@ -43,14 +43,17 @@ pub struct Part {
     pub vertices: Range<u32>,
     pub indices: Range<u32>,
     pub topology: Topology,
+    pub slot: String,
     pub material: Guid,
     pub has_normals: bool,
     pub has_tangents: bool,
     pub has_colors: bool,
     /// The middle of its bounding box.
     pub centre: Vec3,
-    /// Half that box's size.
+    /// Half that box's size, with its mesh's envelope.
     pub extents: Vec3,
+    /// For each UV set, the mean length that one unit of U and of V covers.
+    pub density: [Vec2; 2],
 }
 
 pub struct Geometry {
@@ -107,7 +110,7 @@ impl Geometry {
         let sources = || mesh.parts.iter().filter(|part| !part.indices.is_empty());
         let mut parts = Vec::new();
         for source in sources() {
-            let part = self.place(source).inspect_err(|_| self.remove(gpu, &parts))?;
+            let part = self.place(source, mesh.envelope).inspect_err(|_| self.remove(gpu, &parts))?;
             parts.push(part);
         }
         self.fit(gpu);
@@ -123,7 +126,7 @@ impl Geometry {
         self.fit(gpu);
     }
 
-    fn place(&mut self, source: &MeshPart) -> Result<Part> {
+    fn place(&mut self, source: &MeshPart, envelope: f32) -> Result<Part> {
         let vertices = self.vertex_space.take(source.positions.len())?;
         let indices =
             self.index_space.take(source.indices.len()).inspect_err(|_| self.vertex_space.free(vertices.clone()))?;
@@ -133,12 +136,14 @@ impl Geometry {
             vertices,
             indices,
             topology: source.topology,
+            slot: source.slot.clone(),
             material: source.material.guid(),
             has_normals: !source.normals.is_empty(),
             has_tangents: !source.tangents.is_empty(),
             has_colors: !source.colors.is_empty(),
             centre: (min + max) / 2.0,
-            extents: (max - min) / 2.0,
+            extents: (max - min) / 2.0 + envelope,
+            density: [&source.uv0, &source.uv1].map(|uvs| density(source, uvs)),
         })
     }
 
@@ -166,4 +171,19 @@ impl Geometry {
         }
         gpu.write_buffer(&self.indices, u64::from(part.indices.start) * 4, bytemuck::cast_slice(&source.indices));
     }
+}
+
+/// The length that a unit of U and of V covers, by area over an even sample of a part's triangles. 1 if none has any.
+fn density(part: &MeshPart, uvs: &[Vec2]) -> Vec2 {
+    let triangles = part.indices.as_chunks::<3>().0;
+    let is_mapped = part.topology == Topology::Triangles && !uvs.is_empty();
+    let (mut lengths, mut area) = (Vec2::ZERO, 0.0);
+    for corners in triangles.iter().step_by(triangles.len() / 512 + 1).filter(|_| is_mapped) {
+        let [(p, s), (q, t), (r, u)] = corners.map(|index| (part.positions[index as usize], uvs[index as usize]));
+        let (first, second, t, u) = (q - p, r - p, t - s, u - s);
+        // Each is a derivative times the triangle's area in UVs, so the sums are weighted by that.
+        lengths += Vec2::new((first * u.y - second * t.y).length(), (second * t.x - first * u.x).length());
+        area += t.perp_dot(u).abs();
+    }
+    Some(lengths / area).filter(|density| density.is_finite()).unwrap_or(Vec2::ONE)
 }

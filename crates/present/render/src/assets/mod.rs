@@ -4,6 +4,7 @@
 //! dependency outlives the last version that names it, and the timing of reads cannot change a layout.
 
 pub mod geometry;
+pub mod materials;
 pub mod textures;
 
 use std::{
@@ -11,20 +12,23 @@ use std::{
     rc::Rc,
 };
 
-use oriel_assets::{AssetRef, Cooked, Digest, Equirect, Loader, Material, Mesh, Source, Texture};
+use oriel_assets::{AssetRef, Cooked, Digest, Equirect, Loader, Material, Mesh, Sampler, Source, Texture};
 use oriel_core::{Asset, Error, Guid, Result, codes};
 use oriel_frame::{FrameReceipt, channels::AssetChange};
 use oriel_gpu::Gpu;
 
 use self::{
     geometry::{Geometry, Part},
+    materials::Materials,
     textures::{Layer, Textures},
 };
 
 /// An asset in the form that passes use.
 enum Resident {
     Mesh(Vec<Part>),
-    Material(Box<Material>),
+    /// It is in [`Materials`].
+    Material,
+    Sampler(Sampler),
     Texture(Layer),
     Equirect(oriel_gpu::Texture),
 }
@@ -40,6 +44,7 @@ enum Step {
 pub struct Assets {
     pub geometry: Geometry,
     pub textures: Textures,
+    pub materials: Materials,
     /// Counts the changes to what is resident.
     pub revision: u64,
     resident: BTreeMap<Guid, Resident>,
@@ -47,15 +52,17 @@ pub struct Assets {
     wanted: BTreeMap<Guid, Digest>,
     /// Assets whose absence has been reported.
     reported: BTreeSet<Guid>,
+    /// Textures and samplers that were dropped, and go once no material is drawn with them.
+    lingering: BTreeSet<Guid>,
     loader: Loader,
     steps: VecDeque<Step>,
 }
 
 impl Assets {
     pub fn new(gpu: &Gpu, source: Rc<dyn Source>) -> Self {
-        let (textures, revision, resident, wanted, reported, steps) = Default::default();
-        let (geometry, loader) = (Geometry::new(gpu), Loader::new(source));
-        Self { geometry, textures, revision, resident, wanted, reported, loader, steps }
+        let (textures, revision, resident, wanted, reported, lingering, steps) = Default::default();
+        let (geometry, materials, loader) = (Geometry::new(gpu), Materials::new(), Loader::new(source));
+        Self { geometry, textures, materials, revision, resident, wanted, reported, lingering, loader, steps }
     }
 
     /// Queues a frame's changes. A baseline also drops whatever it does not name.
@@ -98,19 +105,35 @@ impl Assets {
                     }
                 }
                 Step::Confirm(guid) => receipt.resident.extend(self.resident.contains_key(&guid).then_some(guid)),
-                Step::Drop(guid) => self.replace(gpu, guid, None),
+                Step::Drop(guid) => match self.resident.get(&guid) {
+                    Some(Resident::Texture(_) | Resident::Sampler(_)) => {
+                        self.lingering.insert(guid);
+                        self.materials.note(guid, false);
+                    }
+                    _ => self.replace(gpu, guid, None),
+                },
             }
             self.steps.pop_front();
         }
         receipt.pending = self.loader.pending() as u32;
+        if self.materials.update(gpu, &self.resident).await {
+            self.revision += 1;
+            let in_use = if self.lingering.is_empty() { BTreeSet::new() } else { self.materials.in_use() };
+            for guid in &self.lingering - &in_use {
+                self.replace(gpu, guid, None);
+            }
+        }
+        if self.steps.is_empty() {
+            self.materials.report(&mut receipt.errors);
+        }
     }
 
     pub fn mesh(&self, guid: Guid) -> Option<&[Part]> {
         if let Resident::Mesh(parts) = self.resident.get(&guid)? { Some(parts) } else { None }
     }
 
-    pub fn material(&self, guid: Guid) -> Option<&Material> {
-        if let Resident::Material(material) = self.resident.get(&guid)? { Some(material) } else { None }
+    pub fn sampler(&self, guid: Guid) -> Option<Sampler> {
+        if let Resident::Sampler(sampler) = self.resident.get(&guid)? { Some(*sampler) } else { None }
     }
 
     pub fn texture(&self, guid: Guid) -> Option<Layer> {
@@ -131,11 +154,15 @@ impl Assets {
         let name = &asset.name;
         Ok(match asset.kind.as_str() {
             Mesh::KIND => Resident::Mesh(self.geometry.add(gpu, &Mesh::decode(bytes, name)?)?),
-            Material::KIND => Resident::Material(Material::decode(bytes, name)?.into()),
-            Texture::KIND => Resident::Texture(self.textures.add(gpu, &Texture::decode(bytes, name)?)?),
+            Material::KIND => {
+                self.materials.put(asset.guid, name, Material::decode(bytes, name)?);
+                Resident::Material
+            }
+            Sampler::KIND => Resident::Sampler(Sampler::decode(bytes, name)?),
+            Texture::KIND => Resident::Texture(self.textures.add(gpu, Texture::decode(bytes, name)?)),
             Equirect::KIND => Resident::Equirect(textures::equirect(gpu, &Equirect::decode(bytes, name)?)?),
             found => {
-                let (asset, wanted) = (name.clone(), "mesh, material, texture or equirect".into());
+                let (asset, wanted) = (name.clone(), "mesh, material, sampler, texture or equirect".into());
                 return Err(codes::AssetWrongKind { asset, wanted, found: found.into() }.into());
             }
         })
@@ -144,6 +171,8 @@ impl Assets {
     fn replace(&mut self, gpu: &Gpu, guid: Guid, new: Option<Resident>) {
         self.revision += 1;
         self.reported.remove(&guid);
+        self.lingering.remove(&guid);
+        self.materials.note(guid, !matches!(new, Some(Resident::Material)));
         let old = match new {
             Some(new) => self.resident.insert(guid, new),
             None => self.resident.remove(&guid),
@@ -151,7 +180,7 @@ impl Assets {
         match old {
             Some(Resident::Mesh(parts)) => self.geometry.remove(gpu, &parts),
             Some(Resident::Texture(layer)) => self.textures.remove(gpu, layer),
-            Some(Resident::Material(_) | Resident::Equirect(_)) | None => {}
+            Some(Resident::Material | Resident::Sampler(_) | Resident::Equirect(_)) | None => {}
         }
     }
 

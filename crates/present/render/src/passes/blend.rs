@@ -1,11 +1,11 @@
-//! Draws blended parts from back to front.
+//! Draws blended parts by their `order`, and then from back to front.
 //!
 //! Their order runs across batches, which indirect records cannot express, so the CPU culls and sorts them.
 //! Neighbours in that order that share a batch share a draw.
 //!
 //! Invariant: they are sorted again only when the view, the plan or one of them has changed.
 
-use oriel_core::math::{Mat3, Vec3};
+use oriel_core::math::{Mat3, Vec3, Vec4};
 use oriel_frame::channels::View;
 use oriel_gpu::{Buffer, BufferUsages, Bundle, Call, Draw, Gpu};
 
@@ -19,7 +19,7 @@ pub struct Blended {
     /// Each blended batch's draw, with no instances.
     templates: Vec<Draw>,
     /// The view, the plan's inputs and the instances' stamp at the last sort.
-    sorted_at: Option<(View, [u64; 2], u64)>,
+    sorted_at: Option<(View, [u64; 3], u64)>,
     items: Vec<Item>,
     entries: Vec<[u32; 2]>,
     /// The batch and instance count of each draw in the bundle.
@@ -27,6 +27,7 @@ pub struct Blended {
 }
 
 struct Item {
+    order: i32,
     distance: f32,
     run: u32,
     slot: u32,
@@ -72,14 +73,22 @@ impl Blended {
                 let axes = Mat3::from_cols(x, y, z);
                 let centre = axes * run.centre + (position - view.position);
                 let reach = |normal| axes.mul_transpose_vec3(normal).abs().dot(run.extents);
-                if frustum.planes.iter().all(|plane| plane.dot(centre.extend(1.0)) + reach(plane.truncate()) >= 0.0) {
+                let is_inside = |plane: &Vec4| plane.dot(centre.extend(1.0)) + reach(plane.truncate()) >= 0.0;
+                if run.is_unbounded() || frustum.planes.iter().all(is_inside) {
                     let batch = run.batch - plan.solid_batches as u32;
-                    self.items.push(Item { distance: centre.dot(ahead), run: number, slot, batch });
+                    self.items.push(Item {
+                        order: plan.batches[run.batch as usize].style.order,
+                        distance: centre.dot(ahead),
+                        run: number,
+                        slot,
+                        batch,
+                    });
                 }
             }
         }
-        self.items
-            .sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then((a.run, a.slot).cmp(&(b.run, b.slot))));
+        self.items.sort_unstable_by(|a, b| {
+            a.order.cmp(&b.order).then(b.distance.total_cmp(&a.distance)).then((a.run, a.slot).cmp(&(b.run, b.slot)))
+        });
         self.entries.clear();
         self.entries.extend(self.items.iter().map(|item| [item.slot, runs[item.run as usize].material]));
         gpu.write_buffer(&self.list, 0, bytemuck::cast_slice(&self.entries));

@@ -21,6 +21,8 @@ struct Run {
 }
 const CAN_OCCLUDE = 1u;
 const THIN = 2u;
+const NEVER_HIDDEN = 4u;
+const UNBOUNDED = 8u;
 
 struct Batch {
     index_count: u32,
@@ -106,7 +108,7 @@ fn is_hidden(box: Footprint, margin: f32) -> bool {
     let level = min(firstLeadingBit(span | 1u), textureNumLevels(pyramid) - 1u);
     let first = vec2u(low) >> vec2u(level + 1u);
     let last = vec2u(high) >> vec2u(level + 1u);
-    let nearest = box.depth * 1.0001 + 1e-12;
+    let nearest = box.depth * 1.0001 + view.depth_step;
     for (var y = first.y; y <= last.y; y++) {
         for (var x = first.x; x <= last.x; x++) {
             if textureLoad(pyramid, vec2u(x, y), i32(level)).x <= nearest {
@@ -126,6 +128,9 @@ fn survives(item: u32) -> bool {
     if member == 0u || (VARIANT == OCCLUDERS && (run.flags & CAN_OCCLUDE) == 0u) {
         return false;
     }
+    if (run.flags & UNBOUNDED) != 0u {
+        return true;
+    }
     let placed = eye_from_model(transforms[member - 1u]);
     let centre = placed * vec4f(run.centre, 1.0);
     let axes = mat3x3f(placed[0] * run.extents.x, placed[1] * run.extents.y, placed[2] * run.extents.z);
@@ -135,7 +140,7 @@ fn survives(item: u32) -> bool {
             return false;
         }
     }
-    if VARIANT > UNOCCLUDED {
+    if VARIANT > UNOCCLUDED || (run.flags & NEVER_HIDDEN) != 0u {
         return true;
     }
     let box = footprint(centre, axes);

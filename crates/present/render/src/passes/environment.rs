@@ -4,6 +4,7 @@
 //! Invariant: the cubes are baked again only when the map or the gradient changes. Rotation, luminance and exposure
 //! are applied as they are read.
 
+use oriel_assets::material::Dimension;
 use oriel_core::Color;
 use oriel_gpu::{
     AddressMode, Binding, Buffer, Dispatch, Entry, Gpu, Pass, Sampler, SamplerDesc, Shader, Texture, TextureDesc,
@@ -23,8 +24,9 @@ pub struct Ambient {
     pub revision: u64,
     /// For bindings that a shader's variant does not read.
     pub blank: Texture,
-    pub blank_array: Texture,
+    blank_array: Texture,
     blank_cube: Texture,
+    blank_volume: Texture,
     lobe: Texture,
     lobe_is_baked: bool,
     gradient: Buffer,
@@ -49,6 +51,7 @@ impl Ambient {
         Self {
             revision: 0,
             blank_array: gpu.level(&blank, 0, TextureViewDimension::D2Array),
+            blank_volume: gpu.texture(TextureDesc { dimension: TextureViewDimension::D3, ..*blank.desc() }),
             blank,
             blank_cube,
             lobe: gpu.texture(TextureDesc::new("lobe", [LOBE_TEXELS; 2], TextureFormat::Rgba16Float, BAKED)),
@@ -57,6 +60,15 @@ impl Ambient {
             sampler: gpu
                 .sampler(SamplerDesc { wrap: [AddressMode::Repeat, AddressMode::ClampToEdge], ..Default::default() }),
             baked: None,
+        }
+    }
+
+    /// What is bound for a material's slot that has no texture.
+    pub fn blank_of(&self, dimension: Dimension) -> &Texture {
+        match dimension {
+            Dimension::Flat | Dimension::Array => &self.blank_array,
+            Dimension::Cube => &self.blank_cube,
+            Dimension::Volume => &self.blank_volume,
         }
     }
 

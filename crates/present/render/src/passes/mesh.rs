@@ -1,26 +1,30 @@
 //! What the passes that draw meshes share: their shader, their bindings, and the draw of a batch.
 //!
-//! Invariant: a draw binds three textures for lighting and five arrays for its material, of eight and eight.
+//! Invariant: a draw binds three textures for lighting, of eight, and at most eight for its material.
 
 use std::collections::BTreeMap;
 
-use oriel_assets::{AlphaMode, Sampler, Wrap};
+use oriel_assets::Sampler;
 use oriel_gpu::{
-    AddressMode, BindGroup, Binding, BlendState, Buffer, Call, CompareFunction, Draw, Gpu, Raster, SamplerDesc, Shader,
-    ShaderStages, Target, Texture, VertexLayout,
+    BindGroup, Binding, Buffer, Call, Draw, Formats, Gpu, Raster, Shader, ShaderStages, Target, Texture, TextureFormat,
+    VertexLayout,
 };
 
-use super::Inputs;
+use super::{Inputs, cull::Survivors, radiance_desc, state};
 use crate::{
     assets::geometry::LAYOUTS,
     graph::Graph,
     scene::{
         Scene,
-        style::{MAPS, Style},
+        style::{Maps, Stage, Style},
     },
 };
 
-pub const SHADER: Shader = shader!("mesh": "../shaders/view.wgsl", "../shaders/lighting.wgsl", "mesh.wgsl");
+/// The standard material's. A game's is made of the same first three files.
+pub const SHADER: Shader =
+    shader!("mesh": "../shaders/view.wgsl", "../shaders/lighting.wgsl", "../shaders/material.wgsl", "mesh.wgsl");
+/// The entry points of a game's shader.
+const GAME_ENTRIES: [&str; 2] = ["pass_vertex", "pass_fragment"];
 
 /// Makes the draws that shade one view's batches.
 pub struct Shading<'a> {
@@ -28,8 +32,15 @@ pub struct Shading<'a> {
     pub color: &'a Target,
     pub depth: &'a Texture,
     lighting: BindGroup,
-    maps: BTreeMap<[Option<(usize, Sampler)>; MAPS], BindGroup>,
+    maps: BTreeMap<Maps, BindGroup>,
     samplers: BTreeMap<Sampler, oriel_gpu::Sampler>,
+}
+
+/// A pipeline that has a device compile all of a game's shader.
+pub fn trial(shader: Shader) -> Raster {
+    let [vertex, fragment] = GAME_ENTRIES.map(|name| shader.entry(name).variant(0));
+    let formats = Formats { color: Some(radiance_desc([1; 2]).format), depth: Some(TextureFormat::Depth32Float) };
+    Raster { buffers: LAYOUTS, ..Raster::new(vertex, Some(fragment), formats) }
 }
 
 /// The layouts and buffers for a list of instances and the first `count` streams of geometry.
@@ -44,58 +55,48 @@ impl<'a> Shading<'a> {
         let mut bindings = vec![
             Binding::Uniform(inputs.view.clone()),
             Binding::Read(scene.instances.transforms.buffer().clone()),
-            Binding::Read(scene.plan.materials.buffer().clone()),
+            Binding::Read(scene.values.rows.buffer().clone()),
             Binding::Read(scene.point_lights.buffer().clone()),
             Binding::Read(clusters),
         ];
         bindings.extend(ambient.lighting());
+        bindings.push(Binding::Read(scene.values.heads.buffer().clone()));
         let lighting = graph.gpu.bind(ShaderStages::VERTEX_FRAGMENT, bindings);
         Self { inputs, color, depth, lighting, maps: BTreeMap::new(), samplers: BTreeMap::new() }
     }
 
-    pub fn draw(&mut self, graph: &Graph, style: &Style, list: (Buffer, u64), call: Call) -> Draw {
-        let mut groups = vec![self.lighting.clone()];
-        let (vertex, fragment, count) = if style.is_detailed() {
-            groups.push(self.maps(graph.gpu, style));
-            ("vertex_detailed", "fragment_detailed", 3)
-        } else {
-            ("vertex_plain", "fragment_plain", 2)
-        };
-        let [vertex, fragment] = [vertex, fragment].map(|name| SHADER.entry(name).variant(style.variant()));
-        let (buffers, vertices) = streams(self.inputs.scene, list, count);
-        let blends = style.alpha == AlphaMode::Blend;
-        let raster = Raster {
-            buffers,
-            primitive: style.primitive(),
-            blend: blends.then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            depth_test: CompareFunction::GreaterEqual,
-            depth_write: !blends,
-            ..Raster::new(vertex, Some(fragment), graph.formats(Some(self.color), Some(self.depth)))
-        };
-        Draw { pipeline: graph.gpu.render_pipeline(raster, &groups), groups, vertices, call }
+    /// The draws of one stage's batches, from what survived culling.
+    pub fn survivors(&mut self, graph: &Graph, visible: &Survivors, stage: Stage) -> Vec<Draw> {
+        let batches = visible.batches(self.inputs.scene).filter(|(batch, ..)| batch.style.stage == stage);
+        batches.map(|(batch, list, call)| self.draw(graph, &batch.style, list, call)).collect()
     }
 
-    fn maps(&mut self, gpu: &Gpu, style: &Style) -> BindGroup {
+    pub fn draw(&mut self, graph: &Graph, style: &Style, list: (Buffer, u64), call: Call) -> Draw {
+        let (shader, entries, count) = match style.shader {
+            Some(shader) => (shader, GAME_ENTRIES, 3),
+            None if style.is_detailed() => (SHADER, ["vertex_detailed", "fragment_detailed"], 3),
+            None => (SHADER, ["vertex_plain", "fragment_plain"], 2),
+        };
+        let mut groups = vec![self.lighting.clone()];
+        groups.extend((style.is_detailed() && style.maps[0].is_some()).then(|| self.maps(graph.gpu, &style.maps)));
+        let [vertex, fragment] = entries.map(|name| shader.entry(name).variant(style.variant()));
+        let (buffers, vertices) = streams(self.inputs.scene, list, count);
+        let raster = Raster::new(vertex, Some(fragment), graph.formats(Some(self.color), Some(self.depth)));
+        let pipeline = graph.gpu.render_pipeline(state::styled(Raster { buffers, ..raster }, style), &groups);
+        Draw { pipeline, groups, vertices, call }
+    }
+
+    fn maps(&mut self, gpu: &Gpu, maps: &Maps) -> BindGroup {
         let Inputs { scene, ambient, .. } = self.inputs;
         let bind = || {
-            let pairs = style.maps.iter().flat_map(|map| {
-                let array = map.map_or(&ambient.blank_array, |(pool, _)| scene.assets.textures.array(pool));
-                let wanted = map.map(|(_, sampler)| sampler).unwrap_or_default();
-                let sampler = self.samplers.entry(wanted).or_insert_with(|| sampler(gpu, wanted));
-                [Binding::Texture(array.clone()), Binding::Sampler(sampler.clone())]
+            let pairs = maps.iter().flatten().flat_map(|map| {
+                let blank = ambient.blank_of(map.dimension);
+                let texture = map.pool.map_or(blank, |pool| scene.assets.textures.array(pool as usize));
+                let sampler = self.samplers.entry(map.sampler).or_insert_with(|| state::sampler(gpu, map.sampler));
+                [Binding::Texture(texture.clone()), Binding::Sampler(sampler.clone())]
             });
-            gpu.bind(ShaderStages::FRAGMENT, pairs.collect())
+            gpu.bind(ShaderStages::VERTEX_FRAGMENT, pairs.collect())
         };
-        self.maps.entry(style.maps).or_insert_with(bind).clone()
+        self.maps.entry(*maps).or_insert_with(bind).clone()
     }
-}
-
-fn sampler(gpu: &Gpu, sampler: Sampler) -> oriel_gpu::Sampler {
-    let wrap = sampler.wrap.map(|wrap| match wrap {
-        Wrap::Repeat => AddressMode::Repeat,
-        Wrap::Mirror => AddressMode::MirrorRepeat,
-        Wrap::Clamp => AddressMode::ClampToEdge,
-    });
-    // Software rasterisers are slow at anisotropic filtering, and each does it in its own way.
-    gpu.sampler(SamplerDesc { wrap, nearest: sampler.nearest, anisotropic: !gpu.adapter().software })
 }

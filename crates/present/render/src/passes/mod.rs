@@ -14,8 +14,10 @@ pub mod environment;
 pub mod mesh;
 pub mod occluders;
 pub mod opaque;
+pub mod ordered;
 pub mod pyramid;
 pub mod sky;
+pub mod state;
 pub mod tonemap;
 
 use oriel_gpu::{Binding, Buffer, Call, Draw, Gpu, Raster, ShaderStages, TextureDesc, TextureFormat, TextureUsages};
@@ -39,8 +41,14 @@ pub fn radiance_desc(size: [u32; 2]) -> TextureDesc {
     TextureDesc::new("radiance", size, TextureFormat::Rgba16Float, TARGET)
 }
 
-pub fn depth_desc(size: [u32; 2]) -> TextureDesc {
-    TextureDesc::new("depth", size, TextureFormat::Depth32Float, TARGET)
+/// It has a stencil only while a material uses one.
+pub fn depth_desc(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> TextureDesc {
+    let format = match scene.plan.has_stencil {
+        false => TextureFormat::Depth32Float,
+        true if gpu.features().float_depth_stencil => TextureFormat::Depth32FloatStencil8,
+        true => TextureFormat::Depth24PlusStencil8,
+    };
+    TextureDesc::new("depth", size, format, TARGET)
 }
 
 /// The draw of `fullscreen.wgsl`.

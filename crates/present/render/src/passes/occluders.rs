@@ -5,7 +5,7 @@
 
 use oriel_gpu::{Binding, CompareFunction, Draw, Raster, ShaderStages, Texture};
 
-use super::{Inputs, cull::Survivors, mesh};
+use super::{Inputs, cull::Survivors, mesh, state};
 use crate::graph::Graph;
 
 pub fn occluders(graph: &mut Graph, inputs: &Inputs, likely: &Survivors, depth: &Texture) {
@@ -16,7 +16,7 @@ pub fn occluders(graph: &mut Graph, inputs: &Inputs, likely: &Survivors, depth: 
     let raster = Raster::new(mesh::SHADER.entry("vertex_depth"), None, graph.formats(None, Some(depth)));
     let draws = likely.batches(inputs.scene).filter(|(batch, ..)| batch.style.occludes()).map(|(batch, list, call)| {
         let (buffers, vertices) = mesh::streams(inputs.scene, list, 1);
-        let (primitive, depth_test) = (batch.style.primitive(), CompareFunction::Greater);
+        let (primitive, depth_test) = (state::primitive(&batch.style), CompareFunction::Greater);
         let pipeline =
             graph.gpu.render_pipeline(Raster { buffers, primitive, depth_test, depth_write: true, ..raster }, &groups);
         Draw { pipeline, groups: groups.clone(), vertices, call }

@@ -18,7 +18,7 @@ pub fn pyramid(graph: &mut Graph, depth: &Texture) -> Texture {
     let pyramid =
         graph.texture(TextureDesc { levels, ..TextureDesc::new("pyramid", size, TextureFormat::R32Float, usage) });
 
-    let mut source = depth.clone();
+    let mut source = gpu.level(depth, 0, TextureViewDimension::D2);
     let reduce = |level| {
         let last = gpu.uniform("pyramid level", bytemuck::bytes_of(&[filled[0] - 1, filled[1] - 1, 0, 0]));
         let target = gpu.level(&pyramid, level, TextureViewDimension::D2);

@@ -50,6 +50,11 @@ fn tonemap(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         let behind = color.a * (1.0 - scene.a);
         let alpha = scene.a + behind;
         color = vec4f((decode(display(scene.rgb / scene.a)) * scene.a + color.rgb * behind) / alpha, alpha);
+    } else if any(scene.rgb > vec3f()) {
+        // Light that was added where nothing covers the background.
+        let glow = decode(display(scene.rgb));
+        let alpha = max(max(color.a, 1e-6), max(glow.r, max(glow.g, glow.b)));
+        color = vec4f(saturate((color.rgb * color.a + glow) / alpha), alpha);
     }
     // Rounded first, so that dividing by the stored alpha gives the colour back.
     return vec4f(encode(color.rgb), 1.0) * (round(color.a * 255.0) / 255.0);

@@ -4,9 +4,9 @@
 //! start of its range in one shared table, and zeros fill the rest. A range is a power of two long and seldom moves,
 //! so most comings and goings change two rows and leave the plan alone.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
-use oriel_core::{Error, Result, math::Vec3};
+use oriel_core::{Error, Guid, Result, math::Vec3};
 use oriel_frame::{
     Frame,
     channels::{self, InstanceRow, Model, TransformRow},
@@ -50,6 +50,8 @@ pub struct Instances {
     pub revision: u64,
     /// Counts the frames applied.
     pub stamp: u64,
+    /// For the models that have them, the materials of named slots.
+    pub slots: BTreeMap<usize, Vec<(String, Guid)>>,
     models: Vec<Option<Model>>,
     memberships: Vec<Membership>,
     space: Space,
@@ -59,16 +61,16 @@ pub struct Instances {
 impl Instances {
     pub fn new(gpu: &Gpu) -> Self {
         let (transforms, members) = (Table::new(gpu, "transforms"), Table::new(gpu, "members"));
-        let (groups, count, revision, stamp, models, memberships, unfit) = Default::default();
+        let (groups, count, revision, stamp, slots, models, memberships, unfit) = Default::default();
         let space = Space::new("places in the lists of instances", MAX_MEMBERS);
-        Self { transforms, members, groups, count, revision, stamp, models, memberships, space, unfit }
+        Self { transforms, members, groups, count, revision, stamp, slots, models, memberships, space, unfit }
     }
 
     pub fn clear(&mut self) {
         self.transforms.truncate(0);
         self.members.truncate(0);
         self.groups.iter().for_each(|group| self.space.free(group.range.clone()));
-        (self.groups, self.count, self.models, self.memberships, self.unfit) = Default::default();
+        (self.groups, self.count, self.slots, self.models, self.memberships, self.unfit) = Default::default();
         self.revision += 1;
     }
 
@@ -76,6 +78,12 @@ impl Instances {
     pub fn drawn_groups(&self) -> impl Iterator<Item = (usize, Model, bool)> {
         let ranged = self.groups.iter().enumerate().filter(|(_, group)| !group.range.is_empty());
         ranged.filter_map(|(number, _)| Some((number, self.models[number / 2]?, number % 2 == 1)))
+    }
+
+    /// The id of the model in a slot, if it holds an instance.
+    pub fn model_of(&self, slot: u32) -> Option<usize> {
+        let membership = self.memberships.get(slot as usize).filter(|found| found.group != NOWHERE.group)?;
+        Some(membership.group as usize / 2)
     }
 
     pub fn apply(&mut self, frame: &Frame, errors: &mut Vec<Error>) -> Result<()> {
@@ -88,6 +96,8 @@ impl Instances {
                 self.set_model(id as usize, model);
             }
         }
+        let named = frame.value(channels::MODEL_SLOTS)?.unwrap_or_default();
+        self.slots.extend(named.into_iter().map(|(id, slots)| (id as usize, slots)));
         let mut slots = 0;
         // Transforms come first, so that a new instance joins the group of its handedness at once.
         for row in frame.rows(channels::TRANSFORMS)?.iter() {
@@ -130,6 +140,7 @@ impl Instances {
             self.groups.resize_with(id * 2 + 2, Group::default);
         }
         self.models[id] = model;
+        self.slots.remove(&id);
         self.revision += 1;
     }
 

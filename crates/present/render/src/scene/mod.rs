@@ -5,6 +5,7 @@
 pub mod instances;
 pub mod plan;
 pub mod style;
+pub mod values;
 
 use std::rc::Rc;
 
@@ -17,7 +18,7 @@ use oriel_frame::{
 };
 use oriel_gpu::{Dispatch, Gpu};
 
-use self::{instances::Instances, plan::Plan};
+use self::{instances::Instances, plan::Plan, values::Values};
 use crate::{assets::Assets, table::Table, view, within};
 
 /// The most directional lights. `View` in `view.wgsl` has room for as many.
@@ -38,10 +39,12 @@ pub struct Scene {
     pub assets: Assets,
     pub instances: Instances,
     pub plan: Plan,
+    pub values: Values,
     pub point_lights: Table<PointLight>,
     pub suns: Vec<Sun>,
     pub environment: Option<Environment>,
     pub views: Vec<View>,
+    pub time: f32,
 }
 
 impl Scene {
@@ -50,10 +53,12 @@ impl Scene {
             assets: Assets::new(gpu, source),
             instances: Instances::new(gpu),
             plan: Plan::new(gpu),
+            values: Values::new(gpu),
             point_lights: Table::new(gpu, "point lights"),
             suns: Vec::new(),
             environment: None,
             views: Vec::new(),
+            time: 0.0,
         }
     }
 
@@ -63,10 +68,15 @@ impl Scene {
         if frame.header.baseline {
             self.instances.clear();
             self.point_lights.truncate(0);
-            (self.suns, self.environment, self.views) = Default::default();
+            (self.suns, self.environment, self.views, self.time) = Default::default();
         }
         self.assets.change(frame.value(channels::ASSETS)?.unwrap_or_default(), frame.header.baseline);
+        if let Some(overrides) = frame.value(channels::MATERIAL_OVERRIDES)?.or(frame.header.baseline.then(Vec::new)) {
+            self.assets.materials.set_overrides(overrides);
+        }
         self.instances.apply(frame, errors)?;
+        self.values.apply(frame, &self.instances)?;
+        self.time = frame.value(channels::TIME)?.unwrap_or(self.time);
         errors.extend(self.set_point_lights(&frame.rows(channels::POINT_LIGHTS)?).err());
         if let Some(suns) = frame.value(channels::SUNS)? {
             errors.extend(within("directional lights", suns.len() as u64, MAX_SUNS as u64).err());
@@ -89,7 +99,8 @@ impl Scene {
         self.instances.flush(gpu, scatters, errors);
         let instance_bytes = gpu.census().counts().uploaded - before;
         self.point_lights.flush(gpu, scatters);
-        self.plan.update(&self.instances, &self.assets, errors);
+        self.plan.update(&self.instances, &self.assets, &mut self.values, errors);
+        self.values.flush(gpu, &self.instances, scatters, errors);
         self.plan.flush(gpu, scatters);
 
         let map = self.environment.map(|environment| environment.map);

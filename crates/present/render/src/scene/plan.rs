@@ -1,21 +1,22 @@
 //! Sorts what can be drawn into batches, one draw each.
 //!
-//! An *item* is one place in a group's range, paired with one part of its mesh. A *run* is the items of one group
-//! and part. A *batch* is the runs that share a part and a style, whatever their materials' values.
+//! An *item* is one place in a group's range, paired with one pass on one part of its mesh. A *run* is the items of
+//! one group, part and pass. A *batch* is the runs that share a part and a style, whatever their materials' values.
 //!
 //! Invariant: items are numbered run by run and batch by batch, with blended batches last. The plan follows from
 //! models, ranges and assets alone, so making it never visits an instance.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use oriel_assets::{AlphaMode, Material, Topology};
-use oriel_core::{Error, Guid, math::Vec3};
+use oriel_assets::Topology;
+use oriel_core::{Error, Guid, codes, math::Vec3};
 use oriel_gpu::{Dispatch, Gpu, LIMITS};
 
 use super::{
     instances::Instances,
-    style::{MaterialRow, Style},
+    style::{Stage, Style},
+    values::Values,
 };
 use crate::{
     assets::{Assets, geometry::Part},
@@ -27,6 +28,12 @@ use crate::{
 pub const BLOCK: u32 = 256;
 const MAX_ITEMS: u32 = LIMITS.max_compute_workgroups_per_dimension * BLOCK;
 const MAX_RUNS: u32 = 1 << 19;
+
+// A run's flags, as in `cull.wgsl`.
+const CAN_OCCLUDE: u32 = 1;
+const THIN: u32 = 2;
+const NEVER_HIDDEN: u32 = 4;
+const UNBOUNDED: u32 = 8;
 
 #[derive(PartialEq)]
 pub struct Batch {
@@ -45,8 +52,8 @@ pub struct Run {
     pub extents: Vec3,
     first_member: u32,
     pub batch: u32,
+    /// The first row of its values.
     pub material: u32,
-    /// Bit 0: it can occlude. Bit 1: it is points or lines.
     flags: u32,
     /// Its group's number, which only the CPU reads.
     pub group: u32,
@@ -57,7 +64,8 @@ pub struct Plan {
     pub runs: Table<Run>,
     /// `Batch` in `cull.wgsl`.
     pub batch_rows: Table<[u32; 5]>,
-    pub materials: Table<MaterialRow>,
+    /// Whether any batch uses the stencil.
+    pub has_stencil: bool,
     /// How many batches and runs come before the blended ones.
     pub solid_batches: usize,
     pub solid_runs: usize,
@@ -65,8 +73,17 @@ pub struct Plan {
     pub missing: Vec<Guid>,
     /// Counts the changes to `batches`.
     pub revision: u64,
-    /// The revisions of instances and assets that it was made from.
-    pub made_from: [u64; 2],
+    /// The revisions of instances and assets that it was made from, and whether instances had values of their own.
+    pub made_from: [u64; 3],
+    /// The problems that have been reported and have not gone away.
+    told: Vec<Error>,
+}
+
+impl Run {
+    /// Whether its vertices may be anywhere.
+    pub fn is_unbounded(&self) -> bool {
+        self.flags & UNBOUNDED != 0
+    }
 }
 
 /// A run before it has its place.
@@ -75,14 +92,15 @@ struct Unplaced<'a> {
     part: &'a Part,
     group: usize,
     material: u32,
+    /// How far its pass moves a vertex, if that is known.
+    reach: Option<f32>,
 }
 
 impl Plan {
     pub fn new(gpu: &Gpu) -> Self {
-        let (runs, batch_rows, materials) =
-            (Table::new(gpu, "runs"), Table::new(gpu, "batches"), Table::new(gpu, "materials"));
-        let (batches, solid_batches, solid_runs, missing, revision, made_from) = Default::default();
-        Self { batches, runs, batch_rows, materials, solid_batches, solid_runs, missing, revision, made_from }
+        let (runs, batch_rows) = (Table::new(gpu, "runs"), Table::new(gpu, "batches"));
+        let (batches, has_stencil, solid_batches, solid_runs, missing, revision, made_from, told) = Default::default();
+        Self { batches, runs, batch_rows, has_stencil, solid_batches, solid_runs, missing, revision, made_from, told }
     }
 
     /// The batches that the GPU culls.
@@ -95,17 +113,22 @@ impl Plan {
     }
 
     /// Plans again if its inputs changed.
-    pub fn update(&mut self, instances: &Instances, assets: &Assets, errors: &mut Vec<Error>) {
-        let revisions = [instances.revision, assets.revision];
+    pub fn update(&mut self, instances: &Instances, assets: &Assets, values: &mut Values, errors: &mut Vec<Error>) {
+        let revisions = [instances.revision, assets.revision, values.has_own().into()];
         if std::mem::replace(&mut self.made_from, revisions) == revisions {
             return;
         }
-        let mut unplaced = self.resolve(instances, assets);
+        let (before, mut problems) = (values.begin_plan(), Vec::new());
+        let mut unplaced = self.resolve(instances, assets, values, &mut problems);
+        values.end_plan(&before, instances);
+        problems.dedup();
+        errors.extend(problems.iter().filter(|problem| !self.told.contains(problem)).cloned());
+        self.told = problems;
         errors.extend(within("pairs of a mesh part and a material", unplaced.len() as u64, MAX_RUNS).err());
         unplaced.sort_by_key(|run| (run.style, run.part.indices.start));
 
         let (mut batches, mut runs, mut first_item) = (Vec::<Batch>::new(), Vec::new(), 0);
-        for Unplaced { style, part, group, material } in unplaced {
+        for Unplaced { style, part, group, material, reach } in unplaced {
             let members = &instances.groups[group].range;
             let end = first_item + members.len() as u32;
             if let Err(error) = within("parts of instances, with their room to grow", end, MAX_ITEMS) {
@@ -117,20 +140,27 @@ impl Plan {
                 Some(batch) if batch.style == style && batch.indices == indices => batch.items.end = end,
                 _ => batches.push(Batch { style, indices, base_vertex, items: first_item..end }),
             }
+            let flags = [
+                (CAN_OCCLUDE, style.occludes()),
+                (THIN, style.topology != Topology::Triangles),
+                (NEVER_HIDDEN, style.stage != Stage::Opaque),
+                (UNBOUNDED, reach.is_none()),
+            ];
             runs.push(Run {
                 centre: part.centre,
                 first_item,
-                extents: part.extents,
+                extents: part.extents + reach.unwrap_or(0.0),
                 first_member: members.start,
                 batch: batches.len() as u32 - 1,
                 material,
-                flags: u32::from(style.occludes()) | u32::from(style.topology != Topology::Triangles) << 1,
+                flags: flags.iter().map(|&(flag, set)| flag * u32::from(set)).sum(),
                 group: group as u32,
             });
             first_item = end;
         }
 
-        self.solid_batches = batches.partition_point(|batch| batch.style.alpha != AlphaMode::Blend);
+        self.solid_batches = batches.partition_point(|batch| batch.style.stage != Stage::Blended);
+        self.has_stencil = batches.iter().any(|batch| batch.style.state.stencil.is_some());
         self.solid_runs = runs.partition_point(|run| (run.batch as usize) < self.solid_batches);
         self.runs.replace(runs);
         self.batch_rows.replace(batches.iter().map(|Batch { indices, base_vertex, items, .. }| {
@@ -143,37 +173,57 @@ impl Plan {
     pub fn flush(&mut self, gpu: &Gpu, scatters: &mut Vec<Dispatch>) {
         self.runs.flush(gpu, scatters);
         self.batch_rows.flush(gpu, scatters);
-        self.materials.flush(gpu, scatters);
     }
 
-    /// Finds each group's parts and their materials, and fills the table of materials. It stops past the limit.
-    fn resolve<'a>(&mut self, instances: &Instances, assets: &'a Assets) -> Vec<Unplaced<'a>> {
-        let (mut unplaced, mut rows, mut numbers) = (Vec::new(), Vec::new(), BTreeMap::new());
-        let default = Material::default();
+    /// Finds each group's parts and the passes of their materials, and claims their values. It stops past the limit.
+    fn resolve<'a>(
+        &mut self,
+        instances: &Instances,
+        assets: &'a Assets,
+        values: &mut Values,
+        problems: &mut Vec<Error>,
+    ) -> Vec<Unplaced<'a>> {
+        let mut unplaced = Vec::new();
         self.missing.clear();
         for (group, model, mirrored) in instances.drawn_groups() {
             let Some(parts) = assets.mesh(model.mesh) else {
                 self.missing.push(model.mesh);
                 continue;
             };
-            for part in parts.iter().take(MAX_RUNS as usize + 1 - unplaced.len()) {
-                let guid = if model.material.is_none() { part.material } else { model.material };
-                let material = if guid.is_none() { Ok(&default) } else { assets.material(guid).ok_or(guid) };
-                match material.and_then(|material| Ok((material, Style::new(part, material, mirrored, assets)?))) {
-                    Ok((material, style)) => {
-                        let material = *numbers.entry(guid).or_insert_with(|| {
-                            rows.push(MaterialRow::new(material, assets));
-                            rows.len() as u32 - 1
-                        });
-                        unplaced.push(Unplaced { style, part, group, material });
+            let slots = instances.slots.get(&(group / 2)).map_or(&[][..], Vec::as_slice);
+            problems.extend(slots.iter().filter_map(|(name, _)| unknown_slot(name, parts)));
+            for part in parts.iter().take((MAX_RUNS as usize + 1).saturating_sub(unplaced.len())) {
+                let named = slots.iter().filter(|(name, _)| *name == part.slot).map(|slot| slot.1);
+                let guid = named.chain([model.material]).find(|guid| !guid.is_none()).unwrap_or(part.material);
+                let styles = |look| Style::of(part, look, mirrored, values.has_own(), assets).map_err(Some);
+                let (look, styles) = match assets.materials.look(guid).and_then(|look| Ok((look, styles(look)?))) {
+                    Ok(found) => found,
+                    Err(guid) => {
+                        self.missing.extend(guid);
+                        continue;
                     }
-                    Err(guid) => self.missing.push(guid),
-                }
+                };
+                let claimed = values.claim(group / 2, part, guid, look, assets);
+                let Ok(material) = claimed.map_err(|error| problems.push(error)) else { continue };
+                unplaced.extend(styles.into_iter().zip(&look.resolved.passes).map(|(style, pass)| {
+                    let moves = pass.program.as_ref().is_some_and(|program| program.moves);
+                    Unplaced { style, part, group, material, reach: if moves { pass.reach } else { Some(0.0) } }
+                }));
             }
         }
         self.missing.sort_unstable();
         self.missing.dedup();
-        self.materials.replace(rows);
         unplaced
     }
+}
+
+/// The error for a material slot that none of a mesh's parts has.
+fn unknown_slot(name: &str, parts: &[Part]) -> Option<Error> {
+    let names = || parts.iter().map(|part| part.slot.as_str());
+    names().all(|slot| slot != name).then(|| {
+        let (owner, fields) = ("the mesh".into(), names().map(String::from).collect());
+        Error::from(codes::UnknownField { owner, field: name.into(), fields })
+            .with_expected(format!("a material slot of the mesh, but found `{name}`"))
+            .with_nearest(name, names())
+    })
 }

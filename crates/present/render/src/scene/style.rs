@@ -1,139 +1,143 @@
-//! Splits a material into what needs its own draw, and what is only values.
+//! What a pass of a material needs its own draw for.
 //!
-//! Invariant: two surfaces with equal [`Style`]s differ in nothing but their [`MaterialRow`]s.
+//! Invariant: two surfaces with equal [`Style`]s differ in nothing but their rows of values.
 
-use bytemuck::{Pod, Zeroable};
-use oriel_assets::{AlphaMode, Material, Sampler, Topology};
-use oriel_core::{
-    Color, Guid,
-    math::{cos, sin},
+use oriel_assets::{
+    AlphaMode, Sampler, Topology,
+    material::{Cull, Declaration, Dimension, Pass, PassState},
 };
-use oriel_gpu::{Face, FrontFace, PrimitiveState, PrimitiveTopology};
+use oriel_core::Guid;
+use oriel_gpu::Shader;
 
-use crate::assets::{Assets, geometry::Part};
+use crate::assets::{Assets, geometry::Part, materials::Look};
 
-/// How many maps a material has. Each has a binding, of the eight that are set aside for materials.
-pub const MAPS: usize = 5;
+/// The standard material's.
 const NORMAL_MAP: usize = 2;
+
+/// A binding for each of a material's texture parameters.
+pub type Maps = [Option<Map>; Declaration::MOST_TEXTURES];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Map {
+    pub dimension: Dimension,
+    /// None if it has no texture.
+    pub pool: Option<u32>,
+    pub sampler: Sampler,
+}
+
+/// When a pass is drawn, in that order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// The nearest surface shows, whatever was drawn when. Only these may occlude, or be culled by what does.
+    Opaque,
+    /// What it shows depends on what was drawn before. By now that is the same with or without culling.
+    Ordered,
+    /// From back to front.
+    Blended,
+}
 
 /// A pipeline and its textures. The order of fields is the order of drawing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Style {
-    pub alpha: AlphaMode,
+    pub stage: Stage,
+    pub order: i32,
+    /// Its place among its material's passes.
+    pass: usize,
+    /// Whether it may leave out fragments, or put them where its mesh has none.
+    is_partial: bool,
+    pub state: PassState,
+    /// None for the standard one.
+    pub shader: Option<Shader>,
     pub topology: Topology,
-    double_sided: bool,
-    mirrored: bool,
-    unlit: bool,
+    pub mirrored: bool,
     colors: bool,
     normals: bool,
     tangents: bool,
-    /// Each map's pool and sampler.
-    pub maps: [Option<(usize, Sampler)>; MAPS],
+    own_values: bool,
+    pub maps: Maps,
 }
 
-/// `Material` in `mesh.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct MaterialRow {
-    base_color: Color,
-    emissive: [f32; 3],
-    alpha_cutoff: f32,
-    metallic: f32,
-    roughness: f32,
-    normal_scale: f32,
-    occlusion_strength: f32,
-    maps: [MapRow; MAPS],
-}
-
-/// `Map` in `mesh.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct MapRow {
-    u: [f32; 3],
-    layer: u32,
-    v: [f32; 3],
-    uv_set: u32,
+impl Stage {
+    fn of(state: &PassState) -> Self {
+        let plain = PassState { blend: state.blend, cull: state.cull, unlit: state.unlit, ..Pass::default().state() };
+        match state.blend {
+            AlphaMode::Opaque | AlphaMode::Mask if *state == plain => Self::Opaque,
+            AlphaMode::Opaque | AlphaMode::Mask => Self::Ordered,
+            _ => Self::Blended,
+        }
+    }
 }
 
 impl Style {
-    /// The style of a part under a material, or the texture that is missing.
-    pub fn new(part: &Part, material: &Material, mirrored: bool, assets: &Assets) -> Result<Self, Guid> {
-        let triangles = part.topology == Topology::Triangles;
-        let unlit = material.unlit || !(triangles || part.has_normals);
-        let mut maps = [None; MAPS];
-        for (map, slot) in maps.iter_mut().zip(material.maps()).filter(|(_, slot)| !slot.texture.is_none()) {
-            let guid = slot.texture.guid();
-            *map = Some((assets.texture(guid).ok_or(guid)?.pool, slot.sampler));
-        }
-        if unlit {
-            maps[1..].fill(None);
-        }
-        Ok(Self {
-            alpha: material.alpha_mode,
-            topology: part.topology,
-            double_sided: material.double_sided && triangles,
-            mirrored,
-            unlit,
-            colors: part.has_colors,
-            normals: part.has_normals,
-            tangents: part.has_tangents && maps[NORMAL_MAP].is_some(),
-            maps,
-        })
+    /// The style of each pass of a material on a part, or the asset that is missing.
+    pub fn of(part: &Part, look: &Look, mirrored: bool, own_values: bool, assets: &Assets) -> Result<Vec<Self>, Guid> {
+        let (triangles, all_maps) = (part.topology == Topology::Triangles, maps(look, assets)?);
+        // A pass is never drawn before one that comes before it in its material.
+        let (mut stage, mut order) = (Stage::Opaque, i32::MIN);
+        let styles = look.resolved.passes.iter().zip(&look.shaders).enumerate().map(|(index, (pass, shader))| {
+            let (mut state, mut maps) = (pass.state(), all_maps);
+            (stage, order) = (stage, order).max((stage.max(Stage::of(&state)), state.order));
+            if !triangles {
+                (state.cull, state.depth_bias, state.unlit) = (Cull::Back, 0, state.unlit || !part.has_normals);
+            }
+            if state.unlit && shader.is_none() {
+                maps[1..].iter_mut().flatten().for_each(|map| (map.pool, map.sampler) = Default::default());
+            }
+            let is_bent = shader.is_some() || maps[NORMAL_MAP].is_some_and(|map| map.pool.is_some());
+            let is_free = pass.program.as_ref().is_some_and(|program| program.moves || program.discards);
+            Self {
+                stage,
+                order,
+                pass: index,
+                is_partial: is_free || state.blend == AlphaMode::Mask,
+                state,
+                shader: shader.as_ref().map(|loaded| loaded.shader()),
+                topology: part.topology,
+                mirrored,
+                colors: part.has_colors,
+                normals: part.has_normals,
+                tangents: part.has_tangents && is_bent,
+                own_values,
+                maps,
+            }
+        });
+        Ok(styles.collect())
     }
 
-    /// `VARIANT` in `mesh.wgsl`, which names these bits.
+    /// `VARIANT` in `material.wgsl`, which names these bits.
     pub fn variant(&self) -> u32 {
-        let (mask, blend) = (self.alpha == AlphaMode::Mask, self.alpha == AlphaMode::Blend);
+        let Self { state, mirrored, colors, normals, tangents, own_values, .. } = *self;
+        let (mask, blend, back_faces) =
+            (state.blend == AlphaMode::Mask, state.blend > AlphaMode::Mask, state.cull != Cull::Back);
+        // A game's program asks a slot's rows whether it has a texture, and always has colours.
+        let is_standard = self.shader.is_none();
+        let maps = self.maps.iter().map(|map| is_standard && map.is_some_and(|map| map.pool.is_some()));
         let flags =
-            [mask, blend, self.double_sided, self.mirrored, self.unlit, self.colors, self.normals, self.tangents];
-        let bits = self.maps.iter().map(Option::is_some).chain(flags);
-        bits.enumerate().map(|(bit, set)| u32::from(set) << bit).sum()
+            [mask, blend, back_faces, mirrored, state.unlit, colors && is_standard, normals, tangents, own_values];
+        maps.chain(flags).enumerate().map(|(bit, set)| u32::from(set) << bit).sum()
     }
 
     /// Whether it reads more of a vertex than its position and normal.
     pub fn is_detailed(&self) -> bool {
-        self.colors || self.maps.iter().any(Option::is_some)
+        self.shader.is_some() || self.colors || self.maps.iter().flatten().any(|map| map.pool.is_some())
     }
 
-    /// Whether it hides all that is behind it.
+    /// Whether it hides all that is behind its mesh.
     pub fn occludes(&self) -> bool {
-        self.alpha == AlphaMode::Opaque && self.topology == Topology::Triangles
-    }
-
-    pub fn primitive(&self) -> PrimitiveState {
-        PrimitiveState {
-            topology: match self.topology {
-                Topology::Triangles => PrimitiveTopology::TriangleList,
-                Topology::Lines => PrimitiveTopology::LineList,
-                Topology::Points => PrimitiveTopology::PointList,
-            },
-            front_face: if self.mirrored { FrontFace::Cw } else { FrontFace::Ccw },
-            cull_mode: (!self.double_sided).then_some(Face::Back),
-            ..Default::default()
-        }
+        self.stage == Stage::Opaque && !self.is_partial && self.topology == Topology::Triangles
     }
 }
 
-impl MaterialRow {
-    pub fn new(material: &Material, assets: &Assets) -> Self {
-        let maps = material.maps().map(|slot| {
-            let (sin, cos, scale) = (sin(slot.rotation), cos(slot.rotation), slot.scale);
-            MapRow {
-                u: [cos * scale.x, sin * scale.y, slot.offset.x],
-                layer: assets.texture(slot.texture.guid()).map_or(0, |layer| layer.index),
-                v: [-sin * scale.x, cos * scale.y, slot.offset.y],
-                uv_set: slot.uv_set,
-            }
-        });
-        Self {
-            base_color: material.base_color,
-            emissive: material.emissive.scaled_rgb(1.0),
-            alpha_cutoff: material.alpha_cutoff,
-            metallic: material.metallic.clamp(0.0, 1.0),
-            roughness: material.roughness.clamp(0.0, 1.0),
-            normal_scale: material.normal_map.strength,
-            occlusion_strength: material.occlusion_map.strength,
-            maps,
+fn maps(look: &Look, assets: &Assets) -> Result<Maps, Guid> {
+    let mut maps = Maps::default();
+    for (map, ((_, dimension), slot)) in maps.iter_mut().zip(look.resolved.declaration.textures().zip(look.slots())) {
+        let map = map.insert(Map { dimension, pool: None, sampler: Sampler::default() });
+        let (texture, sampler) = (slot.texture.guid(), slot.sampler_asset.guid());
+        if !texture.is_none() {
+            let layer = assets.texture(texture).ok_or(texture)?;
+            map.pool = (layer.dimension == dimension).then_some(layer.pool as u32);
+            map.sampler = if sampler.is_none() { slot.sampler } else { assets.sampler(sampler).ok_or(sampler)? };
         }
     }
+    Ok(maps)
 }

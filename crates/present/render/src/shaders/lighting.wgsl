@@ -16,7 +16,7 @@ const LOBE_TEXELS = 32.0;
 @group(0) @binding(7) var lobe_table: texture_2d<f32>;
 @group(0) @binding(8) var smoothly: sampler;
 
-struct Surface {
+struct MetalRough {
     position: vec3f,
     normal: vec3f,
     color: vec3f,
@@ -72,9 +72,13 @@ fn from_point_lights(lobes: Lobes, position: vec3f, pixel: vec2f) -> vec3f {
     return sum * view.exposure;
 }
 
-fn reflected(surface: Surface, pixel: vec2f) -> vec3f {
+fn toward_eye(position: vec3f) -> vec3f {
+    return select(view.back, -normalize(position), view.perspective != 0.0);
+}
+
+fn reflected(surface: MetalRough, pixel: vec2f) -> vec3f {
     let normal = surface.normal;
-    let to_eye = select(view.back, -normalize(surface.position), view.perspective != 0.0);
+    let to_eye = toward_eye(surface.position);
     let nv = clamp(dot(normal, to_eye), 1e-4, 1.0);
     let roughness = max(surface.roughness, LEAST_ROUGHNESS);
     let alpha2 = roughness * roughness * roughness * roughness;

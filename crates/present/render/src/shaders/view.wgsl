@@ -34,6 +34,8 @@ struct View {
     tile_shift: u32,
     point_lights: u32,
     sun_count: u32,
+    // The World's, in seconds.
+    time: f32,
 
     // The cosine and sine of the environment's rotation.
     ambient_turn: vec2f,
@@ -45,6 +47,8 @@ struct View {
     items: u32,
     runs: u32,
     batches: u32,
+    // How far rounding may move a stored depth, beyond what it does to any float.
+    depth_step: f32,
 
     suns: array<Sun, 8>,
 }

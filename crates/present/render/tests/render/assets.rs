@@ -7,9 +7,7 @@ use oriel_frame::channels::AssetChange;
 use crate::rig::*;
 
 fn textured(texture: Guid) -> oriel_assets::Material {
-    let mut material = unlit(Color::WHITE);
-    material.base_color_map.texture = Handle::new(texture);
-    material
+    unlit(Color::WHITE).with_value("baseColorMap", Handle::new(texture))
 }
 
 #[test]
@@ -63,13 +61,14 @@ fn a_texture_that_the_device_would_refuse_is_an_error_and_drawing_goes_on() {
     let mut short = texture(2, TexelFormat::Rgba8, &[[0; 4]; 4]);
     short.data.pop();
     rig.put("short", &short);
+    // One that is only too large is shrunk.
     rig.put("wide", &texture(8193, TexelFormat::Rgba8, &[[0; 4]; 8193]));
-    let layers = texture(1, TexelFormat::Rgba8, &[[0; 4]]).with_shape(oriel_assets::TextureShape::Array(1));
+    let layers = oriel_assets::Texture::new(1, 1, [0; 4 * 257]).with_shape(oriel_assets::TextureShape::Array(257));
     rig.put("layers", &layers);
     let errors = rig.try_draw().errors;
     assert_eq!(
         errors.iter().map(|error| error.detail["file"].as_str().unwrap()).collect::<Vec<_>>(),
-        ["short", "wide", "layers"]
+        ["short", "layers"]
     );
     assert_eq!(rig.shoot().light(0.0, 0.0), Vec3::X);
 }

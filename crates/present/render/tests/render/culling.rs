@@ -15,10 +15,10 @@ fn thicket() -> Rig {
     (rig.header.size, rig.views[0].lens, rig.suns) = ([157, 93], Lens::Perspective(0.9), vec![sun(-Vec3::ONE)]);
     let models: Vec<_> = (0..12_u8)
         .map(|number| {
-            let mut material =
+            let material =
                 chalk().with_base_color(Color::rgb(noise().abs(), noise().abs(), noise().abs()).with_alpha(0.6));
-            material.alpha_mode =
-                [AlphaMode::Mask, AlphaMode::Blend].get(usize::from(number)).copied().unwrap_or_default();
+            let mode = [AlphaMode::Mask, AlphaMode::Blend].get(usize::from(number)).copied().unwrap_or_default();
+            let material = material.with_alpha_mode(mode);
             rig.model(if number % 4 == 3 { BuiltinMesh::Quad } else { BuiltinMesh::Cube }, &material)
         })
         .collect();
@@ -37,8 +37,7 @@ fn thicket() -> Rig {
 #[test]
 fn only_what_touches_the_frustum_is_shaded() {
     for alpha_mode in [AlphaMode::Opaque, AlphaMode::Blend] {
-        let (mut rig, mut material) = (Rig::new(), unlit(RED));
-        material.alpha_mode = alpha_mode;
+        let (mut rig, material) = (Rig::new(), unlit(RED).with_alpha_mode(alpha_mode));
         rig.renderer.set_occlusion_culling(false);
         let cube = rig.model(BuiltinMesh::Cube, &material);
         // Just outside each of the six planes, then just inside.

@@ -22,7 +22,7 @@ use oriel_frame::{
     FrameReceipt, FrameWriter, Header, Stage,
     channels::{self, *},
 };
-use oriel_render::{Output, RenderOptions, Renderer};
+use oriel_render::{Features, Output, Renderer};
 use pollster::block_on;
 
 pub const RED: Color = Color::rgb(1.0, 0.0, 0.0);
@@ -48,6 +48,8 @@ pub struct Changes {
     pub instances: Vec<InstanceRow>,
     pub transforms: Vec<TransformRow>,
     pub point_lights: Vec<PointLightRow>,
+    pub slots: Vec<(u32, SlotMaterials)>,
+    pub values: Vec<(u32, NamedNumbers)>,
 }
 
 pub struct Rig {
@@ -59,6 +61,8 @@ pub struct Rig {
     pub views: Vec<View>,
     pub suns: Vec<Sun>,
     pub environment: Option<Environment>,
+    pub overrides: Vec<ParameterOverride>,
+    pub time: f32,
     pub receipts: Receiver<FrameReceipt>,
     models: u32,
     slots: u32,
@@ -75,13 +79,15 @@ pub struct Shot {
 impl Rig {
     /// Looks down -Z from `z = 5` at the square from -1 to 1, with no light, an exposure of 1 and no tone curve.
     pub fn new() -> Self {
-        Self::with(RenderOptions::default())
+        Self::with(Features::default())
     }
 
-    pub fn with(options: RenderOptions) -> Self {
+    /// A device that has some optional features.
+    pub fn with(features: Features) -> Self {
         let (shelf, (sender, receipts)) = (Shelf::default(), channel());
-        let renderer =
-            Renderer::new(Output::Offscreen, Rc::new(shelf.clone()), options, move |receipt| _ = sender.send(receipt));
+        let renderer = Renderer::with_features(Output::Offscreen, Rc::new(shelf.clone()), features, move |receipt| {
+            _ = sender.send(receipt)
+        });
         let view = View {
             id: 1,
             position: Vec3::Z * 5.0,
@@ -101,6 +107,8 @@ impl Rig {
             views: vec![view],
             suns: Vec::new(),
             environment: None,
+            overrides: Vec::new(),
+            time: 0.0,
             receipts,
             models: 0,
             slots: 0,
@@ -175,6 +183,10 @@ impl Rig {
         writer.rows(channels::INSTANCES, &changes.instances);
         writer.rows(channels::TRANSFORMS, &changes.transforms);
         writer.rows(channels::POINT_LIGHTS, &changes.point_lights);
+        writer.value(channels::MODEL_SLOTS, &changes.slots);
+        writer.value(channels::INSTANCE_VALUES, &changes.values);
+        writer.value(channels::MATERIAL_OVERRIDES, &self.overrides);
+        writer.value(channels::TIME, &self.time);
         writer.value(channels::SUNS, &self.suns);
         writer.value(channels::ENVIRONMENT, &self.environment);
         writer.value(channels::VIEWS, &self.views);
@@ -265,9 +277,7 @@ pub fn scaled(x: f32, y: f32, z: f32) -> Mat4 {
 }
 
 pub fn unlit(color: Color) -> Material {
-    let mut material = Material::default().with_base_color(color);
-    material.unlit = true;
-    material
+    Material::default().with_base_color(color).with_unlit(true)
 }
 
 /// White and fully rough, so that it is very nearly Lambertian.

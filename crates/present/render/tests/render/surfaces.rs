@@ -2,7 +2,9 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use oriel_assets::{AlphaMode, BuiltinMesh, Material, Mesh, MeshPart, TexelFormat, Topology, Wrap};
+use oriel_assets::{
+    AlphaMode, BuiltinMesh, Material, Mesh, MeshPart, Sampler, TexelFormat, TextureSlot, Topology, Wrap,
+};
 use oriel_core::{
     Color, Guid, Handle,
     math::{Mat4, Quat, Vec2, Vec3, vec2, vec3, vec4},
@@ -12,9 +14,7 @@ use oriel_frame::channels::View;
 use crate::rig::*;
 
 fn with_alpha(mode: AlphaMode, color: Color, alpha: f32) -> Material {
-    let mut material = unlit(color.with_alpha(alpha));
-    material.alpha_mode = mode;
-    material
+    unlit(color.with_alpha(alpha)).with_alpha_mode(mode)
 }
 
 /// Fills the view with the quad, after `edit`.
@@ -65,9 +65,7 @@ fn blended_parts_are_drawn_back_to_front_across_batches() {
 fn blended_parts_are_sorted_again_when_the_view_moves() {
     let mut rig = Rig::new();
     for (color, z) in [(RED, 1.0), (BLUE, -1.0)] {
-        let mut material = with_alpha(AlphaMode::Blend, color, 0.5);
-        material.double_sided = true;
-        rig.wall(&material, z);
+        rig.wall(&with_alpha(AlphaMode::Blend, color, 0.5).with_double_sided(true), z);
     }
     assert_near(rig.shoot().light(0.0, 0.0), [0.5, 0.0, 0.25], 0.001);
     (rig.views[0].position, rig.views[0].rotation) = (Vec3::Z * -5.0, Quat::from_rotation_y(PI));
@@ -110,9 +108,7 @@ fn a_back_face_shows_only_if_double_sided_and_is_lit_from_its_own_side() {
     let slot = rig.wall(&chalk(), 0.0);
     rig.place(slot, Mat4::from_rotation_y(PI));
     assert_eq!(rig.shoot().covered(), 0);
-    let mut material = chalk();
-    material.double_sided = true;
-    rig.put("material 0", &material);
+    rig.put("material 0", &chalk().with_double_sided(true));
     assert_near(rig.shoot().light(0.0, 0.0), Vec3::ONE, 0.01);
 }
 
@@ -150,8 +146,9 @@ fn normals_stay_upright_under_uneven_scale_and_are_made_where_missing() {
 #[test]
 fn a_normal_map_leans_the_surface_with_or_without_tangents_and_in_a_mirror() {
     for has_tangents in [true, false] {
-        let (mut rig, mut material) = (Rig::new(), chalk());
-        material.normal_map.texture = rig.texture("normals", 1, TexelFormat::Rgba8, &[[191, 191, 218, 255]]);
+        let mut rig = Rig::new();
+        let normals = rig.texture("normals", 1, TexelFormat::Rgba8, &[[191, 191, 218, 255]]);
+        let material = chalk().with_value("normalMap", normals);
         let slot = edited_wall(&mut rig, &material, |part| part.tangents.retain(|_| has_tangents));
         // Each channel of the result is the normal's component along one axis.
         let along = |direction: Vec3, color: Color| oriel_frame::channels::Sun {
@@ -169,13 +166,16 @@ fn a_normal_map_leans_the_surface_with_or_without_tangents_and_in_a_mirror() {
 
 #[test]
 fn each_map_multiplies_its_factor_whatever_its_size_and_colour_space() {
-    let (mut rig, mut material) = (Rig::new(), chalk().with_metallic(1.0).with_emissive(Color::rgb(0.0, 0.0, 2.0)));
+    let mut rig = Rig::new();
     rig.environment = gradient([Color::WHITE; 3]);
-    material.base_color_map.texture = rig.texture("colour", 3, TexelFormat::Rgba8Srgb, &[[255, 188, 0, 255]; 15]);
-    material.metallic_roughness_map.texture = rig.texture("packed", 2, TexelFormat::Rgba8, &[[0, 0, 255, 255]; 2]);
-    material.occlusion_map.texture = rig.texture("occlusion", 1, TexelFormat::Rgba8, &[[51, 0, 0, 255]; 7]);
-    material.occlusion_map.strength = 0.5;
-    material.emissive_map.texture = rig.texture("glow", 1, TexelFormat::Rgba8Srgb, &[[255, 255, 188, 255]]);
+    let mut slot = |name, width, format, texels: &[[u8; 4]]| TextureSlot::new(rig.texture(name, width, format, texels));
+    let material = chalk()
+        .with_metallic(1.0)
+        .with_emissive(Color::rgb(0.0, 0.0, 2.0))
+        .with_base_color_map(slot("colour", 3, TexelFormat::Rgba8Srgb, &[[255, 188, 0, 255]; 15]))
+        .with_metallic_roughness_map(slot("packed", 2, TexelFormat::Rgba8, &[[0, 0, 255, 255]; 2]))
+        .with_occlusion_map(slot("occlusion", 1, TexelFormat::Rgba8, &[[51, 0, 0, 255]; 7]).with_strength(0.5))
+        .with_emissive_map(slot("glow", 1, TexelFormat::Rgba8Srgb, &[[255, 255, 188, 255]]));
     rig.wall(&material, 0.0);
     // A smooth metal shows its colour, dimmed by an occlusion of 0.6.
     assert_near(rig.shoot().light(0.0, 0.0), [0.6, 0.3, 1.0], 0.01);
@@ -183,15 +183,14 @@ fn each_map_multiplies_its_factor_whatever_its_size_and_colour_space() {
 
 #[test]
 fn a_slot_has_its_own_wrap_filter_uv_set_and_transform() {
-    let (mut rig, mut base) = (Rig::new(), unlit(Color::WHITE));
+    let (mut rig, base) = (Rig::new(), unlit(Color::WHITE));
     let ramp = [0, 85, 170, 255].map(|red| [red, 0, 0, 255]);
-    base.base_color_map.texture = rig.texture("ramp", 4, TexelFormat::Rgba8, &ramp);
-    base.base_color_map.sampler.nearest = true;
+    let ramp = TextureSlot::new(rig.texture("ramp", 4, TexelFormat::Rgba8, &ramp));
     edited_wall(&mut rig, &base, |part| (part.uv0, part.uv1) = (vec![vec2(0.3, 0.9); 4], vec![vec2(0.6, 0.0); 4]));
-    let mut texel = |edit: &dyn Fn(&mut oriel_assets::TextureSlot)| {
-        let mut material = base.clone();
-        edit(&mut material.base_color_map);
-        rig.put("material", &material);
+    let mut texel = |edit: &dyn Fn(&mut TextureSlot)| {
+        let mut slot = ramp.with_sampler(Sampler::default().with_nearest(true));
+        edit(&mut slot);
+        rig.put("material", &base.clone().with_base_color_map(slot));
         (rig.shoot().light(0.0, 0.0).x * 30.0).round() / 10.0
     };
     assert_eq!(texel(&|_| {}), 1.0);
@@ -206,17 +205,19 @@ fn a_slot_has_its_own_wrap_filter_uv_set_and_transform() {
 
 #[test]
 fn a_distant_texture_is_read_from_a_smaller_level() {
-    let (mut rig, mut material) = (Rig::new(), unlit(Color::WHITE));
+    let mut rig = Rig::new();
     let mut levels = texture(2, TexelFormat::Rgba8, &[[255, 0, 0, 255]; 4]);
     levels.levels = 2;
     levels.data.extend([0, 255, 0, 255]);
-    material.base_color_map.texture = Handle::new(rig.put("levels", &levels));
-    rig.wall(&material, 0.0);
+    let slot = TextureSlot::new(Handle::new(rig.put("levels", &levels)));
+    rig.wall(&unlit(Color::WHITE).with_base_color_map(slot), 0.0);
     // That includes the pixels along the edges of its triangles.
     assert!(rig.shoot().pixels().all(|pixel| pixel.2 == Vec3::X));
-    material.base_color_map.scale = Vec2::splat(100.0);
-    rig.put("material 0", &material);
-    assert_eq!(rig.shoot().light(0.0, 0.0), Vec3::Y);
+    for (mipmaps, expected) in [(true, Vec3::Y), (false, Vec3::X)] {
+        let slot = slot.with_scale(Vec2::splat(100.0)).with_sampler(Sampler::default().with_mipmaps(mipmaps));
+        rig.put("material 0", &unlit(Color::WHITE).with_base_color_map(slot));
+        assert_eq!(rig.shoot().light(0.0, 0.0), expected);
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use oriel_assets::{AlphaMode, BuiltinMesh, TexelFormat};
 use oriel_core::{Color, math::Vec3};
 use oriel_frame::channels::PointLightRow;
-use oriel_render::RenderOptions;
+use oriel_render::Features;
 
 use crate::rig::*;
 
@@ -11,9 +11,8 @@ use crate::rig::*;
 fn row_of_cubes(cubes: u32, materials: u32) -> Rig {
     let mut rig = Rig::new();
     for number in 0..materials {
-        let mut material = chalk().with_roughness(number as f32 / materials as f32);
-        material.base_color_map.texture =
-            rig.texture(&format!("texture {number}"), 1, TexelFormat::Rgba8Srgb, &[[number as u8; 4]]);
+        let texture = rig.texture(&format!("texture {number}"), 1, TexelFormat::Rgba8Srgb, &[[number as u8; 4]]);
+        let material = chalk().with_roughness(number as f32 / materials as f32).with_value("baseColorMap", texture);
         rig.model(BuiltinMesh::Cube, &material);
     }
     (0..cubes).for_each(|number| _ = rig.spawn(number % materials, at(number as f32, 0.0, 0.0)));
@@ -22,8 +21,7 @@ fn row_of_cubes(cubes: u32, materials: u32) -> Rig {
 
 #[test]
 fn a_still_frame_uploads_only_its_view_and_makes_nothing() {
-    let (mut rig, mut glass) = (row_of_cubes(5000, 4), unlit(RED));
-    glass.alpha_mode = AlphaMode::Blend;
+    let (mut rig, glass) = (row_of_cubes(5000, 4), unlit(RED).with_alpha_mode(AlphaMode::Blend));
     rig.wall(&glass, 1.0);
     rig.changes.point_lights.push(PointLightRow { slot: 0, position: Vec3::Z, range: 5.0, intensity: [1.0; 3] });
     (rig.header.exact, rig.environment) = (false, gradient([Color::WHITE; 3]));
@@ -73,7 +71,7 @@ fn changing_a_materials_values_makes_nothing() {
 
 #[test]
 fn each_pass_is_timed_when_asked_and_absent_features_have_no_pass() {
-    let mut rig = Rig::with(RenderOptions { time_passes: true });
+    let mut rig = Rig::with(Features { timestamps: true, ..Features::default() });
     let slot = rig.wall(&chalk(), 0.0);
     rig.draw();
     let names = |rig: &mut Rig| {

@@ -57,6 +57,7 @@ pub enum Run {
 const IMPORTERS: &[Importer] = &[
     Importer { endings: &[".scene.json"], run: Run::Linked(Scene::KIND, scene::import) },
     Importer { endings: &[".material.json"], run: Run::Linked(Material::KIND, material::import) },
+    Importer { endings: &[".sampler.json"], run: Run::Alone(material::import_sampler) },
     Importer { endings: &[".gltf", ".glb"], run: Run::Alone(gltf::import) },
     Importer { endings: &[".png", ".jpg", ".jpeg", ".webp", ".ktx2"], run: Run::Alone(image::import_texture) },
     Importer { endings: &[".hdr", ".exr"], run: Run::Alone(image::import_radiance) },

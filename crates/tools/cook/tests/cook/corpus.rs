@@ -183,7 +183,7 @@ fn fbx_keeps_skins_shapes_and_embedded_textures() {
     let clip = open("blender440_shape_weight_anim").all::<AnimationClip>().remove(0);
     let weights = clip.channels.iter().filter(|channel| matches!(channel.property, Property::Weight(_)));
     assert!(weights.flat_map(|channel| &channel.values).any(|&weight| weight > 0.1 && weight <= 1.0));
-    assert!(!open("blender_293_embedded_textures").all::<Material>()[0].base_color_map.texture.is_none());
+    assert!(!open("blender_293_embedded_textures").all::<Material>()[0].texture("baseColorMap").texture.is_none());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! OBJ, FBX, IES and WAV files that the tests make.
 
-use oriel_assets::{AlphaMode, Audio, IesProfile, Material, Mesh, Texture, Topology};
+use oriel_assets::{Audio, IesProfile, Material, Mesh, Texture, Topology};
 use oriel_core::{
     Code, Color, json,
     math::{Vec3, vec2},
@@ -30,7 +30,8 @@ fn an_obj_has_a_part_for_each_material_and_topology() {
     );
     assert!(parts[0].uv0.contains(&vec2(1.0, 0.75)) && parts[0].normals[0] == Vec3::Z);
     let glass: Material = output.load("#material/Glass");
-    assert_eq!((glass.base_color, glass.alpha_mode), (Color::rgb(1.0, 0.0, 0.0).with_alpha(0.5), AlphaMode::Blend));
+    assert_eq!(glass.numbers("baseColor"), [1.0, 0.0, 0.0, 0.5]);
+    assert_eq!(output.row("#material/Glass").facts["passes"][0]["blend"], "blend");
     assert_eq!(output.row("#material/Wood").dependencies, [output.row("#texture/wood grain.png").guid]);
 }
 
@@ -55,7 +56,8 @@ fn separate_maps_for_metal_and_roughness_are_packed_and_no_opacity_is_opaque() {
         project.write("my looks.mtl", "newmtl Glass\nd 0\nmap_Pr r.png\nmap_Pm m.png\n").write("m.obj", OBJ).cooked();
     assert_eq!(output.load::<Texture>("#texture/r.png@linear").data[..8], [255, 10, 30, 255, 255, 20, 30, 255]);
     let glass: Material = output.load("#material/Glass");
-    assert_eq!((glass.metallic, glass.roughness, glass.alpha_mode), (1.0, 1.0, AlphaMode::Opaque));
+    assert_eq!([glass.numbers("metallic"), glass.numbers("roughness")], [[1.0]; 2]);
+    assert_eq!(output.row("#material/Glass").facts["passes"][0]["blend"], "opaque");
     assert_eq!(output.row("m.obj").origin.diagnostics[0].code, Code::FeatureUnsupported);
 }
 

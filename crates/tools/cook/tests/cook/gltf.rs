@@ -1,6 +1,6 @@
 //! glTF files that the tests make.
 
-use oriel_assets::{AlphaMode, Material, Mesh, MeshPart, Scene, TexelFormat, Texture, Topology, Wrap};
+use oriel_assets::{Material, Mesh, MeshPart, Scene, TexelFormat, Texture, Topology, Wrap};
 use oriel_core::{
     Code, Color, json,
     math::{Mat4, Vec3, Vec4, vec2, vec3, vec4},
@@ -184,9 +184,11 @@ fn a_material_keeps_its_factors_samplers_and_transforms() {
         json!({ "KHR_materials_unlit": {}, "KHR_materials_emissive_strength": { "emissiveStrength": 4 } });
     let output = model.cook();
     let material = output.load::<Material>("#material/Skin");
-    assert_eq!((material.emissive, material.alpha_mode), (Color::rgb(4.0, 2.0, 0.0), AlphaMode::Mask));
-    assert_eq!((material.metallic, material.roughness, material.unlit), (1.0, 1.0, true));
-    let map = material.normal_map;
+    assert_eq!(material.numbers("emissive"), [4.0, 2.0, 0.0, 1.0]);
+    assert_eq!([material.numbers("metallic"), material.numbers("roughness")], [[1.0]; 2]);
+    let pass = &output.row("#material/Skin").facts["passes"][0];
+    assert_eq!((&pass["blend"], &pass["unlit"]), (&json!("mask"), &json!(true)));
+    let map = material.texture("normalMap");
     assert_eq!((map.offset, map.rotation, map.scale, map.uv_set), (vec2(1., 2.), 0.5, vec2(3., 4.), 1));
     assert_eq!((map.sampler.wrap, map.sampler.nearest, map.strength), ([Wrap::Clamp, Wrap::Mirror], true, 0.25));
     assert_eq!(map.texture.guid(), output.row("#texture/Picture@linear").guid);
@@ -277,7 +279,7 @@ fn a_missing_texture_is_a_warning_and_a_missing_buffer_an_error() {
     let project = Project::new();
     let report = project.write("m.glb", Model::new().textured("gone.png").glb()).cook();
     assert_eq!((report.problems.len(), &report.warnings[0].detail["reference"]), (0, &json!("gone.png")));
-    assert!(project.output().load::<Material>("#material/Skin").base_color_map.texture.is_none());
+    assert!(project.output().load::<Material>("#material/Skin").texture("baseColorMap").texture.is_none());
     assert_eq!(project.cook().warnings, report.warnings, "a reused source still warns");
     assert_eq!(project.write("gone.png", png(1, &[[0; 4]])).cook().warnings, []);
 

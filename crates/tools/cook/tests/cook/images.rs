@@ -81,10 +81,13 @@ fn a_material_file_shares_colour_textures_and_cooks_data_as_data() {
         "normalMap": { "texture": "maps/t.png", "wrap": "clamp", "strength": 2 }, }"##;
     let output = project.write("maps/t.png", png(1, &[WHITE])).write("looks/red.material.json", text).cooked();
     let material: Material = output.load("red.material.json");
-    assert_eq!((material.base_color, material.roughness), (Color::rgb(1.0, 0.0, 0.0), 0.25));
-    assert_eq!(material.base_color_map.texture.guid(), output.row("maps/t.png").guid);
-    assert_eq!((material.normal_map.sampler.wrap, material.normal_map.strength), ([Wrap::Clamp; 2], 2.0));
-    let normals = output.catalog.get(material.normal_map.texture.guid()).unwrap();
+    assert_eq!([material.numbers("baseColor"), material.numbers("roughness")].concat(), [1.0, 0.0, 0.0, 1.0, 0.25]);
+    assert_eq!(material.texture("baseColorMap").texture.guid(), output.row("maps/t.png").guid);
+    assert_eq!(
+        (material.texture("normalMap").sampler.wrap, material.texture("normalMap").strength),
+        ([Wrap::Clamp; 2], 2.0)
+    );
+    let normals = output.catalog.get(material.texture("normalMap").texture.guid()).unwrap();
     assert_eq!(output.load::<Texture>(&normals.path).format, TexelFormat::Rgba8);
     assert_eq!(project.write("maps/t.png", png(1, &[BLACK])).counts(), (2, 0));
 }

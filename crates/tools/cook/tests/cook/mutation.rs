@@ -11,7 +11,7 @@ use ktx2::Format;
 use oriel_cook::{Schemas, cook_files};
 use oriel_core::Code;
 
-use crate::{formats, gltf::data_uri, gltf_extensions, ktx2::file, scenes::scene, support::*, tiled};
+use crate::{formats, gltf::data_uri, gltf_extensions, ktx2::file, materials, scenes::scene, support::*, tiled};
 
 /// Notes the largest single allocation of any test.
 struct Watched;
@@ -68,6 +68,7 @@ fn survives(main: &str, name: &str, sound: impl AsRef<[u8]>) {
     let (project, mut outcomes) = (Project::new(), BTreeSet::new());
     project.write("t.png", png(2, &[[9; 4]; 2])).write("m.gltf", gltf_extensions::animated().gltf(Some("m.bin")));
     project.write("m.bin", gltf_extensions::animated().binary).write("p.bin", gltf_extensions::meshopt_packed().binary);
+    materials::write_shaders(&project).write("root.material.json", materials::ROOT);
     for seed in 0..std::env::var("ORIEL_MUTATIONS").map_or(150, |count| count.parse().unwrap()) {
         let (mut bytes, mut random) = (sound.as_ref().to_vec(), Random(seed));
         (0..seed.min(1 + seed % 3)).for_each(|_| damage(&mut bytes, &mut random));
@@ -104,6 +105,42 @@ fn damaged_files_of_our_own_are_imported_or_refused() {
     let sidecar = r#"{ "format": 1, "id": "0f8fad5b-d9cb-469f-a165-70867728950e", "shape": "array", "layers": 1, "compression": "gpu" }"#;
     survives("t.png", "t.png.meta.json", sidecar);
     survives("t.png", "../oriel.toml", format!("{}seconds = 5", crate::cookers::MANIFEST));
+}
+
+#[test]
+fn damaged_materials_and_shaders_are_imported_or_refused() {
+    survives("root.material.json", "root.material.json", materials::ROOT.replace([' ', '\n'], ""));
+    survives("a.sampler.json", "a.sampler.json", r#"{ "wrap": ["clamp", "mirror"], "anisotropy": 4 }"#);
+}
+
+#[test]
+fn damaged_wgsl_is_composed_or_refused() {
+    let facts = Output::of(&materials::project().file("looks/root.material.json")).unwrap().row(".json").facts.clone();
+    let declaration = oriel_assets::material::Declaration::from_facts(&facts).unwrap();
+    let mut outcomes = BTreeSet::new();
+    for seed in 0..std::env::var("ORIEL_MUTATIONS").map_or(400, |count| count.parse().unwrap()) {
+        let (sound, mut random) = ([materials::BODY, materials::RIM][seed as usize % 2], Random(seed));
+        let mut bytes = sound.as_bytes().to_vec();
+        if seed % 4 < 2 {
+            (0..1 + seed % 3).for_each(|_| damage(&mut bytes, &mut random));
+        } else {
+            // Whole words and signs, in one another's places.
+            let mut pieces: Vec<_> = sound.split_inclusive([' ', '(', ':', '@']).collect();
+            let [to, from] = [(); 2].map(|()| random.below(pieces.len()));
+            pieces[to] = [pieces[from], "", "::", "struct ", "var<", "import ", "@", ",", "->", "{}"][random.below(10)];
+            bytes = pieces.concat().into();
+        }
+        let mut read = |path: &str| {
+            let text = if path == "a.wgsl" { String::from_utf8_lossy(&bytes).into() } else { materials::NOISE.into() };
+            Ok(oriel_shade::File { name: path.into(), text })
+        };
+        let error = oriel_shade::compile(&declaration, "a.wgsl", &mut read).err();
+        let is_placed =
+            |error: &oriel_core::Error| error.code != Code::ImporterCrashed && error.detail.contains_key("line");
+        assert!(error.as_ref().is_none_or(is_placed), "seed {seed}: {error:?}");
+        outcomes.insert(error.is_some());
+    }
+    assert_eq!(outcomes.len(), 2);
 }
 
 #[test]

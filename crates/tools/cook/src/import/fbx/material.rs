@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use oriel_assets::{AlphaMode, Material, TexelFormat, Texture, TextureSlot, Wrap};
-use oriel_core::{Color, Handle, Result, json, math::vec2};
+use oriel_core::{Color, Handle, Result, math::vec2};
 use ufbx::{MaterialMap, Scene, WrapMode};
 
-use crate::import::{Import, file_name, image, keys::Keys, model::within, unsupported};
+use crate::import::{Import, file_name, image, keys::Keys, material::of_standard, model::within, unsupported};
 
 /// A material's key and handle.
 pub type Imported = (String, Handle<Material>);
@@ -15,7 +15,7 @@ pub fn import_all(import: &mut Import, scene: &Scene) -> Result<Vec<Imported>> {
     let (mut reader, mut keys) = (Reader { import, keys: Keys::default(), textures: BTreeMap::new() }, Keys::default());
     let imported = scene.materials.iter().map(|written| {
         let (key, material) = (keys.next(&written.element.name), reader.material(written)?);
-        let handle = reader.import.add(&format!("material/{key}"), &material, json!({}))?;
+        let handle = reader.import.add(&format!("material/{key}"), &material, of_standard(&material, &[])?)?;
         Ok((key, handle))
     });
     imported.collect()
@@ -45,11 +45,9 @@ fn color(map: &MaterialMap, factor: &MaterialMap, slot: &TextureSlot, default: C
 
 impl Reader<'_, '_> {
     fn material(&mut self, written: &ufbx::Material) -> Result<Material> {
-        let (pbr, mut material) = (&written.pbr, Material::default());
-        material.base_color_map = self.slot(&pbr.base_color, false)?;
-        material.emissive_map = self.slot(&pbr.emission_color, false)?;
-        material.normal_map = self.slot(&pbr.normal_map, true)?;
-        material.occlusion_map = self.slot(&pbr.ambient_occlusion, true)?;
+        let pbr = &written.pbr;
+        let (base_map, emissive_map) = (self.slot(&pbr.base_color, false)?, self.slot(&pbr.emission_color, false)?);
+        let (normal_map, occlusion_map) = (self.slot(&pbr.normal_map, true)?, self.slot(&pbr.ambient_occlusion, true)?);
         let opacity = written.element.props.find_prop("Opacity").map_or(1.0, |prop| prop.value_vec4.x as f32);
         let mut alpha = value(&pbr.opacity, opacity);
         // Some exporters write 0 where they mean opaque, and nobody models what cannot be seen.
@@ -58,28 +56,30 @@ impl Reader<'_, '_> {
             self.import.warn(unsupported("model", format!("an opacity of 0 for `{name}`, which is taken as opaque")));
             alpha = 1.0;
         }
-        material.base_color = color(&pbr.base_color, &pbr.base_factor, &material.base_color_map, material.base_color);
-        material.base_color.a = within(alpha, 0.0, 1.0);
-        material.emissive = color(&pbr.emission_color, &pbr.emission_factor, &material.emissive_map, Color::BLACK);
-        material.metallic = value(&pbr.metalness, 0.0).min(1.0);
-        material.roughness = value(&pbr.roughness, material.roughness).min(1.0);
-        material.double_sided = written.features.double_sided.enabled;
-
         let file = |map: &MaterialMap| map.texture.as_ref().map(|texture| texture.file_index);
         let see_through = file(&pbr.opacity).or(file(&pbr.transmission_color));
-        if alpha < 1.0 || see_through.is_some() && see_through == file(&pbr.base_color) {
-            material.alpha_mode = AlphaMode::Blend;
-        }
+        let blends = alpha < 1.0 || see_through.is_some() && see_through == file(&pbr.base_color);
         let packed = self.metal_rough(&pbr.roughness, &pbr.metalness)?;
-        if !packed.texture.is_none() {
-            material.metallic_roughness_map = packed;
-            material.roughness = file(&pbr.roughness).map_or(material.roughness, |_| 1.0);
-            material.metallic = file(&pbr.metalness).map_or(material.metallic, |_| 1.0);
-        }
+        let factor = |map, default| match file(map) {
+            Some(_) if !packed.texture.is_none() => 1.0,
+            _ => value(map, default).min(1.0),
+        };
         if see_through.is_some() && see_through != file(&pbr.base_color) {
             self.import.warn(unsupported("model", "a separate map for opacity, which is left out"));
         }
-        Ok(material)
+        let base_color = color(&pbr.base_color, &pbr.base_factor, &base_map, Color::rgb(0.8, 0.8, 0.8));
+        Ok(Material::default()
+            .with_base_color(base_color.with_alpha(within(alpha, 0.0, 1.0)))
+            .with_emissive(color(&pbr.emission_color, &pbr.emission_factor, &emissive_map, Color::BLACK))
+            .with_metallic(factor(&pbr.metalness, 0.0))
+            .with_roughness(factor(&pbr.roughness, 0.5))
+            .with_base_color_map(base_map)
+            .with_emissive_map(emissive_map)
+            .with_normal_map(normal_map)
+            .with_occlusion_map(occlusion_map)
+            .with_metallic_roughness_map(packed)
+            .with_alpha_mode(if blends { AlphaMode::Blend } else { AlphaMode::Opaque })
+            .with_double_sided(written.features.double_sided.enabled))
     }
 
     fn slot(&mut self, map: &MaterialMap, linear: bool) -> Result<TextureSlot> {

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{Document, FORMAT, buffers::read_uri, extension, position};
 use crate::{
     Node,
-    import::{Import, image, unsupported},
+    import::{Import, image, material::of_standard, unsupported},
 };
 
 /// A material that has been added to the import.
@@ -38,9 +38,9 @@ pub fn import_all(import: &mut Import, document: &Document) -> Result<Vec<Import
         let names = Vec::from_iter(layers.layers.keys());
         let add_layers = || reader.import.add(&format!("layers/{key}"), &layers, json!({}));
         let related = (!names.is_empty()).then(add_layers).transpose()?;
-        let handle = reader.import.add(&format!("material/{key}"), &material, json!({ "layers": names }))?;
+        let handle = reader.import.add(&format!("material/{key}"), &material, of_standard(&material, &names)?)?;
         reader.import.relate("layers", Vec::from_iter(related.map(Handle::guid)));
-        imported.push(Imported { key, handle, normal_uv_set: material.normal_map.uv_set });
+        imported.push(Imported { key, handle, normal_uv_set: material.texture("normalMap").uv_set });
     }
     reader.cook_textures()?;
     Ok(imported)
@@ -58,36 +58,35 @@ struct Reader<'a, 'b> {
 
 impl Reader<'_, '_> {
     fn material(&mut self, node: &Node) -> Result<Material> {
+        let color = |parts: [f32; 4]| Color::from(parts.map(|part| part.clamp(0.0, f32::MAX)));
         let mut material = fallback();
         if let Some(pbr) = node.get("pbrMetallicRoughness") {
-            material.base_color = pbr.or("baseColorFactor", [1.0; 4])?.into();
-            material.metallic = pbr.or("metallicFactor", 1.0f32)?.clamp(0.0, 1.0);
-            material.roughness = pbr.or("roughnessFactor", 1.0f32)?.clamp(0.0, 1.0);
-            material.base_color_map = self.slot(pbr.get("baseColorTexture"), false)?;
-            material.metallic_roughness_map = self.slot(pbr.get("metallicRoughnessTexture"), true)?;
-        }
-        if let Some(old) = extension(node, "KHR_materials_pbrSpecularGlossiness")
-            && node.get("pbrMetallicRoughness").is_none()
-        {
-            material.base_color = old.or("diffuseFactor", [1.0; 4])?.into();
-            material.base_color_map = self.slot(old.get("diffuseTexture"), false)?;
-            (material.metallic, material.roughness) = (0.0, 1.0 - old.or("glossinessFactor", 1.0f32)?.clamp(0.0, 1.0));
+            material = material
+                .with_base_color(color(pbr.or("baseColorFactor", [1.0; 4])?))
+                .with_metallic(pbr.or("metallicFactor", 1.0f32)?.clamp(0.0, 1.0))
+                .with_roughness(pbr.or("roughnessFactor", 1.0f32)?.clamp(0.0, 1.0))
+                .with_base_color_map(self.slot(pbr.get("baseColorTexture"), false)?)
+                .with_metallic_roughness_map(self.slot(pbr.get("metallicRoughnessTexture"), true)?);
+        } else if let Some(old) = extension(node, "KHR_materials_pbrSpecularGlossiness") {
+            material = material
+                .with_base_color(color(old.or("diffuseFactor", [1.0; 4])?))
+                .with_base_color_map(self.slot(old.get("diffuseTexture"), false)?)
+                .with_metallic(0.0)
+                .with_roughness(1.0 - old.or("glossinessFactor", 1.0f32)?.clamp(0.0, 1.0));
         }
         let strength = extension(node, "KHR_materials_emissive_strength").map(|node| node.or("emissiveStrength", 1.0));
         let strength: f32 = strength.transpose()?.unwrap_or(1.0);
         let [red, green, blue] = node.or("emissiveFactor", [0.0; 3])?.map(|part| part * strength);
-        material.emissive = Color::rgb(red, green, blue);
-        material.emissive_map = self.slot(node.get("emissiveTexture"), false)?;
-        material.normal_map = self.slot(node.get("normalTexture"), true)?;
-        material.occlusion_map = self.slot(node.get("occlusionTexture"), true)?;
-        if let Some(mode) = node.get("alphaMode") {
-            let modes = [("OPAQUE", AlphaMode::Opaque), ("MASK", AlphaMode::Mask), ("BLEND", AlphaMode::Blend)];
-            material.alpha_mode = mode.choice(&modes)?;
-        }
-        material.alpha_cutoff = node.or("alphaCutoff", 0.5)?;
-        material.double_sided = node.or("doubleSided", false)?;
-        material.unlit = extension(node, "KHR_materials_unlit").is_some();
-        Ok(material)
+        let modes = [("OPAQUE", AlphaMode::Opaque), ("MASK", AlphaMode::Mask), ("BLEND", AlphaMode::Blend)];
+        Ok(material
+            .with_emissive(color([red, green, blue, 1.0]))
+            .with_emissive_map(self.slot(node.get("emissiveTexture"), false)?)
+            .with_normal_map(self.slot(node.get("normalTexture"), true)?)
+            .with_occlusion_map(self.slot(node.get("occlusionTexture"), true)?)
+            .with_alpha_mode(node.get("alphaMode").map_or(Ok(AlphaMode::Opaque), |mode| mode.choice(&modes))?)
+            .with_alpha_cutoff(node.or("alphaCutoff", 0.5f32)?.max(0.0))
+            .with_double_sided(node.or("doubleSided", false)?)
+            .with_unlit(extension(node, "KHR_materials_unlit").is_some()))
     }
 
     /// Every member of the material extensions that the base has no place for.

@@ -1,0 +1,61 @@
+//! Has naga check the composed module, and leads its errors back to the game's files.
+//!
+//! Invariant: what passes needs no optional feature, and fits WebGPU's default limits.
+
+use std::{error::Error as _, iter::successors, panic::catch_unwind};
+
+use naga::{
+    Binding, ShaderStage, Span, TypeInner,
+    valid::{Capabilities, ValidationError, ValidationFlags, Validator},
+};
+use oriel_core::{Error, Place, Result, codes};
+
+use crate::{
+    compose::Scope,
+    invalid,
+    output::{Output, Spot},
+    stages::{GAME_LOCATIONS, Stages},
+};
+
+/// What naga found wrong: why, where from the most exact place to the least, and in which stage.
+struct Fault(String, Vec<Span>, Option<ShaderStage>);
+
+pub fn validate(output: &Output, scope: &Scope, stages: &Stages) -> Result<()> {
+    let (text, own) = (output.text.as_str(), &scope.modules[0]);
+    let crashed = |_| Error::from(codes::ImporterCrashed { reason: "naga panicked".into() }).in_file(&own.name);
+    let Err(Fault(reason, spans, stage)) = catch_unwind(|| check(text)).map_err(crashed)? else { return Ok(()) };
+    let of_stage = || if stage? == ShaderStage::Vertex { stages.vertex } else { Some(stages.fragment) };
+    let mut spots = spans.iter().filter_map(|span| output.spot(span.to_range()?.start));
+    let reason = scope.unspell(&reason);
+    Err(match spots.next().or_else(of_stage) {
+        Some(Spot { module, token, wanted }) => {
+            scope.modules[module].invalid(token, wanted.map_or(reason.clone(), |wanted| format!("{wanted} ({reason})")))
+        }
+        None => invalid(reason, &Place { file: own.name.clone(), ..Place::default() }),
+    })
+}
+
+fn check(text: &str) -> Result<(), Fault> {
+    let module = naga::front::wgsl::parse_str(text).map_err(|error| {
+        let notes = error.notes().map(|note| format!("; {note}"));
+        Fault(error.message().to_owned() + &notes.collect::<String>(), error.labels().map(|it| it.0).collect(), None)
+    })?;
+    let carried = module.types.iter().find_map(|(_, ty)| match &ty.inner {
+        TypeInner::Struct { members, .. } if ty.name.as_deref() == Some("Carried") => Some(members),
+        _ => None,
+    });
+    for member in carried.into_iter().flatten().filter(|it| it.name.as_ref().is_some_and(|it| it.starts_with("own"))) {
+        if let Some(Binding::Location { location: location @ GAME_LOCATIONS.., .. }) = member.binding {
+            return Err(Fault(format!("it has location {location}"), Vec::new(), Some(ShaderStage::Vertex)));
+        }
+    }
+    Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map(drop).map_err(|error| {
+        let inner = error.as_inner();
+        // The outer links of the chain only number the function and the expression.
+        let chain: Vec<_> = successors(inner.source(), |&cause| cause.source()).map(ToString::to_string).collect();
+        let reason = chain.last().cloned().unwrap_or_else(|| inner.to_string());
+        let mut spans: Vec<_> = error.spans().map(|span| span.0).collect();
+        spans.reverse();
+        Fault(reason, spans, if let ValidationError::EntryPoint { stage, .. } = inner { Some(*stage) } else { None })
+    })
+}
