@@ -5,7 +5,10 @@
 use std::{error::Error as _, iter::successors, panic::catch_unwind};
 
 use naga::{
-    Binding, ShaderStage, Span, TypeInner,
+    Binding, Function, Module, ShaderStage, Span, TypeInner,
+    common::wgsl::TypeContext,
+    front::Typifier,
+    proc::ResolveContext,
     valid::{Capabilities, ValidationError, ValidationFlags, Validator},
 };
 use oriel_core::{Error, Place, Result, codes};
@@ -53,9 +56,27 @@ fn check(text: &str) -> Result<(), Fault> {
         let inner = error.as_inner();
         // The outer links of the chain only number the function and the expression.
         let chain: Vec<_> = successors(inner.source(), |&cause| cause.source()).map(ToString::to_string).collect();
-        let reason = chain.last().cloned().unwrap_or_else(|| inner.to_string());
+        let mut reason = chain.last().cloned().unwrap_or_else(|| inner.to_string());
+        if let ValidationError::Function { handle, .. } = inner {
+            for (span, label) in error.spans() {
+                let Some((_, number)) = label.split_once("Expression ") else { continue };
+                let quoted = span.to_range().and_then(|range| text.get(range)).unwrap_or_default();
+                let ty = type_of(&module, &module.functions[*handle], number).map(|ty| format!(" ({ty})"));
+                reason = reason.replace(number, &format!("`{}`{}", quoted.trim(), ty.unwrap_or_default()));
+            }
+        }
         let mut spans: Vec<_> = error.spans().map(|span| span.0).collect();
         spans.reverse();
         Fault(reason, spans, if let ValidationError::EntryPoint { stage, .. } = inner { Some(*stage) } else { None })
     })
+}
+
+/// The type of the expression that naga's messages call `number`, such as `[9]`. For a place, that of its value.
+fn type_of(module: &Module, function: &Function, number: &str) -> Option<String> {
+    let (expression, _) = function.expressions.iter().find(|(handle, _)| format!("{handle:?}") == number)?;
+    let (mut types, names) = (Typifier::new(), module.to_ctx());
+    let context = ResolveContext::with_locals(module, &function.local_variables, &function.arguments);
+    types.grow(expression, &function.expressions, &context).ok()?;
+    let stored = types.get(expression, &module.types).pointer_base_type();
+    Some(names.type_resolution_to_string(stored.as_ref().unwrap_or(&types[expression])))
 }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use half::f16;
 use image::{ImageFormat, Rgb, Rgb32FImage, RgbImage};
 use oriel_assets::{Equirect, Material, TexelFormat, Texture, TextureShape, Wrap};
-use oriel_core::{Code, Color, json};
+use oriel_core::{Code, json};
 
 use crate::support::*;
 
