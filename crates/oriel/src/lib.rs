@@ -5,13 +5,14 @@
 
 mod ecs;
 
-pub use oriel_app::{App, AppSettings, AppState, Content, Recording};
+pub use oriel_app::{App, AppSettings, AppState, Content, Recording, install_script, script};
 pub use oriel_assets::{
     Artifact, AssetRow, Digest, Equirect, Evidence, Freshness, MaterialValue, MeshPart, Progress, Sampler,
     TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot, Topology, VertexAttribute, Wrap,
 };
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{InputEvent, PlayerInput};
+pub use oriel_script::{dispose_script, set_script_limits};
 pub use serde;
 #[cfg(not(target_arch = "wasm32"))]
 pub use {

@@ -2,7 +2,7 @@
 
 use oriel_assets::{Audio, IesProfile, Material, Mesh, Texture, Topology};
 use oriel_core::{
-    Code, Color, json,
+    Code, json,
     math::{Vec3, vec2},
 };
 

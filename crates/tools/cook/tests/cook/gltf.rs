@@ -2,7 +2,7 @@
 
 use oriel_assets::{Material, Mesh, MeshPart, Scene, TexelFormat, Texture, Topology, Wrap};
 use oriel_core::{
-    Code, Color, json,
+    Code, json,
     math::{Mat4, Vec3, Vec4, vec2, vec3, vec4},
 };
 

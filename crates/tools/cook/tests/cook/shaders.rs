@@ -28,7 +28,7 @@ fn an_error_names_the_games_file_and_line_and_speaks_of_its_names() {
         ("body.wgsl", edit(BODY, "tint.rgb", "tint"), 5, "vec4"),
         ("body.wgsl", edit(BODY, "default_surface(in)", "Surface()"), 4, "may gain members"),
         ("body.wgsl", edit(BODY, "in.uv", "in.uvs"), 5, "uvs"),
-        ("body.wgsl", edit(BODY, "return surface", "return in"), 6, "oriel::Surface"),
+        ("body.wgsl", edit(BODY, "return surface", "return in.normal"), 6, "oriel::Surface"),
         ("body.wgsl", edit(BODY, "Fragment)", "Fragment, more: f32)"), 3, "must be `fn surface("),
         ("body.wgsl", edit(BODY, "nested */", "nested"), 4, "never closed"),
         ("lib/noise.wgsl", edit(NOISE, "* GAIN", "* GAINS"), 3, "`GAINS`"),
