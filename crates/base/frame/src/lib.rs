@@ -4,6 +4,7 @@
 
 pub mod channels;
 mod receipt;
+pub mod sight;
 mod stream;
 
 pub use receipt::{FrameReceipt, FrameStats, PassTime, Readback, Stage};

@@ -65,4 +65,6 @@ pub struct PassTime {
 pub enum Readback {
     /// Its width and height as little-endian `u32`, then sRGB with straight alpha, top row first.
     Picture,
+    /// The last one that a survey drew, as [`crate::sight::Samples`].
+    Layer(crate::sight::Layer),
 }

@@ -68,8 +68,8 @@ pub(crate) struct Stage {
     pub arrived: Arrivals,
     /// Whether it has had all that it needs to start.
     ready: bool,
+    pub spawner: Spawner,
     plugins: Plugins,
-    spawner: Spawner,
     loader: Loader,
 }
 

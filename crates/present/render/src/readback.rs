@@ -13,6 +13,7 @@ impl Renderer {
                 let Picture { width, height, rgba } = self.picture().await?;
                 Ok([&width.to_le_bytes()[..], &height.to_le_bytes(), &rgba].concat())
             }
+            Readback::Layer(layer) => self.layer(layer).await,
         }
     }
 }

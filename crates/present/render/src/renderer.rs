@@ -10,13 +10,16 @@ use std::{
 
 use oriel_assets::Source;
 use oriel_core::{Error, Result, codes};
-use oriel_frame::{Frame, FrameReceipt, Header, PassTime, Stage};
+use oriel_frame::{
+    Frame, FrameReceipt, Header, PassTime, Stage,
+    sight::{Layer, SURVEY},
+};
 use oriel_gpu::{AdapterInfo, Census, Completion, Features, Gpu, LIMITS, MaybeSend, Output, Pass, Submission};
 
 use crate::{
     HdrPicture, Picture,
     graph::Compiled,
-    passes::environment::Ambient,
+    passes::{Inputs, environment::Ambient, survey::Surveyor},
     picture::Kept,
     recipe::Recipe,
     scene::{Scene, invalid_frame},
@@ -42,6 +45,7 @@ pub struct Renderer {
     /// The pass that scatters changed rows, kept for its memory.
     upload: Pass,
     kept: Option<Kept>,
+    surveyor: Surveyor,
     occlusion: bool,
     /// The number of the last frame received.
     last: u64,
@@ -90,6 +94,7 @@ impl Renderer {
             signature: Vec::new(),
             upload: Pass::Compute { name: "upload", dispatches: Vec::new() },
             kept: None,
+            surveyor: Surveyor::default(),
             occlusion: true,
             last: 0,
             in_step: false,
@@ -106,6 +111,7 @@ impl Renderer {
         let submission = match self.apply(frame, &mut receipt.errors) {
             Some(header) if self.gpu.fault().is_none() => {
                 self.scene.assets.settle(&self.gpu, header.exact, &mut receipt).await;
+                receipt.errors.extend(self.surveyor.prepare(&self.gpu, &self.scene).await.err());
                 self.render(header, &mut receipt)
             }
             _ => self.gpu.submit([]),
@@ -136,6 +142,11 @@ impl Renderer {
     /// The linear luminance of the last exact frame.
     pub async fn hdr(&mut self) -> Result<HdrPicture> {
         self.kept()?.hdr(&self.gpu).await
+    }
+
+    /// The last of this layer that a survey drew.
+    pub(crate) async fn layer(&mut self, layer: Layer) -> Result<Vec<u8>> {
+        self.surveyor.read(&self.gpu, layer).await
     }
 
     /// The adapter in use.
@@ -189,7 +200,10 @@ impl Renderer {
             }
             // Nothing would ever take the scene's changes from it.
             header if self.gpu.fault().is_some() => Ok(Some(header)),
-            header => self.scene.apply(&frame, errors).map(|()| Some(header)),
+            header => {
+                self.surveyor.asked = frame.value(SURVEY)?.filter(|_| header.exact).unwrap_or_default();
+                self.scene.apply(&frame, errors).map(|()| Some(header))
+            }
         });
         let header = applied.map_err(|error| errors.push(error)).ok().flatten();
         self.in_step = header.is_some();
@@ -215,7 +229,11 @@ impl Renderer {
         }
         let passes = if drawn { &self.graph.passes[..] } else { &[] };
         receipt.stats.draws = passes.iter().map(Pass::draws).sum();
-        self.gpu.submit([&self.upload, &bake].into_iter().chain(passes))
+        let (gpu, scene, ambient, views) = (&self.gpu, &self.scene, &self.ambient, &self.views);
+        let last = views.last().zip(scene.views.last()).filter(|_| drawn);
+        let seen = last.map(|(state, view)| (Inputs { scene, ambient, view: &state.uniform, size }, view));
+        let survey = self.surveyor.passes(gpu, seen, &mut receipt.errors);
+        gpu.submit([&self.upload, &bake].into_iter().chain(passes).chain(&survey))
     }
 
     /// Brings the graph and the views up to date.

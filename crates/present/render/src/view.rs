@@ -8,14 +8,14 @@ use std::f32::consts::PI;
 use bytemuck::{Pod, Zeroable};
 use oriel_core::{
     Color, Result, codes,
-    math::{Mat4, Vec3, Vec4, cos, sin, tan, vec4},
+    math::{Mat3, Mat4, Vec3, Vec4, cos, sin, tan, vec4},
 };
 use oriel_frame::channels::{Lens, View};
 use oriel_gpu::{Buffer, BufferUsages, Gpu, TextureFormat};
 
 use crate::{
     passes::{blend::Blended, clusters::Grid, cull::Culling, depth_desc},
-    scene::{MAX_SUNS, Scene},
+    scene::{MAX_SUNS, Scene, plan::Run},
 };
 
 /// The state of one view, kept for as long as its id is.
@@ -61,9 +61,10 @@ struct Uniform {
 
 /// A view's geometry for a picture of some size.
 pub struct Frustum {
+    eye: Vec3,
     clip_from_eye: Mat4,
     /// A point `p` of eye space is inside when `plane.dot(p.extend(1.0)) >= 0.0` for all of them.
-    pub planes: [Vec4; 6],
+    planes: [Vec4; 6],
     half_size: [f32; 2],
 }
 
@@ -103,7 +104,16 @@ impl Frustum {
         let lens = Mat4::from_cols(Vec4::X / half_size[0], Vec4::Y / half_size[1], z, w).transpose();
         let clip_from_eye = lens * Mat4::from_quat(view.rotation.normalize().inverse());
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_eye.row(row));
-        Self { clip_from_eye, planes: [w + x, w - x, w + y, w - y, w - z, z], half_size }
+        Self { eye: view.position, clip_from_eye, planes: [w + x, w - x, w + y, w - y, w - z, z], half_size }
+    }
+
+    /// The middle, in eye space, of a run's part under this transform, unless all of it is outside.
+    pub fn centre_of(&self, run: &Run, [x, y, z, position]: [Vec3; 4]) -> Option<Vec3> {
+        let axes = Mat3::from_cols(x, y, z);
+        let centre = axes * run.centre + (position - self.eye);
+        let reach = |normal| axes.mul_transpose_vec3(normal).abs().dot(run.extents);
+        let is_inside = |plane: &Vec4| plane.dot(centre.extend(1.0)) + reach(plane.truncate()) >= 0.0;
+        (run.is_unbounded() || self.planes.iter().all(is_inside)).then_some(centre)
     }
 }
 

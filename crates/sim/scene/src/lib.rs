@@ -20,9 +20,9 @@ pub use self::{
     components::*,
     motion::interpolate,
     propagate::propagate,
-    publish::{Mirror, Publisher, Shown},
+    publish::{Mirror, Observer, Occupant, Publisher, Shown, view_of},
     spawn::Spawner,
-    tree::Hierarchy,
+    tree::{Hierarchy, add_descendants, lineage},
 };
 
 /// Adds the scene's components and rules, and the assets of a catalog.

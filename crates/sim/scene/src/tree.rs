@@ -76,12 +76,12 @@ pub(crate) fn find_among<I: Iterator<Item = Entity>>(
 }
 
 /// An entity, then its ancestors.
-pub(crate) fn lineage(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
+pub fn lineage(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
     std::iter::successors(Some(entity), |&entity| world.try_get::<ChildOf>(entity).map(|parent| parent.0))
 }
 
 /// Appends the descendants of the entities in `list`, each once.
-pub(crate) fn add_descendants(world: &World, list: &mut Vec<Entity>) {
+pub fn add_descendants(world: &World, list: &mut Vec<Entity>) {
     list.sort_unstable();
     list.dedup();
     let (given, mut next) = (list.len(), 0);

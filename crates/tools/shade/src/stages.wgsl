@@ -39,6 +39,7 @@ fn varyings_of(in: Vertex) -> Varyings {
 fn fragment_of(in: Varyings) -> Fragment {
     let normal = front_normal(in.position, in.normal, current_front);
     let frame = tangent_frame(in.position, normal, in.tangent, in.uvs.xy) * side_of(current_front);
+    shaded_normal = frame[2];
     return Fragment(
         in.position + view.eye,
         in.model_position,

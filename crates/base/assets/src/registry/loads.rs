@@ -105,7 +105,7 @@ impl Registry {
 
     fn expect(&mut self, guid: Guid) {
         self.loads.expected.push_back(guid);
-        self.closure([(guid, true)]).into_iter().for_each(|guid| self.fetch(guid));
+        self.with_dependencies(guid).into_iter().for_each(|guid| self.fetch(guid));
     }
 
     /// Undoes [`Self::follow`].
@@ -222,7 +222,7 @@ impl Registry {
         if !guids.iter().any(|guid| self.loads.slots.contains_key(guid)) {
             return;
         }
-        let reaches = |root: &Guid| self.closure([(*root, true)]).iter().any(|guid| guids.contains(guid));
+        let reaches = |root: &Guid| self.with_dependencies(*root).iter().any(|guid| guids.contains(guid));
         let failed: Vec<_> =
             self.loads.slots.keys().copied().filter(|&it| self.has_failed(it)).filter(reaches).collect();
         let asked = self.loads.wishes.iter().filter(|(_, wish)| wish.is_deep()).map(|(&guid, _)| guid);

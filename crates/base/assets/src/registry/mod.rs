@@ -119,7 +119,7 @@ impl Registry {
 
     /// Announces that an asset has a new version, and fetches it if it is wanted. A load that failed is tried again.
     pub fn invalidate(&mut self, guid: Guid) {
-        let deep = self.closure([(guid, true)]).into_iter().filter(|&guid| self.has_failed(guid));
+        let deep = self.with_dependencies(guid).into_iter().filter(|&guid| self.has_failed(guid));
         self.renew(deep.chain([guid]).collect());
     }
 
@@ -171,6 +171,11 @@ impl Registry {
     /// The scenes that have a new version since the last call.
     pub fn take_edited_scenes(&mut self) -> BTreeSet<Guid> {
         std::mem::take(&mut self.edited_scenes)
+    }
+
+    /// An asset, after all that it depends on.
+    pub fn with_dependencies(&self, guid: Guid) -> Vec<Guid> {
+        self.closure([(guid, true)])
     }
 
     fn dependencies(&self, guid: Guid) -> &[Guid] {

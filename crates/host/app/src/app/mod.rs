@@ -4,10 +4,11 @@
 
 mod content;
 mod picture;
+mod sight;
 mod time;
 mod worlds;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use oriel_core::{Error, Result, codes};
 use oriel_ecs::{FixedTime, Resource, World};
@@ -35,6 +36,9 @@ pub struct App {
     /// Whether queued commands are being run.
     obeying: bool,
     publisher: Publisher,
+    asked: sight::Asked,
+    /// The renderer's latest error for each asset that it has named.
+    complaints: BTreeMap<String, Error>,
     errors: Vec<Error>,
     last_error: Option<Error>,
     listeners: Vec<Listener>,
@@ -107,6 +111,8 @@ impl App {
             replaying,
             obeying: false,
             publisher,
+            asked: Default::default(),
+            complaints: BTreeMap::new(),
             errors,
             last_error,
             listeners,

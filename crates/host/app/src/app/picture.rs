@@ -4,7 +4,7 @@ use oriel_core::Result;
 use oriel_frame::FrameReceipt;
 use oriel_scene::Shown;
 
-use super::App;
+use super::{App, sight::Asked};
 use crate::Content;
 
 impl App {
@@ -25,13 +25,15 @@ impl App {
         if self.stages.iter().any(|stage| stage.mirror.as_ref().is_some_and(|it| it.is_stale(&stage.world))) {
             self.start_over();
         }
+        let Asked { layers, world, subject } = std::mem::take(&mut self.asked);
         let shown = self.stages.iter_mut().map(|stage| Shown {
             drawn: stage.policy.drawn,
             gives_camera: stage.name == self.camera_world,
+            subject: if stage.name == world { &subject } else { &[] },
             world: &mut stage.world,
             mirror: &mut stage.mirror,
         });
-        let frame = self.publisher.publish(buffer, self.turn.viewport, exact, shown);
+        let frame = self.publisher.publish(buffer, self.turn.viewport, exact, layers, shown);
         self.gather_errors();
         frame
     }
@@ -39,7 +41,11 @@ impl App {
     /// Takes in the renderer's news.
     #[doc(hidden)]
     pub fn receive(&mut self, receipt: &FrameReceipt) {
-        receipt.errors.iter().for_each(|error| self.report(error.clone()));
+        for error in &receipt.errors {
+            let asset = ["asset", "file"].iter().find_map(|key| error.detail.get(*key)?.as_str());
+            self.complaints.extend(asset.map(|asset| (asset.into(), error.clone())));
+            self.report(error.clone());
+        }
         if receipt.needs_baseline {
             self.start_over();
         }

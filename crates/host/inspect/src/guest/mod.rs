@@ -20,6 +20,7 @@ use oriel_core::{Code, Error, Map, Result, Value, codes};
 use oriel_ecs::{World, WorldId};
 use serde::{Deserialize, Serialize};
 
+pub use self::sight::VIEWS;
 use crate::{Arguments, Signature};
 
 /// What a tool asks of a game. Bytes may follow it in its packet.
@@ -46,6 +47,7 @@ pub struct Guest {
     installed: Vec<(u64, Removal)>,
     /// Whether a failure paused it, so that a fix resumes it.
     stalled: bool,
+    sight: sight::Sight,
 }
 
 type Removal = Box<dyn FnOnce(&mut Guest) -> Result<()>>;
@@ -88,8 +90,8 @@ pub async fn run(frames: FrameLoop) -> Result<Outcome> {
     if frames.launch.followed.is_none() {
         return frames.play().await;
     }
-    let (bytes, identities, owner, installed, stalled) = Default::default();
-    let mut guest = Guest { frames, bytes, seen: App::MAIN.into(), identities, owner, installed, stalled };
+    let (bytes, identities, owner, installed, stalled, sight) = Default::default();
+    let mut guest = Guest { frames, bytes, seen: App::MAIN.into(), identities, owner, installed, stalled, sight };
     let served = guest.serve().await;
     guest.frames.finish(served.map(|()| (None, Vec::new())))
 }

@@ -5,7 +5,7 @@
 //!
 //! Invariant: they are sorted again only when the view, the plan or one of them has changed.
 
-use oriel_core::math::{Mat3, Vec3, Vec4};
+use oriel_core::math::Vec3;
 use oriel_frame::channels::View;
 use oriel_gpu::{Buffer, BufferUsages, Bundle, Call, Draw, Gpu};
 
@@ -69,12 +69,7 @@ impl Blended {
         let ahead = view.rotation * Vec3::NEG_Z;
         for (number, run) in (0..).zip(runs) {
             for &slot in &instances.groups[run.group as usize].slots {
-                let [x, y, z, position] = instances.transforms.rows()[slot as usize];
-                let axes = Mat3::from_cols(x, y, z);
-                let centre = axes * run.centre + (position - view.position);
-                let reach = |normal| axes.mul_transpose_vec3(normal).abs().dot(run.extents);
-                let is_inside = |plane: &Vec4| plane.dot(centre.extend(1.0)) + reach(plane.truncate()) >= 0.0;
-                if run.is_unbounded() || frustum.planes.iter().all(is_inside) {
+                if let Some(centre) = frustum.centre_of(run, instances.transforms.rows()[slot as usize]) {
                     let batch = run.batch - plan.solid_batches as u32;
                     self.items.push(Item {
                         order: plan.batches[run.batch as usize].style.order,

@@ -72,6 +72,19 @@ impl<'a> Shading<'a> {
     }
 
     pub fn draw(&mut self, graph: &Graph, style: &Style, list: (Buffer, u64), call: Call) -> Draw {
+        self.draw_as(graph, style, list, call, 0, |raster| raster)
+    }
+
+    /// Like [`Self::draw`], with more bits in its variant and a last word on its pipeline.
+    pub fn draw_as(
+        &mut self,
+        graph: &Graph,
+        style: &Style,
+        list: (Buffer, u64),
+        call: Call,
+        bits: u32,
+        adjust: impl FnOnce(Raster) -> Raster,
+    ) -> Draw {
         let (shader, entries, count) = match style.shader {
             Some(shader) => (shader, GAME_ENTRIES, 3),
             None if style.is_detailed() => (SHADER, ["vertex_detailed", "fragment_detailed"], 3),
@@ -79,10 +92,10 @@ impl<'a> Shading<'a> {
         };
         let mut groups = vec![self.lighting.clone()];
         groups.extend((style.is_detailed() && style.maps[0].is_some()).then(|| self.maps(graph.gpu, &style.maps)));
-        let [vertex, fragment] = entries.map(|name| shader.entry(name).variant(style.variant()));
+        let [vertex, fragment] = entries.map(|name| shader.entry(name).variant(style.variant() | bits));
         let (buffers, vertices) = streams(self.inputs.scene, list, count);
         let raster = Raster::new(vertex, Some(fragment), graph.formats(Some(self.color), Some(self.depth)));
-        let pipeline = graph.gpu.render_pipeline(state::styled(Raster { buffers, ..raster }, style), &groups);
+        let pipeline = graph.gpu.render_pipeline(adjust(state::styled(Raster { buffers, ..raster }, style)), &groups);
         Draw { pipeline, groups, vertices, call }
     }
 

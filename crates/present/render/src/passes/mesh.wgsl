@@ -112,7 +112,7 @@ fn shade_factors(pixel: vec2f, position: vec3f, normal: vec3f, factors: Factors,
 @fragment
 fn fragment_plain(in: Plain, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let normal = front_normal(in.position, in.normal, front) * side_of(front);
-    return shade_factors(in.pixel.xy, in.position, normal, factors_of(in.ids), 1.0);
+    return sighted(shade_factors(in.pixel.xy, in.position, normal, factors_of(in.ids), 1.0), in.ids.x, in.pixel.z);
 }
 
 // A normal map gives its direction. Any other gives a factor, which its strength draws from white.
@@ -146,5 +146,6 @@ fn fragment_detailed(in: Detailed, @builtin(front_facing) front: bool) -> @locat
         let bent = read_map(in.ids, NORMAL_MAP, in.normal_uv, normal_maps, normal_sampler).xyz;
         normal = unit(tangent_frame(in.position, normal, in.tangent, in.normal_uv) * bent);
     }
-    return shade_factors(in.pixel.xy, in.position, normal * side_of(front), factors, open);
+    let color = shade_factors(in.pixel.xy, in.position, normal * side_of(front), factors, open);
+    return sighted(color, in.ids.x, in.pixel.z);
 }

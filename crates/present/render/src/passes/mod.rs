@@ -18,6 +18,7 @@ pub mod ordered;
 pub mod pyramid;
 pub mod sky;
 pub mod state;
+pub mod survey;
 pub mod tonemap;
 
 use oriel_gpu::{Binding, Buffer, Call, Draw, Gpu, Raster, ShaderStages, TextureDesc, TextureFormat, TextureUsages};

@@ -117,6 +117,12 @@ impl Style {
         maps.chain(flags).enumerate().map(|(bit, set)| u32::from(set) << bit).sum()
     }
 
+    /// The same faces, with nothing that could leave out a fragment.
+    pub fn bare(&self) -> Self {
+        let state = PassState { blend: AlphaMode::Opaque, unlit: true, ..self.state };
+        Self { state, shader: None, colors: false, maps: Maps::default(), ..*self }
+    }
+
     /// Whether it reads more of a vertex than its position and normal.
     pub fn is_detailed(&self) -> bool {
         self.shader.is_some() || self.colors || self.maps.iter().flatten().any(|map| map.pool.is_some())

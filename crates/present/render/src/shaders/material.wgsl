@@ -11,6 +11,8 @@ const COLORS = 13u;
 const NORMALS = 14u;
 const TANGENTS = 15u;
 const OWN_VALUES = 16u;
+// From this bit on: 0 for colour, 1 for a sample of a survey, or 2 plus the `Cover` that such a sample is marked with.
+const SURVEY = 24u;
 
 fn has(bit: u32) -> bool {
     return ((VARIANT >> bit) & 1u) != 0u;
@@ -150,10 +152,28 @@ fn premultiplied(light: vec3f, alpha: f32) -> vec4f {
     return vec4f(clamp(light, vec3f(), vec3f(BRIGHTEST)) * coverage, coverage);
 }
 
+// The normal that this fragment was lit by.
+var<private> shaded_normal: vec3f;
+
 fn shade(surface: MetalRough, emissive: vec3f, alpha: f32, cutoff: f32, pixel: vec2f) -> vec4f {
     cut_out(alpha, cutoff);
+    shaded_normal = surface.normal;
     if has(UNLIT) {
         return premultiplied(surface.color, alpha);
     }
     return premultiplied(reflected(surface, pixel) + emissive, alpha);
+}
+
+// What a fragment writes: its colour or, in a survey, a `Sample`.
+fn sighted(color: vec4f, slot: u32, depth: f32) -> vec4f {
+    let survey = VARIANT >> SURVEY;
+    if survey == 0u {
+        return color;
+    }
+    let light = max(color.r, max(color.g, color.b));
+    if has(BLEND) && max(light, color.a) < 1.0 / 255.0 {
+        discard;
+    }
+    let detail = select(survey - 2u, pack4x8unorm(vec4f(shaded_normal * 0.5 + 0.5, 0.0)), survey == 1u);
+    return vec4f(f32(slot + 1u), depth, f32(detail), light);
 }

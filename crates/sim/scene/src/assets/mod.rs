@@ -146,6 +146,11 @@ impl Assets {
     }
 
     #[doc(hidden)]
+    pub fn known(&self) -> &Registry {
+        &self.registry
+    }
+
+    #[doc(hidden)]
     pub fn registry(&mut self) -> &mut Registry {
         &mut self.registry
     }

@@ -74,6 +74,15 @@ impl Meshes {
         self.failed.values().next()
     }
 
+    pub fn failure_of(&self, entity: Entity) -> Option<&Error> {
+        self.failed.get(&entity)
+    }
+
+    /// Every entity that has had a `MeshRenderer` since it was last described, with its slots.
+    pub fn all_slots(&self) -> impl Iterator<Item = (Entity, &[u32])> {
+        self.records.iter().map(|record| (record.entity, self.slots(record.entity)))
+    }
+
     /// The entities whose slots may have changed in the last frame.
     pub fn refreshed(&self) -> &[Entity] {
         &self.dirty

@@ -9,6 +9,7 @@ mod looks;
 mod meshes;
 mod models;
 mod slots;
+mod survey;
 mod values;
 mod view;
 mod watch;
@@ -17,20 +18,27 @@ use oriel_core::{
     Error, Guid, Result,
     math::{Affine3A, Vec3},
 };
-use oriel_ecs::{Time, World};
+use oriel_ecs::{Entity, Time, World};
 use oriel_frame::{
     FrameWriter, Header,
     channels::{
         self, Environment, InstanceRow, NamedNumbers, ParameterOverride, PointLightRow, Sun, TransformRow, View,
     },
+    sight::{self, Layer, Survey},
 };
 
 use self::{lights::Lights, meshes::Meshes, models::Models, slots::Slots, values::Values, view::Eye, watch::Watch};
+pub use self::{
+    survey::{Observer, Occupant},
+    view::view_of,
+};
 use crate::{Assets, motion::Poses};
 
 /// Makes the frames of one picture, which any number of Worlds share.
 #[derive(Default)]
 pub struct Publisher {
+    /// Takes the place of the game's camera.
+    pub observer: Option<Observer>,
     frame: u64,
     /// None when the next frame must be a baseline.
     out: Option<Outbox>,
@@ -46,6 +54,8 @@ pub struct Shown<'a> {
     pub drawn: bool,
     /// Whether the picture is seen through its camera.
     pub gives_camera: bool,
+    /// Those of its entities that the frame's survey is about.
+    pub subject: &'a [Entity],
 }
 
 /// What the renderer has been told of one World.
@@ -101,22 +111,32 @@ impl Publisher {
         buffer: Vec<u8>,
         size: [u32; 2],
         exact: bool,
+        layers: Vec<Layer>,
         worlds: impl Iterator<Item = Shown<'a>>,
     ) -> Result<Vec<u8>> {
         let baseline = self.out.is_none();
         let out = self.out.get_or_insert_default();
-        for Shown { world, mirror, drawn, gives_camera } in worlds {
+        let mut survey = Survey { layers, subject: Vec::new() };
+        for Shown { world, mirror, drawn, gives_camera, subject } in worlds {
             let mirror = match mirror {
                 Some(mirror) => mirror,
                 None => {
                     mirror.insert(Mirror { epoch: world.epoch(), eye: Eye::new(world)?, drawn: None, gone: Vec::new() })
                 }
             };
-            mirror.describe(world, drawn, gives_camera, out)?;
+            mirror.describe(world, drawn, gives_camera, self.observer, out)?;
+            survey
+                .subject
+                .extend(mirror.meshes().into_iter().flat_map(|it| subject.iter().flat_map(|&one| it.slots(one))));
             out.errors.drain(..).for_each(|error| world.report(error));
         }
         self.frame += 1;
-        Ok(out.write(FrameWriter::new(buffer, Header { frame: self.frame, baseline, exact, size })))
+        let mut frame = FrameWriter::new(buffer, Header { frame: self.frame, baseline, exact, size });
+        if !survey.layers.is_empty() {
+            survey.subject.sort_unstable();
+            frame.value(sight::SURVEY, &survey);
+        }
+        Ok(out.write(frame))
     }
 }
 
@@ -132,7 +152,28 @@ impl Mirror {
         self.eye.lacking().or_else(drawn)
     }
 
-    fn describe(&mut self, world: &mut World, drawn: bool, gives_camera: bool, out: &mut Outbox) -> Result<()> {
+    /// Each entity with the slots that it is drawn in, a row of its `Instances` to each.
+    pub fn slots(&self) -> impl Iterator<Item = (Entity, &[u32])> {
+        self.meshes().into_iter().flat_map(Meshes::all_slots)
+    }
+
+    /// Why the renderer could not be told of this entity's mesh.
+    pub fn failure_of(&self, entity: Entity) -> Option<&Error> {
+        self.meshes()?.failure_of(entity)
+    }
+
+    fn meshes(&self) -> Option<&Meshes> {
+        self.drawn.as_ref().map(|(_, meshes, ..)| meshes)
+    }
+
+    fn describe(
+        &mut self,
+        world: &mut World,
+        drawn: bool,
+        gives_camera: bool,
+        observer: Option<Observer>,
+        out: &mut Outbox,
+    ) -> Result<()> {
         if world.poison().is_none() {
             crate::propagate(world)?;
         }
@@ -153,7 +194,7 @@ impl Mirror {
         }
 
         let poses = Poses::new(world)?;
-        self.eye.describe(poses, gives_camera, out);
+        self.eye.describe(poses, gives_camera, observer, out);
         if let Some((watch, meshes, lights, values)) = &mut self.drawn {
             let touched = watch.gather(world);
             meshes.describe(poses, touched, &renewed, registry, out);

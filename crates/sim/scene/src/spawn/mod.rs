@@ -14,7 +14,7 @@ use std::{
 };
 
 use oriel_assets::Scene;
-use oriel_core::{Guid, Handle, Result};
+use oriel_core::{Error, Guid, Handle, Result};
 use oriel_ecs::{Changed, Entity, QueryState, RemovedState, World};
 
 use crate::{Assets, SceneInstance};
@@ -27,7 +27,7 @@ pub struct Spawner {
     removed: RemovedState<SceneInstance>,
     waiting: BTreeSet<Entity>,
     /// Instances that did not spawn. An edit to any scene may be the cure.
-    failed: BTreeSet<Entity>,
+    failed: BTreeMap<Entity, Error>,
     /// By the entity that holds each. The first scene has none.
     records: BTreeMap<Option<Entity>, Record>,
     edited: BTreeSet<Guid>,
@@ -59,6 +59,11 @@ impl Spawner {
     /// Whether the first scene is in the World, or there is none.
     pub fn has_first(&self) -> bool {
         self.first.is_none()
+    }
+
+    /// Why this entity's scene did not spawn.
+    pub fn failure_of(&self, entity: Entity) -> Option<&Error> {
+        self.failed.get(&entity)
     }
 
     /// Spawns the next waiting scene, or follows the next edit: false if there is none, pending if it has not
@@ -94,8 +99,8 @@ impl Spawner {
                 }
                 // What it showed before stays.
                 Err(error) => {
-                    world.report(error);
-                    self.failed.insert(entity);
+                    world.report(error.clone());
+                    self.failed.insert(entity, error);
                 }
             }
             return Poll::Ready(Ok(true));
@@ -110,7 +115,8 @@ impl Spawner {
             self.failed.remove(&entity);
         }
         let edited = world.resource_mut::<Assets>()?.registry().take_edited_scenes();
-        for entity in self.failed.extract_if(.., |_| !edited.is_empty()) {
+        let retried = if edited.is_empty() { BTreeMap::new() } else { std::mem::take(&mut self.failed) };
+        for entity in retried.into_keys() {
             world.get_mut::<SceneInstance>(entity).into_iter().for_each(|instance| instance.spawned = Handle::NONE);
         }
         self.edited.extend(edited);

@@ -7,6 +7,7 @@ mod hosts;
 mod project;
 mod render;
 mod run;
+mod sight;
 mod support;
 mod upkeep;
 #[cfg(unix)]

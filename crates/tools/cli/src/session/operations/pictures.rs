@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use oriel_core::{Result, Value, codes, json};
-use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
+use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments, guest};
 use oriel_native::write_png;
 use oriel_render::Picture;
 
@@ -22,6 +22,10 @@ arguments!(Shot {
     out: Option<PathBuf> = Parameter::option("PNG", Kind::Path),
     /// Its size in pixels, if not the viewport's.
     size: Option<[u32; 2]> = Parameter::option("WxH", Kind::Size(LARGEST_SIDE)),
+    /// What it shows in place of colour.
+    view: Option<String> = Parameter::option("VIEW", Kind::Choice(guest::VIEWS)),
+    /// Draws a box and a name on each of the 32 largest things, and lists them as `labels`.
+    labels: bool = Parameter::flag(),
 });
 
 arguments!(Filmstrip {
@@ -46,7 +50,7 @@ pub fn operations() -> Vec<Operation<Session>> {
         Operation::new("shot", "Saves a picture of the game as it is now, once all of its assets are there.", shot)
             .with_description(
                 "Time does not move. The reply has the `picture`'s path, its `width` and `height`, the `tick`, and new \
-                 `errors`.",
+                 `errors`. A picture of depth also has the `distances` that white and the darkest grey stand for.",
             )
             .with_example("oriel shot --out now.png --size 640x360"),
         Operation::new("filmstrip", "Runs ticks, and saves evenly spaced frames of them in one picture.", filmstrip)
@@ -70,7 +74,8 @@ impl Session {
 }
 
 fn shot(session: &Session, shot: Shot) -> Result<Reply> {
-    let (mut reply, picture) = session.picture(json!({ "size": shot.size }))?;
+    let (mut reply, picture) =
+        session.picture(json!({ "size": shot.size, "view": shot.view, "labels": shot.labels, "keep": true }))?;
     let mut canvas = Canvas(picture);
     for (label, &color) in reply["labels"].as_array().into_iter().flatten().zip(PALETTE.iter().cycle()) {
         let area @ [left, top, ..] = [0, 1, 2, 3].map(|at| label["box"][at].as_i64().unwrap_or_default());

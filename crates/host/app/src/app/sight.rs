@@ -1,0 +1,60 @@
+//! What a tool that looks at an App needs. None of it changes a World.
+
+use oriel_core::{Error, Result};
+use oriel_ecs::Entity;
+use oriel_frame::{channels::View, sight::Layer};
+use oriel_scene::{Observer, Occupant};
+
+use super::App;
+
+/// What the next frame is to survey.
+#[derive(Default)]
+pub(super) struct Asked {
+    pub layers: Vec<Layer>,
+    pub world: String,
+    pub subject: Vec<Entity>,
+}
+
+#[doc(hidden)]
+impl App {
+    /// The camera that pictures are seen through in place of the game's, if there is one.
+    pub fn observer(&mut self) -> &mut Option<Observer> {
+        &mut self.publisher.observer
+    }
+
+    /// What a frame would now be seen through.
+    pub fn view(&mut self) -> Result<View> {
+        let (observer, name) = (self.publisher.observer, self.camera_world.clone());
+        oriel_scene::view_of(self.named_world_mut(&name)?, observer)
+    }
+
+    /// Has the next frame, which must be exact, draw these layers. `subject` are entities of `world`.
+    pub fn survey(&mut self, layers: &[Layer], world: &str, subject: Vec<Entity>) {
+        self.asked = Asked { layers: layers.into(), world: world.into(), subject };
+    }
+
+    /// What the last frame had in each slot.
+    pub fn occupants(&self) -> Vec<Occupant> {
+        let mut all = Vec::new();
+        for (world, stage) in (0..).zip(&self.stages) {
+            for (entity, slots) in stage.mirror.iter().flat_map(|mirror| mirror.slots()) {
+                for (row, &slot) in (0..).zip(slots) {
+                    all.resize(all.len().max(slot as usize + 1), Occupant::default());
+                    all[slot as usize] = Occupant { world, entity, row };
+                }
+            }
+        }
+        all
+    }
+
+    /// Why an entity's scene did not spawn, or why the renderer could not be told of its mesh.
+    pub fn failure_of(&self, world: &str, entity: Entity) -> Option<&Error> {
+        let stage = self.stages.iter().find(|stage| stage.name == world)?;
+        stage.spawner.failure_of(entity).or_else(|| stage.mirror.as_ref()?.failure_of(entity))
+    }
+
+    /// What the renderer last had to say against the asset with this path.
+    pub fn complaint(&self, asset: &str) -> Option<&Error> {
+        self.complaints.get(asset)
+    }
+}
