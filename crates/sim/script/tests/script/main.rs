@@ -1,7 +1,9 @@
-//! Scripts in QuickJS, through an App. What a script can check by itself is in `web/tests/scripts`, which a browser
+//! Scripts in QuickJS, through an App. What a script can check by itself is in `web/suite`, which a browser
 //! runs too.
 
 mod failures;
+mod kernels;
+mod reload;
 #[path = "../../../../host/app/tests/app/shelf.rs"]
 #[allow(dead_code)]
 mod shelf;
@@ -43,6 +45,23 @@ impl Game {
     fn start(source: &str) -> Result<Self> {
         let mut game = Self::of(&[(Script::GAME, source)], Shelf::new([]))?;
         block_on(game.app.settle()).map(|()| game)
+    }
+
+    /// Saves a script that links, and gives what was reported as the game took it on.
+    fn save(&mut self, path: &str, text: &str) -> Result<Vec<Error>> {
+        self.cook(path, text).and_then(|()| self.take_on())
+    }
+
+    fn cook(&mut self, path: &str, text: &str) -> Result<()> {
+        write(self.folder.path(), path, text);
+        Linker::new(self.folder.path()).file(Path::new(path)).map(|script| _ = self.shelf.put(path, &script))
+    }
+
+    fn take_on(&mut self) -> Result<Vec<Error>> {
+        block_on(self.app.refresh_content())?;
+        block_on(self.app.settle())?;
+        self.app.start()?;
+        Ok(self.app.take_errors())
     }
 
     /// As a session steps.
@@ -105,5 +124,26 @@ export default function game(scope: Scope): void {
     assert!(turned.abs_diff_eq(oriel_core::math::Quat::from_rotation_y(1.5), 1e-5), "{turned}");
     let schemas = oriel_script::schemas(&Linker::new(game.folder.path()).file(Path::new(Script::GAME))?)?;
     assert_eq!(schemas, [world.declaration(world.component_id("Spin")?).schema().clone()]);
+    Ok(())
+}
+
+#[test]
+fn the_suite_passes_with_one_hash_on_any_number_of_threads() -> Result<()> {
+    let files = fs::read_dir(Path::new(ROOT).join("web/suite")).unwrap().map(|entry| entry.unwrap());
+    let named = |file: fs::DirEntry| (format!("src/{}", file.file_name().display()), fs::read_to_string(file.path()));
+    let files: Vec<_> = files.map(named).collect();
+    let files: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_deref().unwrap())).collect();
+    let run = |threads| {
+        let mut game = Game::of(&files, Shelf::new([]))?;
+        game.app.world_mut()?.set_threads(threads);
+        game.step(1)?;
+        game.app.input(0, oriel_input::InputEvent::Press(oriel_input::Key::KeyD));
+        game.step(9)?;
+        assert_eq!(game.app.take_errors(), []);
+        assert!(matches!(&game.log()[..], [line] if line.ends_with("tests passed")));
+        Ok::<_, Error>((game.app.hash(), game.app.world()?.threads_started()))
+    };
+    let (alone, shared) = (run(1)?, run(3)?);
+    assert_eq!((alone.0, alone.1, shared.1), (shared.0, 0, 2));
     Ok(())
 }
