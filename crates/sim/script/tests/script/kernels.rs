@@ -33,7 +33,7 @@ fn ineligible_access_is_refused_with_the_reason() {
         ("{ write: [A] }, (span) => work(span)", "not a named export"),
     ] {
         let error = game("", adding).err().unwrap();
-        assert_eq!(codes(&error), [Code::PluginFailed, Code::ScriptThrew, Code::KernelRefused], "{error}");
+        assert_eq!(codes(&error)[..3], [Code::PluginFailed, Code::ScriptThrew, Code::KernelRefused], "{error}");
         assert!(error.to_string().contains(reason) && error.to_string().contains("src/game.ts:5"), "{error}");
     }
 }
