@@ -7,7 +7,7 @@ mod ecs;
 
 pub use oriel_app::{App, AppSettings, AppState, Content, Recording, install_script, script};
 pub use oriel_assets::{
-    Artifact, AssetRow, Digest, Equirect, Evidence, Freshness, MaterialValue, MeshPart, Progress, Sampler,
+    Artifact, AssetRow, Digest, Equirect, Evidence, Freshness, MaterialValue, MeshPart, Progress, Sampler, Script,
     TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot, Topology, VertexAttribute, Wrap,
 };
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};

@@ -90,13 +90,16 @@ impl Scope<'_> {
     pub fn unspell(&self, message: &str) -> String {
         let words = message.split_inclusive(|c| !is_letter(c)).map(|piece| {
             let word = piece.trim_end_matches(|c| !is_letter(c));
+            // naga's own sentences have words such as "Vertex" too.
+            let is_type = self.public.find("struct", word).is_some() && !piece.ends_with(' ');
             let written = without_prefix(word)
                 .map(String::from)
                 .or_else(|| parameters::unspell(self.declaration, word))
-                .or_else(|| self.public.find("struct", word).map(|_| format!("oriel::{word}")));
+                .or_else(|| is_type.then(|| format!("oriel::{word}")));
             written.map_or(piece.into(), |written| written + &piece[word.len()..])
         });
-        words.collect()
+        let paths = self.declaration.parameters.iter().map(|parameter| format!("material::{}", parameter.name));
+        paths.fold(words.collect(), |text: String, path| text.replace(&format!("{path}()"), &path))
     }
 }
 

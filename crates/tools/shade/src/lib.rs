@@ -100,7 +100,9 @@ fn gather(path: &str, read: &mut dyn FnMut(&str) -> Result<File>) -> Result<Vec<
         for index in 0..modules[next].imports.len() {
             let import = &modules[next].imports[index];
             let (path, place) = (beside(&paths[next], &import.path), modules[next].place(import.token));
-            let found = add(&mut modules, &mut paths, path).map_err(|error| error.at(&place))?;
+            let missing = Error::from(codes::ReferenceMissing { reference: import.path.clone() });
+            let found = add(&mut modules, &mut paths, path)
+                .map_err(|error| if error.code == missing.code { missing } else { error }.at(&place))?;
             modules[next].imports[index].module = found;
         }
         next += 1;

@@ -4,6 +4,7 @@ mod assets;
 mod command_line;
 mod docs;
 mod hosts;
+mod materials;
 mod project;
 mod render;
 mod run;
