@@ -12,6 +12,7 @@ pub use oriel_assets::{
 };
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{InputEvent, PlayerInput};
+pub use oriel_script::{PackEntry, Packs, packs};
 pub use oriel_script::{dispose_script, set_script_limits};
 pub use serde;
 #[cfg(not(target_arch = "wasm32"))]

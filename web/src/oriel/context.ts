@@ -2,6 +2,7 @@
 import * as engine from './generated/functions.js';
 import { FixedTime, Time } from './generated/types.js';
 import { counts } from './memory.js';
+import { assets, packs } from './packs.js';
 import { layoutOf, NO_ENTITY, type Resource } from './types.js';
 import { viewOf } from './views.js';
 import { commands, world } from './world.js';
@@ -67,7 +68,9 @@ export const context = Object.freeze({
   /** Keyboard and mouse: the first player's, unless another is named. It is frozen for the length of an update. */
   input: engine.input,
   random: { stream: (name: string): Stream => new Stream(name) },
-  assets: engine.assets,
+  assets,
+  /** Recipes for assets, and their instances. */
+  packs,
   /** Plugins that are assets. */
   scripts: engine.scripts,
   /** The App that runs this World. What it is asked happens once the update is over. */

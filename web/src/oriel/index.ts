@@ -5,6 +5,7 @@ export type { Context, KernelContext, Stream } from './context.js';
 export * from './generated/types.js';
 export { Color, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4 } from './math.js';
 export type { NumberArray } from './memory.js';
+export type { NewAsset, PackData, PackEntry } from './packs.js';
 export type { Query, Row, Terms } from './query.js';
 export { type Failure, OrielError } from './realm.js';
 export type { Scope } from './scope.js';

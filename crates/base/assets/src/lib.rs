@@ -11,6 +11,7 @@ mod kinds;
 mod loader;
 mod picture;
 mod registry;
+pub mod shading;
 pub mod texels;
 mod vertices;
 pub mod written;
@@ -23,6 +24,6 @@ pub use kinds::*;
 pub use loader::{AssetRef, Loader, Payload, Reading, Source};
 pub use picture::decode_image;
 pub use registry::{
-    Artifact, AssetRow, Decoder, Evidence, Freshness, LoadState, Progress, Registry, RowChange, RowNews,
+    Artifact, AssetRow, Decoder, Evidence, Freshness, LoadState, Package, Progress, Registry, RowChange, RowNews,
 };
 pub use vertices::{Corners, MeshOutline, VertexAttribute, VertexPatch};

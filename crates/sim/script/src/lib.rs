@@ -9,6 +9,7 @@ mod engine;
 mod kernel;
 mod manifest;
 mod once;
+mod packs;
 mod program;
 mod running;
 mod scripts;
@@ -19,6 +20,7 @@ pub use self::{
     context::Context,
     engine::{Js, Limits},
     once::{evaluate, run, schemas},
+    packs::{PackEntry, Packs, packs, run_pack},
     scripts::{checkpoint, dispose_script, install_script, script, script_memory, set_script_limits},
     typescript::typescript,
 };

@@ -7,10 +7,9 @@ use std::{
     path::Path,
 };
 
-use oriel_assets::{AssetRef, BuiltinMesh, Catalog, Digest, Mesh, Row, check_cooked};
-use oriel_core::{Asset, Error, Guid, Map, Result, Value, math::Vec3, schema::Schema};
+use oriel_assets::{Artifact, AssetRef, BuiltinMesh, Catalog, Evidence, Freshness, Mesh, Row, check_cooked};
+use oriel_core::{Asset, Error, Result, schema::Schema};
 use rayon::prelude::*;
-use serde::Serialize;
 
 use crate::{
     Schemas,
@@ -20,79 +19,6 @@ use crate::{
     import::Run,
     source::{SourceFile, Sources},
 };
-
-/// One asset, or one source that has none yet.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Evidence {
-    /// Its path in the catalog.
-    pub path: String,
-    /// None for a source that has no sidecar yet.
-    pub guid: Option<Guid>,
-    /// None for a source that has never cooked.
-    pub kind: Option<String>,
-    /// Its source's path under `assets/`. None for a built-in asset.
-    pub source: Option<String>,
-    /// Whether the catalog has its source as it is now.
-    pub freshness: Freshness,
-    /// Why it would be cooked, if it is stale, or else why it last was.
-    pub reason: String,
-    /// Whether its cooked bytes are sound.
-    pub artifact: Artifact,
-    /// Why it failed to cook, or failed its check.
-    pub problems: Vec<Error>,
-    /// What its importer left out.
-    pub warnings: Vec<Error>,
-    /// The hash of its cooked bytes.
-    pub digest: Option<Digest>,
-    /// The other files that its source read.
-    pub inputs: Vec<String>,
-    /// The assets that it names, by path.
-    pub dependencies: Vec<String>,
-    /// The assets that name it.
-    pub dependents: Vec<String>,
-    /// A model's animation clips.
-    pub clips: Vec<String>,
-    /// A model's or a mesh's extent along each axis, in metres.
-    pub size: Option<[f32; 3]>,
-    /// The catalog's facts about it.
-    pub facts: Map<String, Value>,
-}
-
-/// How an asset stands to its source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Freshness {
-    /// It is built in.
-    NotNeeded,
-    /// Its source has not been cooked.
-    NotCooked,
-    /// It is out of date, and a cook is running.
-    Cooking,
-    /// Cooking would change nothing.
-    Current,
-    /// Its source, or something that it was made from, has changed or gone.
-    Stale,
-    /// Its source has never cooked, and failed last time.
-    Failed,
-    /// Its source fails, and the catalog has the last version that did not.
-    LastKnownGood,
-    /// Telling would take building the game.
-    #[default]
-    Unknown,
-}
-
-/// Whether an asset's cooked bytes have its length and digest, and decode.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Artifact {
-    /// They were not read, or their kind is not known.
-    #[default]
-    NotChecked,
-    /// They do.
-    Passed,
-    /// They do not.
-    Failed,
-}
 
 /// Describes every asset of a project in the order of their paths, then the built-in ones. `builtin` are the engine's
 /// component schemas. `verify` also reads and checks all cooked bytes.
@@ -120,11 +46,17 @@ pub fn evidence_verifying(
 pub fn evidence_of_files(out: &Path, catalog: &Catalog) -> Vec<Evidence> {
     let cache = Cache::in_folder(out).with_ledger();
     let sources = catalog.rows().filter(|row| row.origin.key.is_empty()).map(|row| {
-        let (path, reason) = (row.path.clone(), "it was asked for".into());
-        let inputs = inputs(&cache, &path);
-        (path.clone(), Evidence { path, freshness: Freshness::Current, reason, inputs, ..Evidence::default() })
+        let mut evidence = standing(&row.path, Freshness::Current, "it was asked for".into());
+        evidence.inputs = inputs(&cache, &row.path);
+        (row.path.clone(), evidence)
     });
     describe(&cache, catalog, sources.collect(), |_| true)
+}
+
+fn standing(path: &str, freshness: Freshness, reason: String) -> Evidence {
+    let mut evidence = Evidence::default();
+    (evidence.path, evidence.freshness, evidence.reason) = (path.into(), freshness, reason);
+    evidence
 }
 
 fn inputs(cache: &Cache, path: &str) -> Vec<String> {
@@ -140,27 +72,14 @@ fn describe(
 ) -> Vec<Evidence> {
     let builtin = BuiltinMesh::ALL.map(|mesh| (mesh.handle().guid(), mesh.name()));
     let paths: BTreeMap<_, _> = catalog.rows().map(|row| (row.guid, row.path.as_str())).chain(builtin).collect();
-    let named = |guids: &[Guid]| guids.iter().filter_map(|guid| paths.get(guid)).map(|&path| path.into()).collect();
     let mut users = BTreeMap::<_, Vec<_>>::new();
     for row in catalog.rows() {
         row.dependencies.iter().for_each(|&guid| users.entry(guid).or_default().push(row.path.clone()));
     }
-    let orphan = Evidence { freshness: Freshness::Stale, reason: "its source is gone".into(), ..Evidence::default() };
+    let orphan = standing("", Freshness::Stale, "its source is gone".into());
     let rows = Vec::from_iter(catalog.rows()).into_par_iter().map(|row| {
-        let corner = |end: &str| serde_json::from_value::<Vec3>(row.facts.get("bounds")?[end].clone()).ok();
-        let mut evidence = Evidence {
-            path: row.path.clone(),
-            guid: Some(row.guid),
-            kind: Some(row.kind.clone()),
-            source: Some(row.origin.source.clone()),
-            warnings: row.origin.diagnostics.clone(),
-            digest: Some(row.digest),
-            dependencies: named(&row.dependencies),
-            clips: row.origin.relations.get("clips").map(|clips| named(clips)).unwrap_or_default(),
-            size: corner("max").zip(corner("min")).map(|(max, min)| (max - min).into()),
-            facts: row.facts.clone(),
-            ..sources.get(&row.origin.source).unwrap_or(&orphan).clone()
-        };
+        let of_source = sources.get(&row.origin.source).unwrap_or(&orphan).clone();
+        let mut evidence = of_source.with_row(row, |guid| paths.get(&guid).map(|&path| path.into()));
         if let Some(checked) = verify(row).then(|| check(cache, row)).flatten() {
             evidence.artifact = if checked.is_ok() { Artifact::Passed } else { Artifact::Failed };
             evidence.problems.extend(checked.err());
@@ -172,8 +91,9 @@ fn describe(
     all.extend(sources.into_values().filter(|source| !listed.contains(&source.path)));
     all.sort_by(|a, b| a.path.cmp(&b.path));
     all.extend(builtin.map(|(guid, name)| {
-        let (path, guid, kind) = (name.into(), Some(guid), Some(Mesh::KIND.into()));
-        Evidence { path, guid, kind, freshness: Freshness::NotNeeded, ..Evidence::default() }
+        let mut evidence = standing(name, Freshness::NotNeeded, String::new());
+        (evidence.guid, evidence.kind) = (Some(guid), Some(Mesh::KIND.into()));
+        evidence
     }));
     for evidence in &mut all {
         evidence.dependents = evidence.guid.and_then(|guid| users.remove(&guid)).unwrap_or_default();
@@ -229,16 +149,10 @@ fn judge(
         _ if problems.is_empty() => (Freshness::NotCooked, "it is new".into()),
         _ => (if listed { Freshness::LastKnownGood } else { Freshness::Failed }, entry.reason),
     };
-    Evidence {
-        path: source.path.clone(),
-        guid: (!source.id.is_none()).then(|| source.guid("")),
-        source: Some(source.path.clone()),
-        inputs: inputs(&cook.cache, &source.path),
-        freshness,
-        reason,
-        problems,
-        ..Evidence::default()
-    }
+    let mut evidence = standing(&source.path, freshness, reason);
+    (evidence.guid, evidence.source) = ((!source.id.is_none()).then(|| source.guid("")), Some(source.path.clone()));
+    (evidence.inputs, evidence.problems) = (inputs(&cook.cache, &source.path), problems);
+    evidence
 }
 
 /// None if the bytes are whole, but of a kind that cannot be decoded here.

@@ -17,13 +17,15 @@ mod source;
 use std::path::Path;
 
 use oriel_assets::Catalog;
-pub use oriel_assets::written::Node;
+pub use oriel_assets::{Artifact, Evidence, Freshness, written::Node};
 use oriel_core::{Error, Guid, Result, schema::Schema};
+pub use oriel_pack::is_prepared;
 use serde::Serialize;
 
 use crate::{cache::Cache, cook::Cook, source::Sources};
 pub use crate::{
-    evidence::{Artifact, Evidence, Freshness, evidence, evidence_of_files, evidence_verifying},
+    evidence::{evidence, evidence_of_files, evidence_verifying},
+    import::pack::prepare_pack,
     moving::move_source,
 };
 

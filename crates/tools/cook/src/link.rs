@@ -9,7 +9,7 @@ use std::{
     rc::Rc,
 };
 
-use oriel_assets::{BuiltinMesh, Cooked, Digest, Mesh, Row, TextureShape};
+use oriel_assets::{BuiltinMesh, Cooked, Digest, Mesh, Row, TextureShape, texels};
 use oriel_core::{Asset, Code, Error, Guid, Place, Result, codes, schema::Schema};
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ use crate::{
     Schemas,
     cook::{Cook, cook_alone},
     files,
-    import::{Run, confine},
+    import::{Run, confine, pack},
     source::SourceFile,
 };
 
@@ -54,7 +54,7 @@ pub struct Target {
 
 /// Components by every name that a scene may use.
 pub struct SchemaSet {
-    pub by_name: BTreeMap<String, Schema>,
+    pub by_name: Rc<BTreeMap<String, Schema>>,
     digest: Digest,
 }
 
@@ -69,7 +69,7 @@ impl SchemaSet {
     fn new(builtin: &[Schema], game: &[Schema]) -> Rc<Self> {
         let qualified = builtin.iter().map(|schema| (format!("oriel.{}", schema.name), schema.clone()));
         let plain = builtin.iter().chain(game).map(|schema| (schema.name.clone(), schema.clone()));
-        let by_name: BTreeMap<_, _> = qualified.chain(plain).collect();
+        let by_name = Rc::new(BTreeMap::from_iter(qualified.chain(plain)));
         Rc::new(Self { digest: Digest::of(&serde_json::to_vec(&by_name).expect("schemas are plain data")), by_name })
     }
 }
@@ -117,11 +117,17 @@ impl<'a, 'b> Linker<'a, 'b> {
         Ok(target.clone())
     }
 
-    /// Likewise, but the asset itself, at its last good version. The asker is cooked again when that changes.
-    pub fn load<T: Cooked>(&mut self, name: &str, place: &Place) -> Result<(Row, T)> {
-        self.asset(name, T::KIND, place)?;
+    /// Likewise, but its row, at its last good version. The asker is cooked again when its bytes change.
+    pub fn row(&mut self, name: &str, kind: &str, place: &Place) -> Result<Row> {
+        self.asset(name, kind, place)?;
         let row = self.cook.named_row(self.source, name).map_err(|error| error.at(place))?;
         self.links.loaded.insert(name.into(), row.digest);
+        Ok(row)
+    }
+
+    /// Likewise, with the asset itself.
+    pub fn load<T: Cooked>(&mut self, name: &str, place: &Place) -> Result<(Row, T)> {
+        let row = self.row(name, T::KIND, place)?;
         let asset = T::decode(&self.cook.cache.bytes(&row)?, &row.path)?;
         Ok((row, asset))
     }
@@ -173,15 +179,8 @@ impl Cook<'_> {
             return Ok(Target { guid, kind: kind.into(), ..Target::default() });
         }
         let (row, source) = (self.row(index, guid, name)?, &self.sources.list[index]);
-        let fact = |key| row.facts.get(key).and_then(|fact| fact.as_str());
-        let layers = row.facts.get("layers").and_then(|layers| layers.as_u64()).unwrap_or(1) as u32;
-        let shape = match fact("shape") {
-            Some("array") => TextureShape::Array(layers),
-            Some("volume") => TextureShape::Volume(layers),
-            Some("cube") => TextureShape::Cube,
-            _ => TextureShape::Flat,
-        };
-        let srgb = row.origin.key.is_empty() && fact("colorSpace") == Some("srgb");
+        let shape = texels::shape_in(&row.facts);
+        let srgb = row.origin.key.is_empty() && row.facts.get("colorSpace").is_some_and(|space| space == "srgb");
         let srgb_file = srgb.then(|| files::relative(from.folder(), &source.file));
         Ok(Target { guid, kind: row.kind.clone(), srgb_file, shape, compressed: source.settings.compress })
     }
@@ -231,6 +230,15 @@ impl Cook<'_> {
             let project = from.project.as_deref()?;
             let catalog = crate::cache::Cache::of_project(project).ok()?.catalog();
             return self.join(&from.root.join(&catalog.get(guid)?.origin.source)).ok();
+        }
+        // The GUIDs inside a pack are known only once it has run.
+        for index in 0..self.sources.list.len() {
+            if self.owners.contains_key(&guid) {
+                break;
+            }
+            if pack::IMPORTER.takes(&self.sources.list[index].file) {
+                drop(self.settle(index));
+            }
         }
         self.owners.get(&guid).copied()
     }

@@ -4,13 +4,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oriel_assets::{BuiltinMesh, Catalog, Row};
+use oriel_assets::{BuiltinMesh, Catalog, Row, written::scene::NESTS};
 use oriel_core::{Code, Error, Guid, Place, Result, codes};
 
 use crate::{Report, cache::Entry, cook::Cook};
-
-/// The relation of a scene to those that are spawned with it.
-pub const NESTS: &str = "nests";
 
 type Rows<'a> = BTreeMap<Guid, &'a Row>;
 

@@ -10,7 +10,7 @@ use std::{
     sync::Arc,
 };
 
-use oriel_assets::{Script, Texture, TextureShape};
+use oriel_assets::{Script, TextureShape};
 use oriel_core::{Error, Guid, Result, codes, json};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -114,16 +114,7 @@ impl SourceFile {
         if let Some(space) = root.get("colorSpace") {
             self.settings.linear = Some(space.choice(&[("srgb", false), ("linear", true)])?);
         }
-        if let Some(shape) = root.get("shape") {
-            let layers = |most| root.need("layers")?.within(1..=most);
-            self.settings.shape =
-                Some(match shape.choice(&[("flat", 0), ("array", 1), ("volume", 2), ("cube", 3)])? {
-                    0 => TextureShape::Flat,
-                    1 => TextureShape::Array(layers(Texture::MOST_LAYERS)?),
-                    2 => TextureShape::Volume(layers(2048)?),
-                    _ => TextureShape::Cube,
-                });
-        }
+        self.settings.shape = TextureShape::read(&root)?;
         if let Some(compression) = root.get("compression") {
             self.settings.compress = compression.choice(&[("none", false), ("gpu", true)])?;
         }

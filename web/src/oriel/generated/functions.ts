@@ -121,6 +121,23 @@ export const input = {
   viewport: (): Vec2 => parseVec2(call('input.viewport')),
 };
 
+export const packs = {
+  /** Adds a pack that is JSON or prepared JavaScript. */
+  admit: (name: string, source: string): unknown => parse(call('packs.admit', name, source)),
+  /** Runs a pack, and adds what it yields. */
+  generate: (pack: string, name: string, parameters: unknown): unknown => parse(call('packs.generate', pack, name, JSON.stringify(parameters))),
+  /** Takes a pack or an instance out of the catalog, unless another instance needs it. */
+  withdraw: (name: string): void => call('packs.withdraw', name),
+  /** Every pack and instance. */
+  list: (): unknown => parse(call('packs.list')),
+  /** Some packs and instances, or all. */
+  export: (names: unknown): Uint8Array => call('packs.export', JSON.stringify(names)),
+  /** Adds what `export` gave. */
+  restore: (snapshot: Uint8Array): unknown => parse(call('packs.restore', snapshot)),
+  /** Adds one asset. */
+  add: (name: string, json: string, arrays: Uint8Array): Handle => call('packs.add', name, json, arrays),
+};
+
 export const random = {
   /** From 0 up to, but not including, 1. */
   f32: (name: string): number => call('random.f32', name),

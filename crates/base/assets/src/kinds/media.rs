@@ -1,6 +1,6 @@
 //! Fonts, sound and video. Each keeps its file's own bytes, which cooking has read through, beside what it learnt.
 
-use oriel_core::Asset;
+use oriel_core::{Asset, Value, json};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -67,6 +67,15 @@ impl Asset for Font {
 
 impl Cooked for Font {
     const FORMAT: u32 = 1;
+}
+
+impl Audio {
+    /// What a catalog says of it.
+    #[doc(hidden)]
+    pub fn facts(&self) -> Value {
+        let seconds = self.frames as f64 / f64::from(self.sample_rate.max(1));
+        json!({ "seconds": seconds, "sampleRate": self.sample_rate, "channels": self.channels })
+    }
 }
 
 impl Asset for Audio {

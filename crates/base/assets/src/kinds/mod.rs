@@ -6,6 +6,7 @@ mod layers;
 pub mod material;
 mod media;
 mod mesh;
+mod pack;
 mod sampler;
 mod scene;
 mod script;
@@ -23,6 +24,7 @@ pub use self::{
     material::{AlphaMode, Material, MaterialValue, TexelChannel, TextureSlot},
     media::*,
     mesh::*,
+    pack::*,
     sampler::*,
     scene::*,
     script::*,
@@ -59,6 +61,7 @@ pub(crate) fn decode_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<Dec
         MaterialLayers,
         Mesh,
         Sampler,
+        Pack,
         Scene,
         Script,
         Skeleton,

@@ -20,7 +20,7 @@ pub use self::{
     decoders::Decoder,
     evidence::{Artifact, Evidence, Freshness},
     loads::{LoadState, Progress},
-    rows::{AssetRow, RowChange, RowNews},
+    rows::{AssetRow, Package, RowChange, RowNews},
 };
 use crate::{AssetRef, BuiltinMesh, Catalog, Cooked, Digest, Mesh, MeshOutline, Payload, Scene};
 

@@ -2,13 +2,16 @@
 //!
 //! Invariant: cooked rows and packed rows are checked together, so a change to either is taken whole or not at all.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_core::{Error, Guid, Map, Result, Value};
 use serde::Serialize;
 
 use super::Registry;
 use crate::{Catalog, Digest, Location, Origin, Row};
+
+/// Rows that were made at run time, with their bytes.
+pub type Package = Vec<(Row, Vec<u8>)>;
 
 /// One asset of the catalog.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -95,10 +98,12 @@ impl Registry {
         self.switch_to(next, |_| {})
     }
 
-    /// Replaces all the assets of a package that was made at run time, or none. An empty list withdraws it.
-    pub fn put_package(&mut self, package: &str, assets: Vec<(Row, Vec<u8>)>) -> Result<()> {
-        let others = self.catalog.rows().filter(|row| self.packed.get(&row.guid).is_none_or(|it| it.0 != package));
-        let own = assets.iter().map(|(row, bytes)| {
+    /// Replaces all the assets of some packages that were made at run time, or none. An empty list withdraws one.
+    pub fn put_packages(&mut self, packages: Vec<(String, Package)>) -> Result<()> {
+        let names = BTreeSet::from_iter(packages.iter().map(|(name, _)| name.clone()));
+        let others =
+            self.catalog.rows().filter(|row| self.packed.get(&row.guid).is_none_or(|it| !names.contains(&it.0)));
+        let own = packages.iter().flat_map(|(_, assets)| assets).map(|(row, bytes)| {
             let location = Location { pack: "run-time".into(), offset: 0, length: bytes.len() as u64 };
             Row { location, digest: Digest::of(bytes), ..row.clone() }
         });
@@ -107,12 +112,19 @@ impl Registry {
             error.with_hint("give the package's assets names that are free, and all that they need")
         })?;
         self.switch_to(next, |packed| {
-            packed.retain(|_, (owner, _)| owner != package);
-            packed.extend(assets.into_iter().map(|(row, bytes)| (row.guid, (package.into(), bytes))));
+            packed.retain(|_, (owner, _)| !names.contains(owner));
+            for (name, assets) in packages {
+                packed.extend(assets.into_iter().map(|(row, bytes)| (row.guid, (name.clone(), bytes))));
+            }
         })
     }
 
-    /// The rows and bytes that [`Self::put_package`] was last given for a package.
+    /// The bytes of an asset, if it is of such a package.
+    pub fn packed(&self, guid: Guid) -> Option<&[u8]> {
+        self.packed.get(&guid).map(|(_, bytes)| &bytes[..])
+    }
+
+    /// The rows and bytes that [`Self::put_packages`] was last given for a package.
     pub fn package(&self, package: &str) -> impl Iterator<Item = (&Row, &[u8])> {
         self.catalog.rows().filter_map(move |row| {
             self.packed.get(&row.guid).filter(|(owner, _)| owner == package).map(|(_, bytes)| (row, &bytes[..]))

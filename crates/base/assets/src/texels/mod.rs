@@ -7,6 +7,7 @@ mod astc;
 mod resample;
 
 use half::f16;
+use oriel_core::{Map, Value, json};
 
 pub use self::resample::resized;
 pub(crate) use self::resample::with_mipmaps;
@@ -48,6 +49,39 @@ pub fn drawable_size(texture: &Texture) -> [u32; 3] {
     let longest = if let TextureShape::Volume(_) = texture.shape { 2048 } else { 8192 };
     let mut sizes = (0..).map(|level| texture.level_size(level));
     sizes.find(|size| size.iter().all(|&side| side <= longest)).expect("sizes fall to 1")
+}
+
+/// What a catalog says of a texture.
+pub fn facts(texture: &Texture) -> Value {
+    let Texture { width, height, levels, format, shape, .. } = *texture;
+    let space = if format.is_srgb() { "srgb" } else { "linear" };
+    let format = match format {
+        TexelFormat::Bc7 | TexelFormat::Bc7Srgb => "bc7",
+        TexelFormat::Bc6h => "bc6h",
+        TexelFormat::Rgba16Float => "rgba16float",
+        _ => "rgba8",
+    };
+    let mut facts =
+        json!({ "width": width, "height": height, "levels": levels, "colorSpace": space, "format": format });
+    let (shape, layers) = match shape {
+        TextureShape::Flat => return facts,
+        TextureShape::Array(layers) => ("array", layers),
+        TextureShape::Cube => ("cube", 6),
+        TextureShape::Volume(layers) => ("volume", layers),
+    };
+    (facts["shape"], facts["layers"]) = (shape.into(), layers.into());
+    facts
+}
+
+/// The shape that [`facts`] tells of.
+pub fn shape_in(facts: &Map<String, Value>) -> TextureShape {
+    let layers = facts.get("layers").and_then(Value::as_u64).unwrap_or(1) as u32;
+    match facts.get("shape").and_then(Value::as_str) {
+        Some("array") => TextureShape::Array(layers),
+        Some("volume") => TextureShape::Volume(layers),
+        Some("cube") => TextureShape::Cube,
+        _ => TextureShape::Flat,
+    }
 }
 
 /// Each level of each image of a valid texture, with its size.

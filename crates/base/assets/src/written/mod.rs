@@ -4,6 +4,8 @@ mod json;
 pub mod material;
 mod node;
 mod parameters;
+pub mod scene;
+mod shape;
 
 pub use self::{
     json::{Cursor, text},

@@ -242,16 +242,16 @@ fn a_package_joins_the_catalog_whole_or_not_at_all_and_outlives_a_refresh() {
     other.put("taken", &grey(2));
     let take = |name: &str| (other.rows.borrow()[name].clone(), other.files.borrow()[name].clone());
     let (mut app, heard) = listening(&shelf);
-    assets(&mut app).registry().put_package("mod", vec![take("packed"), take("taken")]).unwrap_err();
+    assets(&mut app).registry().put_packages(vec![("mod".into(), vec![take("packed"), take("taken")])]).unwrap_err();
     assert_eq!(assets(&mut app).state(packed), LoadState::NotFound);
 
-    assets(&mut app).registry().put_package("mod", vec![take("packed")]).unwrap();
+    assets(&mut app).registry().put_packages(vec![("mod".into(), vec![take("packed")])]).unwrap();
     shelf.put("taken", &grey(3));
     refresh(&mut app);
     assert_eq!(heard(), [("packed".into(), Added), ("taken".into(), Changed)]);
     assets(&mut app).load(packed);
     assert_eq!(assets(&mut app).get(packed).unwrap().unwrap().data, [1; 4]);
     assert_eq!(assets(&mut app).list()[0].package, "mod");
-    assets(&mut app).registry().put_package("mod", Vec::new()).unwrap();
+    assets(&mut app).registry().put_packages(vec![("mod".into(), Vec::new())]).unwrap();
     assert_eq!(assets(&mut app).list().len(), 1);
 }

@@ -9,6 +9,7 @@ mod field;
 mod game;
 mod lists;
 mod names;
+mod packs;
 mod persist;
 mod sight;
 mod time;
@@ -82,7 +83,11 @@ impl GuestOperation {
 /// Every operation that runs in the game.
 pub fn operations() -> Vec<GuestOperation> {
     let groups = [time::operations, lists::operations, entities::operations, edit::operations, sight::operations];
-    groups.into_iter().chain([game::operations, persist::operations]).flat_map(|group| group()).collect()
+    groups
+        .into_iter()
+        .chain([game::operations, packs::operations, persist::operations])
+        .flat_map(|group| group())
+        .collect()
 }
 
 /// Runs a game to its end: by itself or, if a tool follows it, as that tool asks.

@@ -7,6 +7,7 @@ mod commands;
 mod direct;
 mod fields;
 mod input;
+mod packs;
 mod random;
 mod realm;
 mod rows;
@@ -27,6 +28,7 @@ pub(crate) const GROUPS: &[Group] = &[
     direct::GROUP,
     fields::GROUP,
     input::GROUP,
+    packs::GROUP,
     random::GROUP,
     realm::GROUP,
     rows::GROUP,

@@ -3,11 +3,15 @@
 use std::path::Path;
 
 use oriel_assets::{Catalog, Row};
-use oriel_core::{Guid, Map, Result, Value, json};
+use oriel_cook::{Evidence, Freshness};
+use oriel_core::{Guid, Result, Value, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments, page};
 
-use super::cook::{cook, schemas_for, settle};
-use crate::{Context, Project, files, game::Game};
+use super::{
+    cook::{schemas_for, settle},
+    upkeep::{find, in_full, lines},
+};
+use crate::{Context, Project, files};
 
 arguments!(Inspect {
     /// A source file, or an asset of the project: its GUID, or its path under `assets/`.
@@ -19,14 +23,15 @@ arguments!(Inspect {
 pub fn inspect() -> Operation<Context> {
     Operation::new("asset inspect", "Says what an asset is, and what it holds.", command)
         .with_description(
-            "A file needs no project. The reply has `guid`, `kind`, `path`, `bytes`, `warnings` and the list `contains`; for a model \
-             also `triangles`, `animations` and `bounds`, and for an image `width` and `height`.",
+            "A file needs no project. The reply has what `asset verify` says of one asset, `bytes`, the list `contains`, and \
+             its facts: for a model `triangles`, `animations` and `bounds`, for an image `width` and `height`, and for a \
+             material `layers` and `passes`, with their digests.",
         )
         .with_example("oriel asset inspect models/Fox.glb")
 }
 
 fn command(context: &Context, Inspect { asset, cursor }: Inspect) -> Result<Reply> {
-    let (catalog, guid) = match (files::canonical(Path::new(&asset)), context.project()) {
+    let (catalog, evidence) = match (files::canonical(Path::new(&asset)), context.project()) {
         (Ok(file), _) => match source_of_project(&file)? {
             // Its GUID is the one in its sidecar, by which the project's scenes know it.
             Some((project, path)) => in_project(context, &project, &path).or_else(|_| alone(context, &asset))?,
@@ -36,7 +41,7 @@ fn command(context: &Context, Inspect { asset, cursor }: Inspect) -> Result<Repl
         (Err(_), Err(no_project)) if Guid::parse(&asset).is_some() => return Err(no_project),
         (Err(no_file), Err(_)) => return Err(no_file),
     };
-    Ok(describe(&catalog, catalog.get(guid).expect("it came from this catalog"), cursor))
+    Ok(describe(&catalog, evidence, cursor))
 }
 
 /// The project whose `assets/` holds this file, and the file's path from there.
@@ -47,37 +52,51 @@ fn source_of_project(file: &Path) -> Result<Option<(Project, String)>> {
     Ok(Some((Project::open(&folder)?, parts.join("/"))))
 }
 
-fn in_project(context: &Context, project: &Project, name: &str) -> Result<(Catalog, Guid)> {
-    cook(context, &Game::new(project, false), false)?;
+/// Cooks first. A source that fails is told of by its last good version, if it has one.
+fn in_project(context: &Context, project: &Project, name: &str) -> Result<(Catalog, Evidence)> {
+    let of_game = Default::default();
+    let schemas = schemas_for(context, &project.root.join("oriel.toml"), &of_game)?;
+    let builtin = schemas.builtin.clone();
+    oriel_cook::cook_project(&project.root, schemas, false, &|_, _| {})?;
     let catalog = project.catalog()?;
-    let guid = catalog.find(name)?.guid;
-    Ok((catalog, guid))
+    let row = catalog.find(name).ok();
+    let all = oriel_cook::evidence_verifying(&project.root, builtin, |other| Some(other) == row)?;
+    let mut evidence = find(&all, name)?.clone();
+    match evidence.freshness {
+        Freshness::Failed => return Err(evidence.problems.swap_remove(0)),
+        // It has just been checked against the game's components.
+        Freshness::Unknown => evidence.freshness = Freshness::Current,
+        _ => {}
+    }
+    Ok((catalog, evidence))
 }
 
-fn alone(context: &Context, file: &str) -> Result<(Catalog, Guid)> {
+fn alone(context: &Context, file: &str) -> Result<(Catalog, Evidence)> {
     let (file, scratch, of_game) = (Path::new(file), files::scratch()?, Default::default());
     let (catalog, guids, report) =
         oriel_cook::cook_files(&[file], scratch.path(), schemas_for(context, file, &of_game)?)?;
-    settle(report).map(|_| (catalog, guids[0]))
+    settle(report)?;
+    let evidence = find(&oriel_cook::evidence_of_files(scratch.path(), &catalog), &guids[0].to_string())?.clone();
+    Ok((catalog, evidence))
 }
 
-fn describe(catalog: &Catalog, row: &Row, cursor: usize) -> Reply {
-    let brief = |row: &Row| json!({ "guid": row.guid, "kind": row.kind, "path": row.path });
-    let prefix = format!("{}#", row.path);
+fn describe(catalog: &Catalog, mut evidence: Evidence, cursor: usize) -> Reply {
+    let prefix = format!("{}#", evidence.path);
     let parts: Vec<&Row> = catalog.rows().filter(|part| part.path.starts_with(&prefix)).collect();
-    let bytes = row.location.length + parts.iter().map(|part| part.location.length).sum::<u64>();
+    let own = catalog.find_path(&evidence.path);
+    let bytes: u64 = parts.iter().chain(&own).map(|part| part.location.length).sum();
 
-    let mut fields: Map<String, Value> = serde_json::from_value(brief(row)).expect("it is an object");
+    let (facts, mut fields) = (std::mem::take(&mut evidence.facts), in_full(&evidence));
+    fields.shift_remove("facts");
     fields.insert("bytes".into(), bytes.into());
-    fields.extend(row.facts.clone());
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-    let mut lines: Vec<String> = fields.iter().map(|(key, value)| format!("{key:12}{}", plain(value))).collect();
+    fields.extend(facts);
+    let mut lines = lines(&fields);
 
-    let contains = page(parts.iter().map(|part| brief(part)), cursor);
+    let brief = |row: &&Row| json!({ "guid": row.guid, "kind": row.kind, "path": row.path });
+    let contains = page(parts.iter().map(brief), cursor);
     let shown = parts.iter().skip(cursor).take(contains["items"].as_array().map_or(0, Vec::len));
     lines.extend(shown.map(|part| format!("  {:16}{}  {}", part.kind, part.guid, part.path)));
     lines.extend(contains["next"].as_u64().map(|next| format!("  … and more, with `--cursor {next}`")));
     fields.insert("contains".into(), contains);
-    fields.insert("warnings".into(), json!(row.origin.diagnostics));
-    Reply { value: fields.into(), text: lines.join("\n") }
+    Reply { value: Value::Object(fields), text: lines.join("\n") }
 }

@@ -76,7 +76,8 @@ fn list(label: &str, errors: &[Error]) {
 
 fn progress(done: usize, total: usize) {
     if io::stderr().is_terminal() {
-        let line = if done < total { format!("Cooking {done} of {total}") } else { String::new() };
-        let _ = write!(io::stderr(), "{line:32}\r");
+        let bar = "#".repeat(done * 20 / total.max(1));
+        let line = if done < total { format!("Cooking [{bar:20}] {done} of {total}") } else { String::new() };
+        let _ = write!(io::stderr(), "{line:56}\r");
     }
 }

@@ -7,6 +7,7 @@ mod doctor;
 mod help;
 mod mcp;
 mod new;
+mod pack;
 mod render;
 mod run;
 mod runtime;
@@ -20,6 +21,7 @@ use crate::Context;
 pub fn registry() -> Registry<Context> {
     let first = [new::operation(), run::operation()];
     let last = [
+        pack::prepare(),
         mcp::operation(),
         render::operation(),
         cook::operation(),

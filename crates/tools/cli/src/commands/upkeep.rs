@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use oriel_cook::{Artifact, Evidence, Report, Schemas};
-use oriel_core::{Error, Guid, Result, Value, codes, json, schema::Schema};
+use oriel_core::{Error, Guid, Map, Result, Value, codes, json, schema::Schema};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments, page};
 
 use super::cook::{cook, schemas_for, settle};
@@ -78,7 +78,7 @@ fn schemas<'a>(context: &'a Context, project: &Project, of_game: &'a Cell<Vec<Sc
     schemas_for(context, &project.root.join("oriel.toml"), of_game)
 }
 
-fn find<'a>(all: &'a [Evidence], name: &str) -> Result<&'a Evidence> {
+pub fn find<'a>(all: &'a [Evidence], name: &str) -> Result<&'a Evidence> {
     let guid = Guid::parse(name);
     all.iter().find(|it| it.path == name || guid.is_some() && it.guid == guid).ok_or_else(|| {
         Error::from(codes::AssetNotFound { asset: name.into() })
@@ -90,17 +90,31 @@ fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
+/// All that is known of one asset, with its lists cut short.
+pub fn in_full(evidence: &Evidence) -> Map<String, Value> {
+    let mut fields: Map<_, _> = serde_json::from_value(json!(evidence)).expect("it is a struct");
+    let lists = fields.values_mut().filter_map(Value::as_array_mut);
+    let omitted: usize = lists.map(|items| items.drain(LISTED.min(items.len())..).count()).sum();
+    fields.insert("omitted".into(), omitted.into());
+    fields
+}
+
+/// A line for each field that has something to say.
+pub fn lines(fields: &Map<String, Value>) -> Vec<String> {
+    let empty = |key: &str, value: &Value| {
+        [json!(null), json!([]), json!({})].contains(value) || key == "omitted" && value == 0
+    };
+    fields
+        .iter()
+        .filter(|(key, value)| !empty(key, value))
+        .map(|(key, value)| format!("{key:14}{}", plain(value)))
+        .collect()
+}
+
 fn tell(all: &[Evidence], Select { asset, cursor }: Select) -> Result<Reply> {
     if let Some(name) = asset {
-        let (mut value, mut omitted, mut lines) = (json!(find(all, &name)?), 0, Vec::new());
-        for (key, field) in value.as_object_mut().expect("it is a struct") {
-            if let Value::Array(items) = field {
-                omitted += items.drain(LISTED.min(items.len())..).count();
-            }
-            lines.push(format!("{key:14}{}", plain(field)));
-        }
-        value["omitted"] = omitted.into();
-        return Ok(Reply { value, text: lines.join("\n") });
+        let fields = in_full(find(all, &name)?);
+        return Ok(Reply { text: lines(&fields).join("\n"), value: fields.into() });
     }
     let brief = |it: &Evidence| json!({ "guid": it.guid, "kind": it.kind, "path": it.path, "freshness": it.freshness, "artifact": it.artifact });
     let value = page(all.iter().filter(|it| it.source.as_ref() == Some(&it.path)).map(brief), cursor);

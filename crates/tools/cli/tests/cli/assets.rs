@@ -62,3 +62,22 @@ fn a_long_list_of_parts_comes_in_pages() {
     }
     assert!(paths.len() > 100 && paths.is_sorted_by(|a, b| a != b));
 }
+
+#[test]
+fn inspecting_gives_the_evidence_and_tells_of_a_broken_source_by_its_last_good_version() {
+    let project = new_project();
+    write(project.path(), "assets/a.gltf", triangle(json!({})));
+    write(project.path(), "assets/b.scene.json", r#"{ "entities": { "a": { "scene": "a.gltf" } } }"#);
+    write(project.path(), "assets/c.glb", "glTF");
+    let inspect = |name: &str| oriel(project.path(), &["asset", "inspect", name]);
+    let model = inspect("a.gltf").value();
+    assert_eq!(
+        [&model["freshness"], &model["artifact"], &model["dependents"][0]],
+        ["current", "passed", "b.scene.json"]
+    );
+    assert!(model["size"][0].as_f64().unwrap() > 0.0 && model["dependencies"][0].as_str().unwrap().contains("#mesh/"));
+    inspect("c.glb").error("file-malformed");
+    write(project.path(), "assets/a.gltf", "{");
+    let broken = inspect("a.gltf").value();
+    assert_eq!([&broken["freshness"], &broken["problems"][0]["code"]], ["last-known-good", "file-malformed"]);
+}

@@ -5,6 +5,7 @@ mod command_line;
 mod docs;
 mod hosts;
 mod materials;
+mod packs;
 mod project;
 mod render;
 mod run;

@@ -4,8 +4,8 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
-use oriel_assets::{Equirect, TexelFormat, Texture, TextureShape, texels};
+use image::{DynamicImage, ImageDecoder, ImageReader, codecs::hdr::HdrDecoder};
+use oriel_assets::{Equirect, TexelFormat, Texture, TextureShape, decode_image, texels};
 use oriel_core::{Error, Handle, Result, Value, codes, json};
 
 use super::{Import, compress, ktx2, malformed, missing, unsupported};
@@ -33,7 +33,7 @@ pub fn import_radiance(import: &mut Import, bytes: &[u8]) -> Result<()> {
         import.warn(warning.with_hint("remove `compression` from its sidecar, or give it a `shape`"));
     }
     let (size, mut equirect) = (drawable_size(import, &texture), Equirect::default());
-    let facts = size_facts(&texture, size);
+    let facts = with_source_size(json!({}), &texture, size);
     let texture = if size == texture.level_size(0) { texture } else { texels::resized(&texture, size) };
     (equirect.width, equirect.height) = (texture.width, texture.height);
     equirect.texels = bytemuck::pod_collect_to_vec(&texture.data);
@@ -124,9 +124,10 @@ fn drawable_size(import: &mut Import, texture: &Texture) -> [u32; 3] {
     size
 }
 
-fn size_facts(texture: &Texture, cooked: [u32; 3]) -> Value {
-    let mut facts = json!({ "width": texture.width, "height": texture.height });
-    if cooked != texture.level_size(0) {
+/// An image's `width` and `height` are those of its source.
+fn with_source_size(mut facts: Value, source: &Texture, cooked: [u32; 3]) -> Value {
+    (facts["width"], facts["height"]) = (source.width.into(), source.height.into());
+    if cooked != source.level_size(0) {
         facts["cookedSize"] = cooked[..2].into();
     }
     facts
@@ -148,64 +149,20 @@ fn add(import: &mut Import, key: &str, original: &Texture, mut compressed: bool)
     let blocks = compressed.then(|| compress::compressed(texture));
     let texture = blocks.as_ref().unwrap_or(texture);
 
-    let mut facts = size_facts(original, size);
-    facts["levels"] = texture.levels.into();
-    facts["colorSpace"] = if texture.format.is_srgb() { "srgb" } else { "linear" }.into();
-    facts["format"] = Value::from(match texture.format {
-        TexelFormat::Bc7 | TexelFormat::Bc7Srgb => "bc7",
-        TexelFormat::Bc6h => "bc6h",
-        TexelFormat::Rgba16Float => "rgba16float",
-        _ => "rgba8",
-    });
-    let layered = match original.shape {
-        TextureShape::Array(layers) => Some(("array", layers)),
-        TextureShape::Cube => Some(("cube", 6)),
-        TextureShape::Volume(layers) => Some(("volume", layers)),
-        _ => None,
-    };
-    if let Some((shape, layers)) = layered {
-        (facts["shape"], facts["layers"]) = (shape.into(), layers.into());
-    }
+    let facts = with_source_size(texels::facts(texture), original, size);
     import.add(key, texture, facts)
 }
 
 fn decode(bytes: &[u8], upright: bool) -> Result<DynamicImage> {
-    // Some programs start a Radiance file with `#?RGBE`.
-    let format = image::guess_format(bytes).ok().or(bytes.starts_with(b"#?").then_some(ImageFormat::Hdr));
-    let format = format.ok_or_else(|| malformed("image", "it does not start as any known format does"))?;
-    let name = format!("{format:?}").to_uppercase();
-    let refused = |error| malformed(&name, error);
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut limits = Limits::default();
-    limits.max_alloc = Some(2 << 30);
-    reader.limits(limits);
-    let mut decoder: Box<dyn ImageDecoder> = match format {
-        ImageFormat::Hdr => Box::new(image::codecs::hdr::HdrDecoder::new_nonstrict(bytes).map_err(refused)?),
-        _ => Box::new(reader.into_decoder().map_err(refused)?),
-    };
+    // Some programs start a Radiance file with `#?RGBE`, which the strict reader refuses.
+    if !bytes.starts_with(b"#?") {
+        return decode_image(bytes, upright);
+    }
+    let decoder = HdrDecoder::new_nonstrict(bytes).map_err(|error| malformed("HDR", error))?;
     let (width, height) = decoder.dimensions();
     at_most("texels along a side", width.max(height), LONGEST_SIDE)?;
     if width == 0 || height == 0 {
-        return Err(malformed(&name, "it has no pixels"));
+        return Err(malformed("HDR", "it has no pixels"));
     }
-    if format == ImageFormat::Jpeg && !jpeg_ends(bytes) {
-        return Err(malformed(&name, format!("it is cut short at byte {}", bytes.len())));
-    }
-    let orientation = decoder.orientation().ok().filter(|_| upright);
-    let mut image = DynamicImage::from_decoder(decoder).map_err(refused)?;
-    orientation.into_iter().for_each(|orientation| image.apply_orientation(orientation));
-    Ok(image)
-}
-
-/// Whether the last scan is closed. The decoder would paint the rest of a truncated picture grey.
-fn jpeg_ends(bytes: &[u8]) -> bool {
-    let mut at = 2;
-    while let Some(&[first, marker]) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        at += match (first, marker, bytes.get(at + 2..at + 4)) {
-            (0xff, 0xd9, _) => return true,
-            (0xff, 0xc0..=0xcf | 0xda..=0xfe, Some(&[high, low])) => 2 + usize::from(u16::from_be_bytes([high, low])),
-            _ => 1,
-        };
-    }
-    false
+    DynamicImage::from_decoder(decoder).map_err(|error| malformed("HDR", error))
 }

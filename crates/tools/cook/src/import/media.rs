@@ -62,10 +62,7 @@ pub fn import_audio(import: &mut Import, bytes: &[u8]) -> Result<()> {
         import.warn(damaged(audio.frames, &"it stops without an ending, so it may be cut short"));
     }
     audio.data = bytes.into();
-    let seconds = audio.frames as f64 / f64::from(audio.sample_rate.max(1));
-    import
-        .add("", &audio, json!({ "seconds": seconds, "sampleRate": audio.sample_rate, "channels": audio.channels }))
-        .map(drop)
+    import.add("", &audio, audio.facts()).map(drop)
 }
 
 /// Where an MP3 file's frames are. Its reader stops at half a frame without a word.

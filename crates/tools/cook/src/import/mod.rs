@@ -15,6 +15,7 @@ mod ktx2;
 mod material;
 mod media;
 mod model;
+pub mod pack;
 mod scene;
 pub mod script;
 mod tiled;
@@ -32,7 +33,8 @@ use std::{
 };
 
 use oriel_assets::{Cooked, Digest, Material, Scene};
-use oriel_core::{Asset, Code, Error, Guid, Handle, Map, Place, Result, Value, codes};
+use oriel_core::{Asset, Code, Error, Guid, Handle, Place, Result, Value, codes};
+use oriel_pack::Product;
 
 use crate::{files, link::Linker, source::SourceFile};
 
@@ -68,6 +70,7 @@ const IMPORTERS: &[Importer] = &[
     Importer { endings: &[".mp4", ".webm"], run: Run::Alone(media::import_video) },
     Importer { endings: &[".ies"], run: Run::Alone(ies::import) },
     Importer { endings: &[".tmx", ".tmj", ".tsx", ".tsj"], run: Run::Alone(tiled::import) },
+    pack::IMPORTER,
     script::IMPORTER,
 ];
 
@@ -99,16 +102,6 @@ pub fn has_ending(file: &Path, end: &str) -> bool {
     name[name.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end.as_bytes())
 }
 
-/// One asset that an import made.
-pub struct Product {
-    pub key: String,
-    pub kind: String,
-    pub bytes: Vec<u8>,
-    pub dependencies: Vec<Guid>,
-    pub facts: Map<String, Value>,
-    pub relations: BTreeMap<String, Vec<Guid>>,
-}
-
 /// The import of one source.
 pub struct Import<'a> {
     pub source: &'a SourceFile,
@@ -138,18 +131,13 @@ impl<'a> Import<'a> {
     fn add<T: Cooked>(&mut self, key: &str, asset: &T, facts: Value) -> Result<Handle<T>> {
         asset.check().map_err(|reason| malformed(T::KIND, format!("{key}: {reason}").trim_start_matches(": ")))?;
         assert!(self.keys.insert(key.into()), "the key `{key}` is used twice");
-        let dependencies = Vec::from_iter(BTreeSet::from_iter(asset.dependencies()));
-        let facts = if let Value::Object(facts) = facts { facts } else { Map::new() };
-        let (bytes, relations) = (asset.encode(), BTreeMap::new());
-        self.products.push(Product { key: key.into(), kind: T::KIND.into(), bytes, dependencies, facts, relations });
+        self.products.push(Product::new(key, asset, facts));
         Ok(self.handle(key))
     }
 
     /// Says what some assets are to the one added last.
     fn relate(&mut self, relation: &str, guids: Vec<Guid>) {
-        if let Some(product) = self.products.last_mut().filter(|_| !guids.is_empty()) {
-            product.relations.insert(relation.into(), guids);
-        }
+        self.products.last_mut().expect("an asset was added").relate(relation, guids);
     }
 
     fn warn(&mut self, warning: impl Into<Error>) {

@@ -41,6 +41,11 @@ pub fn link(import: &mut Import, entry: &Path) -> Result<Script> {
 }
 
 impl Modules {
+    /// The files that were read, by path from the project.
+    pub fn found(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().filter(|(_, digest)| digest.is_some()).map(|(path, _)| path)
+    }
+
     /// Why linking would not give the same again, if it would not.
     pub fn change(&self, source: &SourceFile, digest: impl Fn(&Path) -> Option<Digest>) -> Option<String> {
         if self.engine != engine_digest() {

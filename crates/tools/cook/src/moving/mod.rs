@@ -17,7 +17,7 @@ use crate::{
     Schemas,
     cache::{Cache, Receipt},
     cook_project, files,
-    import::{Run, file_name, has_ending, is_absolute, locate, locate_from, readings},
+    import::{Run, file_name, has_ending, is_absolute, locate, locate_from, pack, readings},
     link::{named_file, splits},
     source::{SIDECAR, SourceFile, Sources, setting},
 };
@@ -38,6 +38,7 @@ pub fn move_source(project: &Path, from: &str, to: &str, schemas: Schemas) -> Re
     let mut edits = BTreeMap::new();
     for source in &sources.list {
         let receipt = cache.find(source)?.map_err(|_| refused(format!("`{}` has just changed", source.shown)))?;
+        plan.keep_imports(source, &receipt)?;
         let wanted = match source.importer.run {
             Run::Linked(..) => vec![(source.file.clone(), plan.relink(source, &receipt)?)],
             Run::Alone(_) => plan.repoint(source, &receipt)?,
@@ -158,6 +159,12 @@ impl Plan {
         }
         let mut shaders = BTreeSet::new();
         let edited = text::rewrite_json(&source.file, &source.shown, |_, member, name| {
+            // A pack's parameters carry names away from where they are written, and an instance leaves out `#pack`.
+            if pack::IMPORTER.takes(&source.file) {
+                let wanted = if member.key() == "pack" { format!("{name}#pack") } else { name.into() };
+                let (_, new) = changes.iter().find(|((_, old), _)| *old == wanted)?;
+                return Some(new[..new.len() - (wanted.len() - name.len())].into());
+            }
             if member.key() != "shader" {
                 return changes.get(&((member.place().line, member.place().column), name)).cloned();
             }
@@ -174,6 +181,22 @@ impl Plan {
             return Err(refused(format!("the shaders of `{}` import each other by path", source.shown)));
         }
         Ok(edited)
+    }
+
+    /// Code is not rewritten, so the modules under `assets/` that a script imports move with it or not at all.
+    fn keep_imports(&self, source: &SourceFile, receipt: &Receipt) -> Result<()> {
+        let project = files::tidy(&self.root.join(".."));
+        let modules =
+            receipt.modules.iter().flat_map(|modules| modules.found()).map(|path| files::tidy(&project.join(path)));
+        let code = |file: &PathBuf| !file.ends_with("package.json") && !file.iter().any(|part| part == "node_modules");
+        let modules: Vec<_> = modules.filter(code).collect();
+        let moved = modules.iter().filter(|file| file.starts_with(&self.from)).count();
+        let renamed = self.from == source.file && self.from.parent() == self.to.parent();
+        let alone = modules == [source.file.clone()];
+        if moved == 0 || renamed || alone || moved == modules.len() && self.from.is_dir() {
+            return Ok(());
+        }
+        Err(refused(format!("the code of `{}` imports files by path", source.shown)))
     }
 
     /// The other files that a source read.

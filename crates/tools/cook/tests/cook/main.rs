@@ -14,6 +14,8 @@ mod ktx2;
 mod materials;
 mod moving;
 mod mutation;
+mod pack_geometry;
+mod packs;
 mod scenes;
 mod shaders;
 mod support;

@@ -45,7 +45,7 @@ impl Random {
 }
 
 /// Mostly swaps numbers, since a file that still parses gets furthest.
-fn damage(bytes: &mut Vec<u8>, random: &mut Random) {
+pub fn damage(bytes: &mut Vec<u8>, random: &mut Random) {
     const NUMBERS: &[&str] =
         &["0", "1", "2", "3", "5", "-1", "0.5", "255", "65536", "4294967295", "3e38", "1e-40", "null", "[]"];
     let at = random.below(bytes.len());
@@ -102,6 +102,7 @@ fn damaged_files_of_our_own_are_imported_or_refused() {
     survives("a.scene.json", "a.scene.json", scene(entities));
     let material = r#"{ "baseColor": [1, 1, 1], "normalMap": { "texture": "t.png", "uvSet": 1, "scale": [2, 2] } }"#;
     survives("a.material.json", "a.material.json", material);
+    survives("a.pack.json", "a.pack.json", crate::packs::FLAG);
     let sidecar = r#"{ "format": 1, "id": "0f8fad5b-d9cb-469f-a165-70867728950e", "shape": "array", "layers": 1, "compression": "gpu" }"#;
     survives("t.png", "t.png.meta.json", sidecar);
     survives("t.png", "../oriel.toml", format!("{}seconds = 5", crate::cookers::MANIFEST));

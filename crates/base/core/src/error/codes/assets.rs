@@ -94,6 +94,11 @@ super::section! {
     expected "a pack or an instance called `{name}`"
     hint "admit the pack first, and use the name that it was given";
 
+    /// An instance is withdrawn or replaced while another still needs one of its assets.
+    PackInUse = "pack-in-use" { asset: String, user: String }
+    expected "nothing to need `{asset}`, but `{user}` does"
+    hint "withdraw that instance first";
+
     /// An importer, or a library that it uses, panicked.
     ImporterCrashed = "importer-crashed" { reason: String }
     expected "the importer to read the file or refuse it"

@@ -1,5 +1,6 @@
 //! A session's operations: those that need its files or its tools, and those that it passes on to the game.
 
+mod packs;
 mod pictures;
 mod snapshots;
 mod time;
@@ -47,7 +48,7 @@ pub fn registry() -> Registry<Session> {
         )
         .with_example("oriel logs --level warn")];
     let own = time::operations().into_iter().chain(snapshots::operations()).chain(pictures::operations());
-    Registry::new(first.into_iter().chain(own).chain(passed_on).chain(last))
+    Registry::new(first.into_iter().chain(own).chain(passed_on).chain(packs::operations()).chain(last))
 }
 
 impl Session {

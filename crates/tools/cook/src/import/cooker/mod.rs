@@ -13,15 +13,18 @@ use std::{
 
 use oriel_assets::Digest;
 use oriel_core::{Error, Place, Result, codes, json};
+use oriel_pack::Product;
+use oriel_script::Limits;
 use serde::{Deserialize, Serialize, Serializer};
 use toml::Spanned;
 
-use super::{Import, Importer, Product, Run, has_ending, malformed};
+use super::{Import, Importer, Run, has_ending, malformed, script};
 use crate::files;
 
 const FILE: &str = "oriel.toml";
 /// How many bytes a cooker may give.
 const MOST_BYTES: u64 = 256 << 20;
+const SCRIPT_MEMORY: usize = 512 << 20;
 /// The engine's kinds, and those that it will have.
 const RESERVED: &str = "animation-clip animation-graph audio equirect font ies-profile material material-layers mesh \
     pack particle-effect render-pipeline sampler scene script skeleton skin texture tilemap tileset video";
@@ -38,6 +41,8 @@ struct Manifest {
 #[serde(deny_unknown_fields)]
 struct Declared {
     endings: Vec<String>,
+    /// A module whose default export is a `cooker` of `oriel/pack`.
+    script: Option<String>,
     /// A program and its arguments.
     #[serde(default)]
     command: Vec<String>,
@@ -92,7 +97,7 @@ impl Cookers {
 
 impl Cooker {
     fn check(&self, earlier: &[Arc<Self>]) -> Result<()> {
-        let (kind, Declared { endings, command, seconds, .. }) = (&self.kind, &self.declared);
+        let (kind, Declared { endings, script, command, seconds, .. }) = (&self.kind, &self.declared);
         let plain = kind.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
         let others = || earlier.iter().flat_map(|other| &other.declared.endings);
         let free =
@@ -101,8 +106,8 @@ impl Cooker {
             ("", "a name in kebab-case that is not one of the engine's kinds", json!(kind))
         } else if endings.is_empty() || !endings.iter().all(free) {
             (".endings", "endings such as \".level\" that no other kind has", json!(endings))
-        } else if command.is_empty() {
-            ("", "a `command`", json!(null))
+        } else if command.is_empty() == script.is_none() {
+            ("", "either a `script` or a `command`", json!(if script.is_some() { "both" } else { "neither" }))
         } else if !(0.001..=3600.0).contains(&self.seconds()) {
             (".seconds", "a number from 0.001 to 3600", json!(seconds))
         } else {
@@ -139,7 +144,19 @@ impl Serialize for Cooker {
 fn import(import: &mut Import, source: &[u8]) -> Result<()> {
     let cooker = import.source.settings.cooker.clone().expect("this importer is chosen with a cooker");
     cooker.content().as_ref().map_err(Error::clone)?;
-    let bytes = command::run(import, &cooker, source)?;
+    let bytes = match &cooker.declared.script {
+        Some(file) => {
+            // Linking records the script's modules among the source's inputs.
+            let script = script::link(import, &cooker.project.join(file))?;
+            let limits = Limits { seconds: cooker.seconds(), bytes: SCRIPT_MEMORY };
+            let (text, bytes) = oriel_script::run(&script, &import.source.path, source, limits).map_err(|error| {
+                error.clone().with_expected(format!("{}, when cooking `{}`", error.expected, import.source.shown))
+            })?;
+            if bytes.is_empty() { text.into() } else { bytes }
+        }
+        None => command::run(import, &cooker, source)?,
+    };
+    files::at_most("bytes from a cooker", bytes.len(), MOST_BYTES)?;
     let (key, dependencies, facts, relations) = Default::default();
     import.products.push(Product { key, kind: cooker.kind.clone(), bytes, dependencies, facts, relations });
     Ok(())

@@ -1,7 +1,7 @@
 //! A model's meshes: completed, posed, and given levels of detail.
 
 use meshopt::{SimplifyOptions, VertexDataAdapter};
-use oriel_assets::{Cooked, Influences, Mesh, MeshPart, Topology};
+use oriel_assets::{Cooked, Influences, Mesh, MeshPart, Topology, shading};
 use oriel_core::{
     Handle, Result, json,
     math::{Mat4, Vec4},
@@ -45,7 +45,7 @@ pub struct Modelled {
 
 impl Draft {
     fn complete(mut self) -> Mesh {
-        self.mesh.parts.par_iter_mut().zip(self.uv_sets).for_each(|(part, set)| geometry::complete(part, set));
+        self.mesh.parts.par_iter_mut().zip(self.uv_sets).for_each(|(part, set)| shading::complete(part, set));
         self.mesh
     }
 
@@ -149,6 +149,6 @@ fn simplified(part: &MeshPart, level: u32, has_neighbours: bool) -> MeshPart {
     used.sort_unstable();
     used.dedup();
     coarse.indices.iter_mut().for_each(|index| *index = used.partition_point(|other| other < index) as u32);
-    geometry::keep_vertices(&mut coarse, &used);
+    shading::keep_vertices(&mut coarse, &used);
     coarse
 }

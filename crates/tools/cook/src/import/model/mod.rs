@@ -7,7 +7,10 @@ mod mesh;
 mod pose;
 mod tree;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    f32::consts::FRAC_PI_2,
+};
 
 use oriel_assets::{AnimationClip, Joint, Skeleton, Skin};
 use oriel_core::{
@@ -96,7 +99,7 @@ impl ModelNode {
         [inner, outer]: [f32; 2],
     ) {
         // The nearest `f32` to a right angle is a little over it.
-        let (mut fields, outer) = (lamp(color, candelas, range), within(outer, 1e-3, 1.570_79));
+        let (mut fields, outer) = (lamp(color, candelas, range), within(outer, 1e-3, FRAC_PI_2.next_down()));
         fields["direction"] = numbers(direction.normalize_or(Vec3::NEG_Z).to_array());
         (fields["innerAngle"], fields["outerAngle"]) = (float_value(within(inner, 0.0, outer)), float_value(outer));
         self.components.push(("SpotLight", fields));

@@ -1,0 +1,48 @@
+//! A pack's meshes.
+
+use oriel_assets::{Material, Mesh, MeshPart, Topology, shading, written::Node};
+use oriel_core::{Asset, Handle, Result};
+
+use crate::{checked, contents::Reader};
+
+const FIELDS: &[&str] =
+    &["positions", "indices", "normals", "tangents", "uv0", "uv1", "colors", "topology", "material", "slot"];
+
+impl Reader<'_> {
+    /// One part, or `parts`. Normals and tangents are filled in as a model's are.
+    pub fn mesh(&mut self, node: &Node) -> Result<Mesh> {
+        let parts = match node.get("parts") {
+            Some(parts) => node.only("mesh", &["parts"]).and_then(|()| parts.items())?,
+            None => std::slice::from_ref(node),
+        };
+        let mut mesh = Mesh::default();
+        mesh.parts = parts.iter().map(|part| self.part(part)).collect::<Result<_>>()?;
+        let mut mesh = checked(node, mesh)?;
+        mesh.parts.iter_mut().for_each(|part| shading::complete(part, 0));
+        Ok(mesh)
+    }
+
+    fn part(&mut self, node: &Node) -> Result<MeshPart> {
+        node.only("mesh", FIELDS)?;
+        node.need("positions")?;
+        let (mut part, arrays) = (MeshPart::default(), &mut self.arrays);
+        (part.positions, part.normals) = (arrays.floats(node, "positions")?, arrays.floats(node, "normals")?);
+        (part.tangents, part.colors) = (arrays.floats(node, "tangents")?, arrays.floats(node, "colors")?);
+        (part.uv0, part.uv1) = (arrays.floats(node, "uv0")?, arrays.floats(node, "uv1")?);
+        part.indices = match node.get("indices") {
+            Some(indices) => arrays.wholes(indices, u32::MAX)?,
+            None => (0..part.positions.len() as u32).collect(),
+        };
+        if let Some(topology) = node.get("topology") {
+            let choices =
+                [("triangles", Topology::Triangles), ("lines", Topology::Lines), ("points", Topology::Points)];
+            part.topology = topology.choice(&choices)?;
+        }
+        if let Some(name) = node.get("material") {
+            part.material = Handle::new(self.find(name.read()?, Material::KIND, &name.place())?);
+        }
+        let material = node.or("material", "")?.rsplit('/').next().unwrap_or_default();
+        part.slot = node.or("slot", material.trim_end_matches(".material.json"))?.into();
+        Ok(part)
+    }
+}
