@@ -1,5 +1,6 @@
 //! The game's own code: its plugins' operations, snippets, and new versions of its assets.
 
+use oriel_assets::{Cooked, Script};
 use oriel_core::{Error, Map, Result, Value, codes, json};
 use oriel_plugin::Offered;
 
@@ -24,6 +25,7 @@ pub fn operations() -> Vec<GuestOperation> {
                 "The reply has its `result`, and the `hash`. A listed item is an operation's schema.",
                 r#"oriel call give '{"coins":3}'"#,
             ),
+        GuestOperation::new("evaluate", "Runs the script whose cooked form follows.", evaluate),
         GuestOperation::new("schemas", "Gives every schema that the game has.", schemas),
         GuestOperation::new("refresh", "Takes on what was last cooked.", refresh),
         GuestOperation::new("release", "Removes what the asker installed.", release),
@@ -45,6 +47,14 @@ async fn call(guest: &mut Guest, Call { operation, arguments, cursor }: Call) ->
     };
     let arguments = offered.check(&given, &mut names)?;
     let result = oriel_ecs::catch_panic(|| offered.call(names.world, arguments))?;
+    guest.edited(json!({ "result": result })).await
+}
+
+async fn evaluate(guest: &mut Guest, _: Nothing) -> Result<Value> {
+    let script = Script::decode(&std::mem::take(&mut guest.bytes), "eval")?;
+    let world = guest.world()?;
+    world.insert_resource(oriel_app::SCRIPT_FUNCTIONS);
+    let result = oriel_script::evaluate(world, &script)?;
     guest.edited(json!({ "result": result })).await
 }
 

@@ -162,7 +162,7 @@ impl Guest {
 
     /// Keeps a recent state, from which a script that throws can resume once it is mended.
     fn checkpoint(&mut self) -> Result<()> {
-        self.frames.app.world_mut().map(drop)
+        self.frames.app.world_mut().map(oriel_script::checkpoint)
     }
 
     fn is_failed(&self) -> bool {

@@ -5,13 +5,20 @@ mod pictures;
 mod snapshots;
 mod time;
 
+use oriel_assets::Cooked;
 use oriel_core::{LogLevel, Result, Value, json};
 use oriel_inspect::{Kind, Operation, Parameter, Registry, Reply, arguments, guest, page};
+use oriel_link::Linker;
 
 use super::{Built, Session};
 use crate::game::Game;
 
 arguments!(Nothing {});
+
+arguments!(Eval {
+    /// Statements, of which the last gives the result. They see a system's context, and all that `oriel` exports.
+    code: String = Parameter::positional("CODE", Kind::Text).required(),
+});
 
 arguments!(Logs {
     /// The least level to list.
@@ -41,7 +48,13 @@ pub fn registry() -> Registry<Session> {
             .with_description("The reply is that of `dev status`. Snapshots and logs stay.")
             .with_example("oriel dev restart"),
     ];
-    let last = [Operation::new("logs", "Lists what the game has printed and reported, the most recent first.", logs)
+    let last = [Operation::new("eval", "Runs TypeScript against the World, between ticks.", eval)
+        .with_description(
+            "The reply has the `result` as JSON, and the `hash`. It fails with `script-invalid`, `eval-failed` or \
+             `eval-unserialisable`.",
+        )
+        .with_example("oriel eval \"world.get(world.find('player'), Transform).position.length()\""),
+        Operation::new("logs", "Lists what the game has printed and reported, the most recent first.", logs)
         .with_description(
             "Lines from one place that differ only in their numbers are one item, with its `level`, last `text`, `at`, \
              `count`, and first and last `ticks`.",
@@ -93,6 +106,11 @@ fn status(session: &Session, _: Nothing) -> Result<Reply> {
 fn restart(session: &Session, _: Nothing) -> Result<Reply> {
     session.restart(Built::new(&Game::new(&session.project, session.plan.release), session.plan.web)?)?;
     status(session, Nothing {})
+}
+
+fn eval(session: &Session, Eval { code }: Eval) -> Result<Reply> {
+    let script = Linker::new(&session.project.root).snippet(&code)?;
+    session.exchange("evaluate", Value::Null, &script.encode()).map(|(reply, _)| Reply::of(reply))
 }
 
 fn logs(session: &Session, Logs { level, cursor }: Logs) -> Result<Reply> {

@@ -1,0 +1,104 @@
+//! A session's JSON-RPC, and what it refuses.
+
+use std::{fs, net::TcpStream};
+
+use serde_json::{Value, json};
+use tungstenite::{HandshakeError, Message, WebSocket, client::IntoClientRequest};
+
+use crate::{sessions::project, support::Session};
+
+type Socket = WebSocket<TcpStream>;
+
+fn card(session: &Session) -> Value {
+    serde_json::from_slice(&fs::read(session.0.join(".oriel/session.json")).unwrap()).unwrap()
+}
+
+/// Connects with these headers, or gives the status of the refusal.
+fn connect(session: &Session, token: &str, headers: &[(&'static str, &str)]) -> Result<Socket, u16> {
+    let address = card(session)["address"].as_str().unwrap().to_owned();
+    let mut request = format!("{address}?token={token}").into_client_request().unwrap();
+    headers.iter().for_each(|(name, value)| drop(request.headers_mut().insert(*name, value.parse().unwrap())));
+    match tungstenite::client(request, TcpStream::connect(address.split('/').nth(2).unwrap()).unwrap()) {
+        Ok((socket, _)) => Ok(socket),
+        Err(HandshakeError::Failure(tungstenite::Error::Http(refusal))) => Err(refusal.status().as_u16()),
+        Err(other) => panic!("{other}"),
+    }
+}
+
+fn open(session: &Session) -> Socket {
+    connect(session, card(session)["token"].as_str().unwrap(), &[]).unwrap()
+}
+
+fn send(socket: &mut Socket, text: impl ToString) -> Value {
+    socket.send(Message::text(text.to_string())).unwrap();
+    serde_json::from_slice(&socket.read().unwrap().into_data()).unwrap()
+}
+
+fn request(method: &str, params: Value) -> Value {
+    json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params })
+}
+
+#[test]
+fn a_wrong_token_a_foreign_page_malformed_json_and_an_oversized_message_are_refused_and_the_session_lives_on() {
+    let project = project();
+    let session = Session::start(project.path(), &["--no-gpu"]);
+    let token = card(&session)["token"].as_str().unwrap().to_owned();
+    #[cfg(unix)]
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&fs::metadata(project.path().join(".oriel/session.json")).unwrap()) & 0o77,
+        0
+    );
+    assert!(card(&session)["address"].as_str().unwrap().starts_with("ws://127.0.0.1:"));
+
+    for wrong in ["", "0", &token[1..]] {
+        assert_eq!(connect(&session, wrong, &[]).err(), Some(403));
+    }
+    for header in [
+        ("Origin", "https://game.example"),
+        ("Origin", "http://127.0.0.1:1"),
+        ("Origin", "null"),
+        ("Host", "game.example"),
+    ] {
+        assert_eq!(connect(&session, &token, &[header]).err(), Some(403), "{header:?}");
+    }
+    let mut socket = connect(&session, "", &[("Authorization", &format!("Bearer {token}"))]).unwrap();
+    for (text, number, code) in [
+        ("{\"jsonrpc\":".to_owned(), -32700, "request-malformed"),
+        ("[".repeat(10_000), -32700, "request-malformed"),
+        ("[]".into(), -32600, "request-malformed"),
+        (json!({ "id": 1, "method": "step" }).to_string(), -32600, "request-malformed"),
+        (request("stp", json!({})).to_string(), -32601, "unknown-operation"),
+        (request("step", json!({ "ticks": -1 })).to_string(), -32602, "usage"),
+        (request("get", json!({ "name": "nobody" })).to_string(), -32000, "entity-not-found"),
+    ] {
+        let error = &send(&mut socket, &text)["error"];
+        assert_eq!(json!([error["code"], error["data"]["code"]]), json!([number, code]));
+    }
+    let oversized = send(&mut open(&session), request("get", json!({ "name": "a".repeat(5 << 20) })));
+    assert_eq!(oversized["error"]["data"]["code"], "limit-exceeded");
+    assert_eq!(send(&mut socket, request("step", json!({ "ticks": 2 })))["result"]["tick"], 2);
+}
+
+#[test]
+fn introspect_describes_all_and_what_a_connection_installed_ends_with_it() {
+    let project = project();
+    let session = Session::start(project.path(), &["--no-gpu"]);
+    let mut socket = open(&session);
+    let all = send(&mut socket, request("introspect", json!({})))["result"].take();
+    let named = |list: &str, name: &str| all[list].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
+    assert_eq!(named("methods", "snapshot.save")["schema"]["required"], json!(["name"]));
+    assert_eq!(named("components", "Walker")["fields"][0]["name"], "speed");
+
+    // A notification runs, and has no answer.
+    let batch = json!([{ "jsonrpc": "2.0", "method": "step" }, request("record.start", json!({}))]);
+    let answers = send(&mut socket, batch);
+    assert_eq!(json!([answers.as_array().unwrap().len(), answers[0]["result"]["tick"]]), json!([1, 1]));
+    socket.close(None).unwrap();
+    while socket.read().is_ok() {}
+    session.run(&["record", "stop", "--out", "none.replay"]).error("usage");
+
+    session.run(&["record", "start"]).value();
+    drop(open(&session));
+    session.run(&["step"]).value();
+    assert_eq!(session.run(&["record", "stop", "--out", "one.replay"]).value()["frames"], 1);
+}
