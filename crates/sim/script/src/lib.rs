@@ -5,6 +5,7 @@
 
 mod api;
 mod context;
+mod converse;
 mod engine;
 mod kernel;
 mod manifest;
@@ -18,6 +19,7 @@ mod typescript;
 pub use self::{
     api::{Function, Group, Json, Outcome, Parameter, Shape, take},
     context::Context,
+    converse::{PRINT, converse},
     engine::{Js, Limits},
     once::{evaluate, run, schemas},
     packs::{PackEntry, Packs, packs, run_pack},

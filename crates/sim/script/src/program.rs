@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The function that gives the number of another, by name.
-const FIND: u32 = 0;
+pub(crate) const FIND: u32 = 0;
 
 pub(crate) struct Program {
     pub engine: Engine,

@@ -9,6 +9,8 @@ mod files;
 mod game;
 mod input;
 mod interrupt;
+mod manual;
+mod playtest;
 mod project;
 mod scripts;
 mod server;

@@ -3,6 +3,7 @@
 mod asset;
 pub mod cook;
 mod dev;
+mod docs;
 mod doctor;
 mod help;
 mod mcp;
@@ -11,6 +12,7 @@ mod pack;
 mod render;
 mod run;
 mod runtime;
+mod test;
 mod upkeep;
 
 use oriel_inspect::Registry;
@@ -19,7 +21,7 @@ use crate::Context;
 
 /// Every command.
 pub fn registry() -> Registry<Context> {
-    let first = [new::operation(), run::operation()];
+    let first = [new::operation(), run::operation(), test::operation()];
     let last = [
         pack::prepare(),
         mcp::operation(),
@@ -33,6 +35,7 @@ pub fn registry() -> Registry<Context> {
         upkeep::mv(),
         doctor::operation(),
         runtime::operation(),
+        docs::operation(),
         help::operation(),
         help::version(),
     ];

@@ -4,6 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
+use oriel_assets::Script;
 use oriel_core::{Error, Result, codes, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
 
@@ -15,8 +16,15 @@ macro_rules! template {
 }
 
 /// Playtests are TypeScript in either language, so every project has a `tsconfig.json`.
-const COMMON: &[(&str, &str)] =
-    &template!("oriel.toml", "assets/main.scene.json", "tests/start.input.json", "tsconfig.json", ".gitignore");
+const COMMON: &[(&str, &str)] = &template!(
+    "oriel.toml",
+    "assets/main.scene.json",
+    "tests/start.test.ts",
+    "tsconfig.json",
+    "AGENTS.md",
+    ".mcp.json",
+    ".gitignore"
+);
 const TYPESCRIPT: &[(&str, &str)] = &template!("src/game.ts");
 const RUST: &[(&str, &str)] = &template!("src/main.rs", "clippy.toml");
 
@@ -47,8 +55,10 @@ fn new(_: &Context, new: New) -> Result<Reply> {
     let root = files::absolute(&new.dir)?;
     let name = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
     let title = format!("name = {}", toml::Value::from(&*name));
+    let main = if is_rust { "src/main.rs" } else { Script::GAME };
+    let adapted = |text: &str| text.replace("name = \"Empty\"", &title).replace(Script::GAME, main);
     let template = COMMON.iter().chain(if is_rust { RUST } else { TYPESCRIPT });
-    let mut contents: Vec<_> = template.map(|&(path, text)| (path, text.replace("name = \"Empty\"", &title))).collect();
+    let mut contents: Vec<_> = template.map(|&(path, text)| (path, adapted(text))).collect();
     if is_rust {
         contents.push(("Cargo.toml", manifest(&name, files::engine())?));
         // The engine's versions are known to work, and are those in the build cache.

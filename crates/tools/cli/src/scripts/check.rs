@@ -66,6 +66,6 @@ fn type_error(line: &str) -> Option<Error> {
         let (line, column) = numbers.split_once(',')?;
         Some(Place { file: file.into(), line: line.parse().ok()?, column: column.parse().ok()? })
     });
-    let error = Error::from(codes::TypeInvalid { rule: format!("TS{number}"), reason: reason.into() });
+    let error = Error::from(codes::TypeInvalid { rule: format!("TS{number}"), reason: format!("{reason:.400}") });
     Some(error.at(&place.unwrap_or(Place { file: "tsconfig.json".into(), ..Place::default() })))
 }

@@ -11,7 +11,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::support::{Picture, answer, command, corpus, folder, new_project, oriel, repository, write};
+use crate::support::{Picture, answer, command, corpus, folder, new_project, new_ts_project, oriel, repository, write};
 
 const FOX_SCENE: &str = r#"{ "entities": {
     "camera": { "Transform": { "position": [0, 0.5, 4] }, "Camera": { "background": [0, 0, 0] } },
@@ -30,21 +30,19 @@ fn steer(time: Res<FixedTime>, input: Res<Input>, mut players: Query<&mut Transf
     }
 }
 
-fn leave(input: Res<Input>, mut app: ResMut<AppCommands>) {
-    if input.held(Key::KeyQ) && input.pressed(Key::MouseLeft) {
-        println!("clicked at {}", input.pointer());
-        app.queue(|app| Ok(app.stop()));
-    }
-}
-
 fn game(scope: &mut Scope) -> Result<()> {
     scope.component::<Player>()?;
-    scope.system(FixedUpdate, steer)?;
-    scope.system(Update, leave)
+    scope.system(FixedUpdate, steer)
 }
 
 oriel::main!(game);
 "#;
+
+const CLICK_TO_LEAVE: &str = "export default (scope) => scope.system('Update', 'leave', ({ input, app }) => {
+  if (!input.held('KeyQ') || !input.pressed('MouseLeft')) return;
+  console.log('clicked at', input.pointer());
+  app.stop();
+});";
 
 /// An X server of the test's own.
 struct Display {
@@ -109,10 +107,10 @@ fn a_fox_steered_by_keys_looks_the_same_in_a_window_headless_and_in_a_browser() 
 
 #[test]
 fn a_real_keyboard_and_mouse_reach_a_game_in_a_window() {
-    let (project, display) = (new_project(), Display::start());
-    write(project.path(), "src/main.rs", GAME);
+    let (project, display) = (new_ts_project(), Display::start());
+    write(project.path(), "src/game.ts", CLICK_TO_LEAVE);
     write(project.path(), "assets/main.scene.json", r#"{ "entities": { "camera": { "Camera": {} } } }"#);
-    // Builds it, so that the wait below is for the window alone.
+    // Cooks it, so that the wait below is for the window alone.
     oriel(project.path(), &["run", "--no-gpu", "--ticks", "1"]).value();
     let played = thread::scope(|threads| {
         let mut run = command(project.path());
@@ -126,7 +124,7 @@ fn a_real_keyboard_and_mouse_reach_a_game_in_a_window() {
         }
         playing.join().unwrap()
     });
-    assert!(played.stderr.contains("clicked at [20, 30]"), "{played:?}");
+    assert!(played.stderr.contains("clicked at [20,30]"), "{played:?}");
     assert!(played.value()["tick"].as_u64().unwrap() < 3600, "the game stopped itself");
 }
 

@@ -4,8 +4,10 @@ mod assets;
 mod command_line;
 mod docs;
 mod hosts;
+mod manual;
 mod materials;
 mod packs;
+mod playtests;
 mod project;
 mod render;
 mod rpc;
@@ -13,6 +15,7 @@ mod run;
 mod sessions;
 mod sight;
 mod support;
+mod typescript;
 mod upkeep;
 #[cfg(unix)]
 mod web;

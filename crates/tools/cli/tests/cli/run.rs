@@ -2,7 +2,7 @@ use std::{fs, path::Path};
 
 use serde_json::json;
 
-use crate::support::{Answer, Picture, folder, new_project, oriel, triangle, write};
+use crate::support::{Answer, Picture, folder, new_project, new_ts_project, oriel, triangle, write};
 
 const SCENE: &str = r#"{ "format": 1,
   "entities": {
@@ -49,16 +49,19 @@ fn the_template_plays_a_scene_with_its_own_component_and_repeats() {
 
 #[test]
 fn seed_and_input_reach_the_game_from_the_callers_folder() {
-    let (here, project) = (folder(), new_project());
-    let system = r#"fn tick(input: Res<Input>, mut random: ResMut<Random>) {
-        println!("held {} drew {}", input.held(Key::KeyW), random.stream("a").range(0.0..1.0))"#;
-    write(project.path(), "src/main.rs", game("").replace("fn tick() {", system));
+    let (here, project) = (folder(), new_ts_project());
+    let system = "({ input }) => console.log('held', input.held('KeyW'), 'drew', Math.random())";
+    write(
+        project.path(),
+        "src/game.ts",
+        format!("export default (scope) => scope.system('FixedUpdate', 'say', {system});"),
+    );
     write(here.path(), "keys.json", "\u{feff}[{\"tick\":1,\"press\":\"KeyW\"},\r\n{\"tick\":2,\"release\":\"KeyW\"}]");
     let said = |seed: &str| {
         let flags = ["--no-gpu", "--ticks", "3", "--input", "keys.json", "--seed", seed];
         let answer =
             oriel(here.path(), &[&["run", "--project", project.path().to_str().unwrap()], &flags[..]].concat());
-        let lines = answer.stderr.lines().filter_map(|line| line.strip_prefix("held ")?.split_once(" drew "));
+        let lines = answer.stderr.lines().filter_map(|line| line.split_once("held ")?.1.split_once(" drew "));
         let said: (Vec<String>, Vec<String>) = lines.map(|(held, drew)| (held.into(), drew.into())).unzip();
         answer.value();
         said

@@ -70,10 +70,17 @@ pub fn folder() -> TempDir {
     TempDir::with_prefix("oriel-test-").unwrap()
 }
 
-/// A new project from the `empty` template, removed when dropped.
+/// A new Rust project from the `empty` template, removed when dropped.
 pub fn new_project() -> TempDir {
     let project = folder();
     oriel(project.path(), &["new", ".", "--template", "empty", "--lang", "rust"]).value();
+    project
+}
+
+/// The same in TypeScript, which needs no build to run.
+pub fn new_ts_project() -> TempDir {
+    let project = folder();
+    oriel(project.path(), &["new", "."]).value();
     project
 }
 

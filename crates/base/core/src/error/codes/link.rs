@@ -31,7 +31,7 @@ super::section! {
 
     /// `tsc` found fault with a project's types. `rule` is its own code, such as `TS2322`.
     TypeInvalid = "type-invalid" { rule: String, reason: String }
-    expected "the types to check: {reason}"
+    expected "the types to check"
     hint "correct the file at the place named";
 
     /// A TypeScript game cannot run in a browser, since the prebuilt runtime is not there and cannot be built.
@@ -44,7 +44,12 @@ super::section! {
     expected "the test to pass: {message}"
     hint "look at the picture, snapshot and replay that the failure left";
 
-    /// A picture is not like the one that a playtest keeps. `difference` runs from 0, for the same, to 1.
+    /// Some playtests failed. Under `--json`, `failures` describes the first five.
+    TestsFailed = "tests-failed" { passed: u64, failed: u64, failures: Vec<crate::Value> }
+    expected "every test to pass, but {failed} failed and {passed} passed"
+    hint "each failure is on standard error, with the picture, snapshot and replay that it left";
+
+    /// A picture is not like the one that a playtest keeps. `difference` is the share of pixels that look different.
     PictureDiffers = "picture-differs" { wanted: String, found: String, difference: f64, tolerance: f64 }
     expected "a picture within {tolerance} of `{wanted}`, but it differs by {difference}"
     hint "compare it with `{found}`; if that is right, run `oriel test --update`";

@@ -10,6 +10,7 @@ use oriel_core::{LogLevel, Result, Value, json};
 use oriel_inspect::{Kind, Operation, Parameter, Registry, Reply, arguments, guest, page};
 use oriel_link::Linker;
 
+pub use self::snapshots::differences;
 use super::{Built, Session};
 use crate::game::Game;
 
