@@ -8,8 +8,8 @@ usage() {
   cat <<'EOT'
 ./x demo                  build and play the sample game; with no display, play it headless and save a picture
 ./x test [--full]         lints, then every test; --full adds the optimised build and the benchmarks' own checks
-./x build                 the optimised command, at target/release/oriel
-./x bench SUITE [--json]  measure beside the peers; the suites are ecs and render
+./x build                 the optimised command, at target/release/oriel, with its web runtime beside it
+./x bench SUITE [--json]  measure beside the peers; the suites are ecs, script, session, render and size
 ./x docs                  write the generated pages under docs/
 EOT
 }
@@ -50,6 +50,10 @@ tests() {
   set_up
   [[ -z $LACKING ]] || exit 1
   lint
+  say "The command and its web runtime"
+  # As the tests build it, so that no library is compiled twice.
+  cargo test --locked --workspace --no-run
+  "$(target_dir)/debug/oriel" runtime
   say "Rust tests"
   cargo test --locked --workspace --no-fail-fast
   say "Browser tests"
@@ -60,7 +64,8 @@ full_tests() {
   say "The optimised command, from another folder"
   build
   (cd / && "$OLDPWD/target/release/oriel" run --project "$OLDPWD/examples/collect" --release --no-gpu --ticks 600)
-  say "The render benchmark, tiny"
+  say "The benchmarks, tiny"
+  bench script --tiny
   bench render --tiny
 }
 
@@ -71,6 +76,14 @@ build() {
   built=$(target_dir)/release/oriel
   mkdir -p target/release
   [[ $built -ef target/release/oriel ]] || install "$built" target/release/oriel
+  local runtime beside=target/release/oriel-runtime
+  if runtime=$(target/release/oriel runtime); then
+    # Only this command's own is kept, so that the two can be copied anywhere together.
+    [[ $runtime -ef $beside/${runtime##*/} ]] || { rm -rf "$beside" && mkdir "$beside" && cp -R "$runtime" "$beside"; }
+    chmod -R a+rX "$beside"
+  elif has_wasm; then
+    exit 1
+  fi
   say "Built $PWD/target/release/oriel"
 }
 
@@ -78,6 +91,9 @@ bench() {
   local peers=${ORIEL_PEERS_TARGET:-$CACHE/peers-target}
   case ${1:-} in
     ecs) (cd bench/peers && CARGO_TARGET_DIR=$peers cargo run --locked --release -p ecs -- "${@:2}") ;;
+    script) build; python3 bench/script/run.py "$PWD/target/release/oriel" "${@:2}" ;;
+    session) build; python3 bench/session/run.py target/release/oriel "${@:2}" ;;
+    size) cargo bench --locked -p oriel-cook ;;
     render) ORIEL_PEERS_TARGET=$peers python3 bench/render/run.py "${@:2}" ;;
     *) usage >&2 && exit 2 ;;
   esac
