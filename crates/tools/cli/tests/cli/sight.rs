@@ -29,7 +29,7 @@ fn stage(project: &Path) {
     let entities = json!({
         "camera": { "Camera": { "far": 100, "near": 1 } },
         "sun": { "DirectionalLight": { "direction": [0, 0, -1] } },
-        "box": cube([0.0, 0.0, -5.5], 1.0),
+        "box": cube([0.0, 0.0, -5.7], 1.0),
         "behindBox": cube([0.0, 0.0, -10.0], 0.5),
         "pane": thing("quad", Some("glass"), [-2.0, 0.0, -6.0], 1.0),
         "behindPane": cube([-3.3, 0.0, -10.0], 0.5),
@@ -103,7 +103,7 @@ fn every_cause_is_named(session: &Session) {
         ("away", json!({ "reason": "facing-away" })),
         ("clear", json!({ "reason": "transparent" })),
         ("cut", json!({ "reason": "transparent" })),
-        // A face 1 m across, 5 m from a 45 degree lens, is 29 of 120 pixels.
+        // A face 1 m across, 5.2 m from a 45 degree lens, is 28 of 120 pixels.
         ("box", json!({ "reason": null, "box": [66, 46, 28, 28], "pixels": 784 })),
         ("pane", json!({ "reason": null })),
         ("behindPane", json!({ "reason": null })),
@@ -141,7 +141,7 @@ fn shot(session: &Session, flags: &[&str]) -> (Value, Picture) {
 
 fn views_show_what_is_where(session: &Session) {
     let (reply, depth) = shot(session, &["--view", "depth", "--labels"]);
-    assert_eq!((depth.size, &reply["distances"][0]), (SIZE, &json!(5.0)));
+    assert_eq!((depth.size, &reply["distances"][0]), (SIZE, &json!(5.2)));
     assert_eq!([depth.at(80, 60), depth.at(150, 5)], [[255; 4], [0, 0, 0, 255]]);
     assert_eq!(reply["labels"][0], json!({ "name": "box", "box": [66, 46, 28, 28], "pixels": 784 }));
     assert!(reply["labels"].as_array().unwrap().iter().any(|label| label["name"] == "model"), "{reply}");
@@ -163,7 +163,7 @@ fn pick_answers_from_the_frame_that_was_shown(session: &Session) {
     session.run(&["set", "camera", "Transform.position", "[0, 0, -1]"]).value();
     why(session, "row");
     let hit = pick(&["160", "120"]);
-    assert_eq!((&hit["name"], &hit["distance"], &hit["position"][2]), (&json!("box"), &json!(5.0), &json!(-5.0)));
+    assert_eq!((&hit["name"], &hit["distance"], &hit["position"][2]), (&json!("box"), &json!(5.2), &json!(-5.2)));
     assert_eq!([&pick(&["300", "5"])["name"], &pick(&["64", "120"])["name"]], [&Value::Null, &json!("pane")]);
     assert_eq!(pick(&["276", "62"])["distance"], 10.0, "a game's own shader gives its depth");
     assert_eq!(pick(&["102", "207"])["row"], 1);
