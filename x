@@ -40,7 +40,7 @@ lint() {
   say "Clippy"
   cargo clippy --locked --workspace --all-targets -- -D warnings
   if with_wasm cargo clippy --version &>/dev/null; then
-    with_wasm cargo clippy --locked -p oriel -p oriel-web --target "$WASM" -- -D warnings
+    with_wasm cargo clippy --locked -p oriel -p oriel-web --features oriel/session --target "$WASM" -- -D warnings
   else
     say "The wasm toolchain has no Clippy, so the browser's Rust is not linted"
   fi

@@ -69,7 +69,7 @@ async function play(): Promise<void> {
     engine.postMessage(pack('request', request));
   });
 
-  const module = await WebAssembly.compileStreaming(fetch('game/game_bg.wasm'));
+  const module = await WebAssembly.compileStreaming(fetch(new URL('../game/game_bg.wasm', import.meta.url)));
   const cooked = new URL('cooked/', document.baseURI).href;
   const { port1, port2 } = new MessageChannel();
   engine.postMessage({ module, cooked, port: port1 } satisfies Start, [port1]);

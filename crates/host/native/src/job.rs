@@ -19,11 +19,9 @@ use oriel_plugin::Scope;
 use oriel_render::{Output, Picture, RenderOptions, Renderer};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Folder,
-    link::{Address, Link},
-    window, write_png,
-};
+#[cfg(feature = "session")]
+use crate::link::{Address, Link};
+use crate::{Folder, window, write_png};
 
 /// A launch, and the places that it uses.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -35,6 +33,7 @@ pub struct Job {
     /// Where to write the last picture, as a PNG.
     pub shot: Option<PathBuf>,
     /// The tool that follows the game. Without one, its errors and its log go to standard error.
+    #[cfg(feature = "session")]
     pub link: Option<Address>,
 }
 
@@ -62,12 +61,22 @@ fn play(
 ) -> Result<Outcome> {
     let launch = &job.launch;
     let (renderer, work) = channel();
+    #[cfg(feature = "session")]
     let link = job.link.as_ref().map(|address| Link::connect(address, inbox.clone())).transpose()?;
     // A window's display paces the loop through its credits. With none, or while it is paused, a game needs a clock.
     let paced = (launch.headless || launch.session) && launch.ticks.is_none();
     let pace = Duration::from_secs_f64(if paced { launch.fixed_step } else { 0.001 });
     let (started, last_beat) = (Instant::now(), Instant::now());
-    let host = Native { started, pace, last_beat, beat: false, events, renderer, link };
+    let host = Native {
+        started,
+        pace,
+        last_beat,
+        beat: false,
+        events,
+        renderer,
+        #[cfg(feature = "session")]
+        link,
+    };
 
     // A panic on one thread must reach the other as an error, or it would wait for ever.
     thread::scope(|threads| {
@@ -79,13 +88,19 @@ fn play(
         });
         let source = Rc::new(Folder(job.cooked.clone()));
         // The host ends with the run, and the renderer with the host.
-        let run = async {
-            oriel_inspect::guest::run(FrameLoop::new(launch.clone(), game, source, Box::new(host)).await?).await
-        };
+        let run = async { steer(FrameLoop::new(launch.clone(), game, source, Box::new(host)).await?).await };
         let outcome = catch_panic(|| pollster::block_on(run));
         let drawn = drawing.map_or(Ok(()), |drawing| drawing.join().expect("its panics are caught"));
         outcome.and_then(|outcome| drawn.map(|()| outcome))
     })
+}
+
+/// A shipped game plays by itself, and holds nothing that would answer a tool.
+async fn steer(frames: FrameLoop) -> Result<Outcome> {
+    #[cfg(feature = "session")]
+    return oriel_inspect::guest::run(frames).await;
+    #[cfg(not(feature = "session"))]
+    frames.play().await
 }
 
 enum Work {
@@ -119,6 +134,7 @@ struct Native {
     events: Receiver<HostEvent>,
     /// If the renderer has gone, its failure is already among the events.
     renderer: Sender<Work>,
+    #[cfg(feature = "session")]
     link: Option<Link>,
 }
 
@@ -149,12 +165,15 @@ impl Host for Native {
         let _ = self.renderer.send(Work::Read(what));
     }
 
-    fn tell(&mut self, news: &News, bytes: &[u8]) {
-        match (&self.link, news) {
-            (Some(link), _) => link.tell(news, bytes),
-            (None, News::Reported(error, _)) => eprintln!("{error}"),
-            (None, News::Logged(line, _)) => eprintln!("{line}"),
-            (None, _) => {}
+    fn tell(&mut self, news: &News, _bytes: &[u8]) {
+        #[cfg(feature = "session")]
+        if let Some(link) = &self.link {
+            return link.tell(news, _bytes);
+        }
+        match news {
+            News::Reported(error, _) => eprintln!("{error}"),
+            News::Logged(line, _) => eprintln!("{line}"),
+            _ => {}
         }
     }
 }

@@ -4,15 +4,23 @@
 //!
 //! Three threads, joined only by channels: the window's events, the simulation, and the one that owns the GPU.
 
+#[cfg(feature = "session")]
 mod child;
 mod files;
 mod job;
+#[cfg(feature = "session")]
 mod link;
 mod offscreen;
+pub mod shipped;
 mod window;
 
-pub use child::{Request, main};
 pub use files::{Folder, write_png};
 pub use job::{Job, run};
-pub use link::{Address, read_packet, write_packet};
 pub use offscreen::{Offscreen, cooked_content};
+#[cfg(not(feature = "session"))]
+pub use shipped::main;
+#[cfg(feature = "session")]
+pub use {
+    child::{Request, main},
+    link::{Address, read_packet, write_packet},
+};

@@ -7,7 +7,7 @@ use std::{
 };
 
 use js_sys::{Promise, Uint8Array};
-use oriel_app::{FrameLoop, Host, HostEvent, News, unpack};
+use oriel_app::{FrameLoop, Host, HostEvent, News, Outcome, unpack};
 use oriel_core::{Error, Result, Value, json};
 use oriel_ecs::SystemProbe;
 use oriel_frame::{FrameReceipt, Readback};
@@ -57,7 +57,7 @@ pub fn run_engine(game: fn(&mut Scope) -> Result<()>, launch: String, cooked: St
     };
     let run = async move {
         let (host, source) = (Box::new(Worker { link, next: None, spent: None }), Rc::new(Remote::new(cooked)));
-        oriel_inspect::guest::run(FrameLoop::new(page::parse_launch(&launch)?, game, source, host).await?).await
+        steer(FrameLoop::new(page::parse_launch(&launch)?, game, source, host).await?).await
     };
     future_to_promise(async move {
         match run.await {
@@ -69,6 +69,14 @@ pub fn run_engine(game: fn(&mut Scope) -> Result<()>, launch: String, cooked: St
         }
         Ok(JsValue::UNDEFINED)
     })
+}
+
+/// A shipped game plays by itself, and holds nothing that would answer a tool.
+async fn steer(frames: FrameLoop) -> Result<Outcome> {
+    #[cfg(feature = "session")]
+    return oriel_inspect::guest::run(frames).await;
+    #[cfg(not(feature = "session"))]
+    frames.play().await
 }
 
 struct Worker {

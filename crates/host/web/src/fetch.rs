@@ -7,7 +7,7 @@
 use std::{cell::RefCell, collections::BTreeMap, ops::Range, rc::Rc};
 
 use js_sys::{Promise, Uint8Array};
-use oriel_assets::{Reading, Source};
+use oriel_assets::{Catalog, Reading, Source};
 use oriel_core::{Error, Result, codes};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
@@ -21,19 +21,20 @@ extern "C" {
 }
 
 pub struct Remote {
-    /// Ends with a slash.
-    folder: String,
+    /// The catalog's address, up to its usual name. A build puts a hash after the folder's slash.
+    cooked: String,
     /// Each resolves to an `ArrayBuffer`, or rejects with an error as JSON.
     files: Rc<RefCell<BTreeMap<String, Promise>>>,
 }
 
 impl Remote {
-    pub fn new(folder: String) -> Self {
-        Self { folder, files: Rc::default() }
+    pub fn new(cooked: String) -> Self {
+        Self { cooked, files: Rc::default() }
     }
 
     fn start(&self, file: &str) -> Promise {
-        let (address, file, files) = (format!("{}{file}", self.folder), file.to_owned(), self.files.clone());
+        let start = self.cooked.trim_end_matches(|letter| letter != '/' && file != Catalog::FILE);
+        let (address, file, files) = (format!("{start}{file}"), file.to_owned(), self.files.clone());
         future_to_promise(async move {
             download(&address).await.map_err(|error| {
                 // The next read tries again.

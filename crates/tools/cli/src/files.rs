@@ -1,12 +1,17 @@
 //! Files, with coded errors.
 
 use std::{
+    collections::BTreeMap,
     fs, io,
     path::{Path, PathBuf},
 };
 
 use oriel_core::{Error, Place, Result, codes};
 use tempfile::TempDir;
+use walkdir::WalkDir;
+
+/// Files in memory: contents by relative path, with forward slashes.
+pub type Tree = BTreeMap<String, Vec<u8>>;
 
 /// The coded form of a failure to use `path`.
 pub fn failure(path: &Path, error: &io::Error) -> Error {
@@ -36,6 +41,38 @@ pub fn read_text(path: &Path) -> Result<String> {
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
     folder.and_then(|()| fs::write(path, contents)).map_err(|error| failure(path, &error))
+}
+
+/// Every file under a folder.
+pub fn read_tree(folder: &Path) -> Result<Tree> {
+    let read_all = || -> io::Result<_> {
+        let mut found = Tree::new();
+        for entry in WalkDir::new(folder) {
+            let path = entry?.into_path();
+            if path.is_file() {
+                found.insert(name_under(folder, &path), fs::read(&path)?);
+            }
+        }
+        Ok(found)
+    };
+    read_all().map_err(|error| failure(folder, &error))
+}
+
+/// Makes a folder that is named by its contents, in one step.
+pub fn write_tree(folder: &Path, tree: &Tree) -> Result<()> {
+    let above = folder.parent().unwrap_or(folder);
+    let draft = fs::create_dir_all(above).and_then(|()| TempDir::with_prefix_in(".", above));
+    let draft = draft.map_err(|error| failure(above, &error))?;
+    tree.iter().try_for_each(|(path, bytes)| write(&draft.path().join(path), bytes))?;
+    // Another command may have made the same folder meanwhile. Any other failure shows when it is read.
+    let _ = fs::rename(&draft, folder);
+    Ok(())
+}
+
+/// The key that a file under a folder has in a [`Tree`].
+pub fn name_under(folder: &Path, path: &Path) -> String {
+    let parts = path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+    parts.collect::<Vec<_>>().join("/")
 }
 
 /// A path that means the same from any folder.

@@ -15,6 +15,7 @@ mod project;
 mod scripts;
 mod server;
 mod session;
+mod ship;
 mod viewer;
 mod web;
 

@@ -17,7 +17,7 @@ use crate::{
     source::at_most,
 };
 
-const MOST_MODULES: u64 = 10_000;
+pub const MOST_MODULES: u64 = 10_000;
 
 pub struct Graph {
     pub modules: Vec<Arc<Module>>,

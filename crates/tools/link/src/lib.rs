@@ -9,6 +9,7 @@ mod embedded;
 mod emit;
 mod graph;
 mod module;
+mod page;
 mod resolve;
 mod snippet;
 mod source;
@@ -23,7 +24,10 @@ use std::{
 use oriel_assets::{Digest, Script};
 use oriel_core::{Error, Result};
 
-pub use crate::embedded::{ENGINE_SOURCES, engine_digest};
+pub use crate::{
+    embedded::{ENGINE_SOURCES, engine_digest},
+    page::{PAGE_ENGINE, PAGE_FOLDER, PageModule},
+};
 use crate::{
     graph::Graph,
     resolve::{Files, Origin},
@@ -65,6 +69,12 @@ impl Linker {
             let module = snippet::to_module(source, &engine.export_names(engine.entry()))?;
             emit::script(&self.graph(text(module))?)
         })
+    }
+
+    /// Makes these files of the page's, and what they import, into modules for a browser.
+    pub fn page(&mut self, paths: &[PathBuf]) -> Result<Vec<PageModule>> {
+        let entries = paths.iter().map(|path| self.files.origin_of(path)).collect::<Result<_>>()?;
+        deeply(|| page::modules(&mut self.files, entries))
     }
 
     /// A warning for each variable of the project's that a system of this file changes, itself or through a call.

@@ -125,7 +125,7 @@ impl Files {
     }
 
     /// Its path from the root, so that a script is the same wherever its project lies.
-    fn name_of(&self, path: &Path) -> String {
+    pub fn name_of(&self, path: &Path) -> String {
         let shared = self.root.components().zip(path.components()).take_while(|(a, b)| a == b).count();
         let up = self.root.components().skip(shared).map(|_| Cow::from(".."));
         up.chain(path.iter().skip(shared).map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")

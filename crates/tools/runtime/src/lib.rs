@@ -1,7 +1,7 @@
 //! The Rust game that runs every TypeScript game.
 //!
-//! Internal to Oriel. Invariant: it knows nothing of any project, so it is built once: natively as part of the `oriel`
-//! command, and for the browser as this package's program.
+//! Internal to Oriel. Invariant: it knows nothing of any project, so it is built once: as part of the `oriel` command,
+//! and as this package's program for the browser and for shipping.
 
 use oriel::{Result, Scope};
 use oriel_assets::Script;

@@ -1,3 +1,3 @@
-//! The runtime for the browser.
+//! The runtime for the browser, and the program of a shipped TypeScript game.
 
 oriel::main!(oriel_runtime::game);

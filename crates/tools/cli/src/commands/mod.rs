@@ -1,6 +1,7 @@
 //! The operations of the `oriel` command, a file each.
 
 mod asset;
+mod build;
 pub mod cook;
 mod dev;
 mod docs;
@@ -14,6 +15,7 @@ mod run;
 mod runtime;
 mod test;
 mod upkeep;
+mod verify;
 
 use oriel_inspect::Registry;
 
@@ -33,6 +35,8 @@ pub fn registry() -> Registry<Context> {
         upkeep::verify(),
         upkeep::rebuild(),
         upkeep::mv(),
+        build::operation(),
+        verify::operation(),
         doctor::operation(),
         runtime::operation(),
         docs::operation(),

@@ -1,13 +1,15 @@
 //! `oriel runtime`.
 
 use oriel_core::{Result, json};
-use oriel_inspect::{Operation, Parameter, Reply, arguments};
+use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
 
 use crate::{Context, game};
 
 arguments!(Runtime {
     /// Asks for the optimised one. An optimised `oriel` has no other.
     release: bool = Parameter::flag(),
+    /// Asks for the one that `oriel build` puts in a game, which is optimised and answers no tool.
+    ship: Option<String> = Parameter::option("web|native", Kind::Choice(&["web", "native"])),
 });
 
 pub fn operation() -> Operation<Context> {
@@ -19,7 +21,8 @@ pub fn operation() -> Operation<Context> {
         .with_example("oriel runtime")
 }
 
-fn runtime(_: &Context, Runtime { release }: Runtime) -> Result<Reply> {
-    let path = game::runtime::web(release)?.display().to_string();
+fn runtime(_: &Context, Runtime { release, ship }: Runtime) -> Result<Reply> {
+    let shipping = |host| game::runtime::shipping(game::Build { release: true, web: host == "web" });
+    let path = ship.map_or_else(|| game::runtime::web(release), shipping)?.display().to_string();
     Ok(Reply { value: json!({ "path": path }), text: path })
 }

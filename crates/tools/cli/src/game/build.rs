@@ -4,6 +4,7 @@
 //! the program that is returned was compiled from this project's sources.
 
 use std::{
+    collections::BTreeSet,
     env,
     io::{self, BufRead, BufReader, IsTerminal},
     path::{Path, PathBuf},
@@ -17,6 +18,8 @@ use serde::Deserialize;
 use super::child::{Child, Ended};
 use crate::{context::note, files};
 
+const WASM: &str = "wasm32-unknown-unknown";
+
 /// How to build a game.
 #[derive(Clone, Copy)]
 pub struct Build {
@@ -25,6 +28,24 @@ pub struct Build {
     /// For the browser.
     pub web: bool,
 }
+
+/// A game that has been compiled.
+pub struct Compiled {
+    /// Its program, or its `.wasm`.
+    pub program: PathBuf,
+    /// The folders of the libraries that came from a registry or a repository.
+    pub libraries: BTreeSet<PathBuf>,
+}
+
+/// What a game is compiled for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Development,
+    Shipping,
+}
+
+/// The settings of cargo's `ship` profile. They are given here, so that a game's manifest needs none.
+const SHIP_PROFILE: [&str; 4] = ["inherits='release'", "lto='fat'", "codegen-units=1", "incremental=false"];
 
 /// What `cargo metadata` says of a workspace.
 #[derive(Deserialize)]
@@ -61,28 +82,53 @@ pub fn cargo_version(mut cargo: Command) -> Result<String> {
 impl Build {
     /// Compiles the package in `root`, and gives the path of its program or its `.wasm`.
     pub fn program(self, root: &Path) -> Result<PathBuf> {
+        self.compile(root, Purpose::Development).map(|compiled| compiled.program)
+    }
+
+    /// Compiles it for players, with nothing in it that answers a tool.
+    pub fn shipped(self, root: &Path) -> Result<Compiled> {
+        self.compile(root, Purpose::Shipping)
+    }
+
+    fn compile(self, root: &Path, purpose: Purpose) -> Result<Compiled> {
         let (manifest, main) = (root.join("Cargo.toml"), root.join("src").join("main.rs"));
         files::canonical(&manifest)?;
         let main = files::canonical(&main)?;
 
         let mut cargo = if self.web { crate::web::wasm_cargo()? } else { cargo() };
         cargo.current_dir(root).args(["build", "--message-format=json"]);
-        cargo.args(self.release.then_some("--release"));
+        let profile = match (self.release, purpose) {
+            (false, _) => "dev",
+            (true, Purpose::Development) => "release",
+            (true, Purpose::Shipping) => "ship",
+        };
+        cargo.args(["--profile", profile]);
+        match purpose {
+            Purpose::Development => drop(cargo.arg("--features=oriel/session")),
+            Purpose::Shipping if self.release => self.define_ship_profile(&mut cargo),
+            Purpose::Shipping => {}
+        }
         if self.web {
-            cargo.args(["--target", "wasm32-unknown-unknown"]);
+            cargo.args(["--target", WASM]);
         }
         let workspace = Workspace::of(root)?;
         // The engine's own examples and its runtime are built as the rest of its workspace is.
-        if workspace.workspace_root != files::engine() {
-            self.share_cache(&mut cargo, root, &workspace);
-        }
+        let target = if workspace.workspace_root == files::engine() {
+            cargo.env("CARGO_BUILD_BUILD_DIR", &workspace.build_directory);
+            workspace.target_directory.clone()
+        } else {
+            workspace.share_cache(&mut cargo, root, profile);
+            root.join(".oriel").join("target")
+        };
+        // Unoptimised, the two kinds of program would have one path.
+        cargo.arg("--target-dir").arg(if purpose == Purpose::Shipping { target.join("shipped") } else { target });
         if io::stderr().is_terminal() {
             cargo.env("CARGO_TERM_PROGRESS_WHEN", "always").env("CARGO_TERM_PROGRESS_WIDTH", "80");
         }
 
         let mut child = start(cargo.stdout(Stdio::piped()))?;
         let lines = BufReader::new(child.stdout()).lines().map_while(|line| line.ok());
-        let (mut program, mut errors) = (None, Vec::new());
+        let (mut program, mut errors, mut libraries) = (None, Vec::new(), BTreeSet::new());
         for mut event in lines.filter_map(|line| serde_json::from_str::<Value>(&line).ok()) {
             let message = event["message"].take();
             let is_main = || event["target"]["src_path"].as_str().is_some_and(|path| is_same_file(path, &main));
@@ -90,39 +136,58 @@ impl Build {
                 (Some("error"), _) => errors.push(message),
                 (Some("warning"), _) => note(message["rendered"].as_str().unwrap_or_default()),
                 (_, Some(executable)) if is_main() => program = Some(PathBuf::from(executable)),
-                _ => {}
+                _ => libraries.extend(self.library(&event)),
             }
         }
         let ended = child.wait();
         if !ended.status.success() {
             return Err(failed(&errors, ended, &workspace.workspace_root));
         }
-        program.ok_or_else(|| {
+        program.map(|program| Compiled { program, libraries }).ok_or_else(|| {
             let messages = "no binary target of the package has this file as its source".into();
             Error::from(codes::BuildFailed { messages }).in_file(main.display())
         })
     }
 
-    fn share_cache(self, cargo: &mut Command, root: &Path, workspace: &Workspace) {
-        let is_chosen =
-            env::var_os("CARGO_TARGET_DIR").is_some() || workspace.build_directory != workspace.target_directory;
+    fn define_ship_profile(self, cargo: &mut Command) {
+        // A download is made small; a desktop's program, fast.
+        let own = if self.web { "opt-level='s'" } else { "strip=true" };
+        for setting in SHIP_PROFILE.into_iter().chain([own]) {
+            cargo.arg("--config").arg(format!("profile.ship.{setting}"));
+        }
+        // A panic names its file, which must not tell players the author's folders. The last match wins.
+        let home = env::home_dir().unwrap_or_default();
+        let cargo_home = env::var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from);
+        let names = [(&*home, "home"), (&cargo_home, "cargo"), (files::engine(), "oriel")];
+        let flags = names.map(|(folder, name)| format!("--remap-path-prefix={}={name}", folder.display()));
+        cargo.arg("--config").arg(format!("build.rustflags={}", toml::Value::from(flags.to_vec())));
+    }
+
+    /// The folder of the library that one of cargo's events is about, if it is another's and may be in the program.
+    fn library(self, event: &Value) -> Option<PathBuf> {
+        let is_linked = |file: &str| file.ends_with(".rlib") && (!self.web || file.contains(WASM));
+        let is_own = event["package_id"].as_str()?.starts_with("path+");
+        let wanted = !is_own && event["filenames"].as_array()?.iter().filter_map(Value::as_str).any(is_linked);
+        Some(Path::new(event["manifest_path"].as_str().filter(|_| wanted)?).parent()?.into())
+    }
+}
+
+impl Workspace {
+    fn share_cache(&self, cargo: &mut Command, root: &Path, profile: &str) {
+        let is_chosen = env::var_os("CARGO_TARGET_DIR").is_some() || self.build_directory != self.target_directory;
         let own = user_cache().map(|cache| cache.join("build"));
-        cargo.env("CARGO_BUILD_BUILD_DIR", own.as_ref().filter(|_| !is_chosen).unwrap_or(&workspace.build_directory));
-        cargo.arg("--target-dir").arg(root.join(".oriel").join("target"));
+        cargo.env("CARGO_BUILD_BUILD_DIR", own.as_ref().filter(|_| !is_chosen).unwrap_or(&self.build_directory));
 
         // Cargo knows a workspace's packages by their paths inside it, so two projects with one name would share
         // one cache entry, and whichever was built last would run. A profile is part of the entry's key, and a limit
         // on code units that is too high to be reached changes nothing else.
         let digest = blake3::hash(root.as_os_str().as_encoded_bytes());
         let units = 256 + (u32::from_le_bytes(*digest.as_bytes().first_chunk().expect("it has 32 bytes")) >> 1);
-        let profile = if self.release { "release" } else { "dev" };
-        for Package { name } in &workspace.packages {
+        for Package { name } in &self.packages {
             cargo.arg("--config").arg(format!("profile.{profile}.package.\"{name}\".codegen-units={units}"));
         }
     }
-}
 
-impl Workspace {
     fn of(root: &Path) -> Result<Self> {
         let mut cargo = cargo();
         cargo.current_dir(root).args(["metadata", "--no-deps", "--format-version=1"]);

@@ -7,20 +7,21 @@ mod build;
 mod child;
 mod fingerprint;
 pub mod runtime;
+mod shipped;
 
 use std::{cell::OnceCell, path::PathBuf, process::Command};
 
 pub use bindings::Bindings;
-use build::Build;
-pub use build::{cargo, cargo_version};
+pub use build::{Build, cargo, cargo_version};
 pub use child::{Asking, Output};
 use oriel_assets::Script;
 use oriel_core::{Error, Result, codes, schema::Schema};
 use oriel_link::Linker;
 use oriel_native::Request;
 use serde::de::DeserializeOwned;
+pub use shipped::PROGRAM;
 
-use crate::{Context, Project};
+use crate::{Context, Project, files};
 
 /// A game, which is built when it is first needed.
 pub struct Game<'a> {
@@ -54,7 +55,7 @@ impl<'a> Game<'a> {
     /// What a page loads to run it.
     pub fn bindings(&self) -> Result<Bindings> {
         if !self.is_rust() {
-            return self.script().and_then(|_| bindings::read(&runtime::web(self.release)?));
+            return self.script().and_then(|_| files::read_tree(&runtime::web(self.release)?));
         }
         let wasm = Build { release: self.release, web: true }.program(&self.project.root)?;
         bindings::generate(&wasm, &self.project.cache().join("web"))

@@ -1,7 +1,7 @@
 //! The prebuilt runtime, which plays TypeScript games.
 //!
-//! Invariant: it is made from the same sources as this command. Natively it is this very program; for the browser it
-//! is a folder that is named by those sources, so a stale one is never found.
+//! Invariant: it is made from the same sources as this command. Natively it is this very program; for the browser,
+//! and for shipping, it is a folder that is named by those sources, so a stale one is never found.
 
 use std::{
     env, fs,
@@ -12,8 +12,15 @@ use std::{
 
 use oriel_core::{Error, Result, codes};
 
-use super::{bindings, build::Build, fingerprint};
-use crate::{context::note, files};
+use super::{
+    bindings::{self, Names},
+    build::Build,
+    fingerprint, shipped,
+};
+use crate::{
+    context::note,
+    files::{self, Tree},
+};
 
 /// Set for a copy of this program that is to be a game, not the command.
 const AS_GAME: &str = "ORIEL_AS_GAME";
@@ -34,46 +41,67 @@ pub fn play_if_asked() -> Option<ExitCode> {
 
 /// The folder of the web runtime, if it is beside this program or in the user's cache.
 pub fn find_web(release: bool) -> Result<PathBuf> {
-    let beside = this_program()?.with_file_name("oriel-runtime").join(name(release));
-    let places = [Some(beside.clone()), cached(release)];
-    let found = places.into_iter().flatten().find(|folder| folder.is_dir());
-    found.ok_or_else(|| codes::RuntimeMissing { wanted: beside.display().to_string() }.into())
+    find(web_variant(release))
 }
 
 /// Like [`find_web`], but builds one that is missing, if cargo and this program's sources are there.
 pub fn web(release: bool) -> Result<PathBuf> {
-    let missing = match find_web(release) {
+    let build = Build { release: is_optimised(release), web: true };
+    obtain(web_variant(release), |package| bindings::bind(&build.program(package)?, Names::Kept))
+}
+
+/// Likewise, the folder of the runtime that a build holds, with its licences.
+pub fn shipping(build: Build) -> Result<PathBuf> {
+    let variant = format!("ship-{}", if build.web { "web" } else { "native" });
+    let release = is_optimised(build.release);
+    obtain(&(variant + if release { "" } else { "-debug" }), |package| {
+        shipped::compile(Build { release, ..build }, package)
+    })
+}
+
+fn find(variant: &str) -> Result<PathBuf> {
+    let beside = this_program()?.with_file_name("oriel-runtime").join(name(variant));
+    let places = [Some(beside.clone()), cached(variant)];
+    let found = places.into_iter().flatten().find(|folder| folder.is_dir());
+    found.ok_or_else(|| codes::RuntimeMissing { wanted: beside.display().to_string() }.into())
+}
+
+fn obtain(variant: &str, make: impl FnOnce(&Path) -> Result<Tree>) -> Result<PathBuf> {
+    let missing = match find(variant) {
         Ok(folder) => return Ok(folder),
         Err(error) => error,
     };
     let has_sources = || fingerprint::of(files::engine()).is_ok_and(|now| now == env!("ORIEL_RUNTIME"));
     let outdated = || missing.clone().with_hint("build `oriel` again: its checkout has changed, or is gone");
-    let folder = cached(release).filter(|_| has_sources()).ok_or_else(outdated)?;
+    let folder = cached(variant).filter(|_| has_sources()).ok_or_else(outdated)?;
     let lacking = |cause: Error| missing.clone().with_cause(cause);
     super::cargo_version(super::cargo()).map_err(lacking)?;
 
-    note("Building the web runtime, which is needed only once");
-    let package = files::engine().join("crates/tools/runtime");
-    let wasm = Build { release: is_optimised(release), web: true }.program(&package).map_err(lacking)?;
+    note(format_args!("Building the `{variant}` runtime, which is needed only once"));
+    let made = make(&files::engine().join("crates/tools/runtime")).map_err(lacking)?;
     if !has_sources() {
         return Err(outdated());
     }
-    bindings::bind(&wasm, &folder)?;
+    files::write_tree(&folder, &made)?;
     sweep(folder.parent().unwrap_or(&folder));
     Ok(folder)
 }
 
-/// An optimised command has only an optimised runtime.
+/// An optimised command has only optimised runtimes.
 fn is_optimised(release: bool) -> bool {
     release || !cfg!(debug_assertions)
 }
 
-fn name(release: bool) -> String {
-    format!("{}-{}", env!("ORIEL_RUNTIME"), if is_optimised(release) { "release" } else { "dev" })
+fn web_variant(release: bool) -> &'static str {
+    if is_optimised(release) { "release" } else { "dev" }
 }
 
-fn cached(release: bool) -> Option<PathBuf> {
-    Some(super::build::user_cache()?.join("runtime").join(name(release)))
+fn name(variant: &str) -> String {
+    format!("{}-{variant}", env!("ORIEL_RUNTIME"))
+}
+
+fn cached(variant: &str) -> Option<PathBuf> {
+    Some(super::build::user_cache()?.join("runtime").join(name(variant)))
 }
 
 fn this_program() -> Result<PathBuf> {

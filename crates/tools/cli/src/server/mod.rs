@@ -4,6 +4,7 @@
 //! name to loopback, and its `Origin` is absent or the same. The link and JSON-RPC each need a token of their own, since
 //! a page is shown the link's. Each connection has a thread and one request.
 
+mod files;
 mod link;
 mod rpc;
 
@@ -19,12 +20,11 @@ use std::{
     time::Duration,
 };
 
+pub use files::{Files, Served};
 pub use link::{Heard, Line};
 use oriel_core::{Result, codes};
 pub use rpc::{Asked, Door, MOST_BYTES, answer_message};
 use tungstenite::handshake::derive_accept_key;
-
-use crate::web::Site;
 
 const LONGEST_HEAD: u64 = 64 * 1024;
 /// After this, a connection that sends no request, or takes no reply, is dropped.
@@ -41,7 +41,7 @@ pub struct Server {
 }
 
 struct Routes {
-    site: RwLock<Option<Site>>,
+    site: RwLock<Option<Box<dyn Files>>>,
     link_token: String,
     heard: Sender<Heard>,
     door: Option<Door>,
@@ -90,7 +90,7 @@ impl Server {
     }
 
     /// Serves these files from now on.
-    pub fn show(&self, site: Site) {
+    pub fn show(&self, site: Box<dyn Files>) {
         *self.routes.site.write().expect("reading a file does not panic") = Some(site);
     }
 }
@@ -164,7 +164,7 @@ fn exchange(stream: TcpStream, number: u64, routes: &Routes) -> io::Result<()> {
     while reader.read_until(b'\n', &mut head)? > "\r\n".len() {}
     let early = reader.get_ref().buffer().to_vec();
 
-    let refuse = |status: &str| respond(&stream, status, "text/plain", status.as_bytes());
+    let refuse = |status: &str| respond(&stream, status, "text/plain", "", status.as_bytes());
     let request = match Request::admit(&head) {
         Ok(request) => request,
         Err(status) => return refuse(status),
@@ -182,18 +182,19 @@ fn exchange(stream: TcpStream, number: u64, routes: &Routes) -> io::Result<()> {
         ("link" | "rpc", _) => refuse(FORBIDDEN),
         (path, _) => {
             let site = routes.site.read().expect("replacing it does not panic");
-            match site.as_ref().and_then(|site| site.get(path)) {
-                Some((kind, body)) => respond(&stream, "200 OK", kind, &body),
+            let path = files::path_of(path);
+            match site.as_ref().and_then(|site| site.get(&path)) {
+                Some(file) => respond(&stream, "200 OK", files::media_type(&path), &file.headers, &file.body),
                 None => refuse(NOT_FOUND),
             }
         }
     }
 }
 
-fn respond(mut stream: &TcpStream, status: &str, kind: &str, body: &[u8]) -> io::Result<()> {
+fn respond(mut stream: &TcpStream, status: &str, kind: &str, headers: &str, body: &[u8]) -> io::Result<()> {
     let head = format!(
         "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {}\r\nCache-Control: no-store\r\n\
-         Cross-Origin-Resource-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
+         {headers}X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
         body.len()
     );
     stream.write_all(head.as_bytes())?;

@@ -37,6 +37,8 @@ pub enum Change {
     Nothing,
     /// Something that may be cooked.
     Content,
+    /// Something in `page/`.
+    Page,
     /// Something that cargo reads.
     Rust,
 }
@@ -74,6 +76,7 @@ impl Edits {
             [] => Change::Nothing,
             _ if names.iter().any(|name| name.starts_with('.')) || IGNORED.contains(&&*names[0]) => Change::Nothing,
             [.., name] if name.ends_with(".rs") || name == "Cargo.toml" => Change::Rust,
+            [top, ..] if top == oriel_link::PAGE_FOLDER => Change::Page,
             // Pictures of the game are often saved in its folder.
             [top, ..] if top != "assets" && inside.extension().is_some_and(|it| it == "png") => Change::Nothing,
             _ => Change::Content,

@@ -22,10 +22,9 @@ use oriel_core::{Code, Error, Map, Result, Value, codes, json};
 use oriel_inspect::{REPLY_LIMIT, Registry, fitted, guest::Request};
 use oriel_native::Job;
 
-pub use self::player::{Built, Player};
+pub use self::player::{Built, POLL, Player};
 use self::{
     edits::{Change, Edits},
-    player::POLL,
     stored::Stored,
 };
 use crate::{Context, Project, commands::cook::cook, context::note, game::Game, server::Door};
@@ -161,7 +160,8 @@ impl Session {
         self.outdated.set(self.outdated.get() || (change == Change::Rust && game.is_rust()));
         let cooked = cook(&Context::new(true), &game, false).map(drop);
         let is_over = self.player().ended.is_some();
-        let started = match (self.outdated.get() && change == Change::Rust) || is_over {
+        let is_new_page = self.plan.web && change >= Change::Page;
+        let started = match (self.outdated.get() && change == Change::Rust) || is_new_page || is_over {
             true => Built::new(&game, self.plan.web).and_then(|built| self.replace_game(built)),
             false => Ok(()),
         };

@@ -23,8 +23,8 @@ use crate::{
     context::note,
     game::{Asking, Bindings, Game, Output},
     interrupt::Interrupt,
-    server::{Door, Heard, Line, Server, random},
-    web::{Adapter, Browser, Site},
+    server::{Door, Files, Heard, Line, Server, random},
+    web::{Adapter, Browser, Page, Site},
 };
 
 /// How often a wait stops to look at the game's process and at signals.
@@ -36,12 +36,14 @@ type Answer = (Result<Value>, Vec<u8>);
 /// A game that has been built for its host.
 pub enum Built {
     Native(Command),
-    Web(Bindings),
+    Web(Bindings, Page),
+    /// A site that is served as it is.
+    Hosted(Box<dyn Files>),
 }
 
 impl Built {
     pub fn new(game: &Game, web: bool) -> Result<Self> {
-        if web { game.bindings().map(Self::Web) } else { game.command().map(Self::Native) }
+        if web { Ok(Self::Web(game.bindings()?, Page::of(game.project)?)) } else { game.command().map(Self::Native) }
     }
 }
 
@@ -96,8 +98,12 @@ impl Player {
                 let output = self.echo.map_or_else(kept, |json| Output::Shown { json });
                 self.body = Body::Process(Asking::start(command, &request, output)?);
             }
-            Built::Web(game) => {
-                self.server.show(Site::new(&self.job, game, self.server.link_token())?);
+            Built::Hosted(site) => {
+                self.server.show(site);
+                self.open_browser()?;
+            }
+            Built::Web(game, page) => {
+                self.server.show(Box::new(Site::new(&self.job, game, page, self.server.link_token())?));
                 if self.job.launch.headless || self.job.launch.session {
                     self.open_browser()?;
                 } else {

@@ -1,19 +1,32 @@
-//! The files of one run's page.
+//! The files of a game's site, as a run serves them and as a build ships them.
 //!
-//! Invariant: the only files read from disk on request are those inside the cooked folder.
+//! Invariant: the engine's and the game's code is all in one folder, and the only files read from disk on request are
+//! those inside the cooked folder.
 
-use std::{borrow::Cow, collections::BTreeMap, fs, path::PathBuf};
+use std::{fs, path::PathBuf};
 
+use oriel_app::Launch;
 use oriel_core::{Code, Map, Result, codes, json};
+use oriel_link::PAGE_ENGINE;
 use oriel_native::Job;
 
-use crate::{files, game::Bindings};
+use super::{Page, page::clash};
+use crate::{
+    files::{self, Tree},
+    game::Bindings,
+    server::{Files, Served},
+};
 
 macro_rules! modules {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../../../web/src/", $name, ".ts")))),*] };
 }
 
 const PAGE: &str = include_str!("../../../../../web/index.html");
+/// The folder of code. In a build, a hash of its contents follows.
+const CODE: &str = "oriel";
+const COOKED: &str = "cooked/";
+/// The page's line to this command, which a build does without.
+const TERMINAL: &str = "page/terminal.js";
 const MODULES: &[(&str, &str)] = &modules![
     "errors",
     "messages",
@@ -27,58 +40,86 @@ const MODULES: &[(&str, &str)] = &modules![
 ];
 
 pub struct Site {
-    /// Contents by relative path, with forward slashes.
-    files: BTreeMap<String, Vec<u8>>,
+    files: Tree,
     cooked: PathBuf,
 }
 
 impl Site {
     /// `token` is what the page must show to be heard. Other sites cannot read it.
-    pub fn new(job: &Job, game: Bindings, token: &str) -> Result<Self> {
-        let mut files: BTreeMap<_, _> = game.into_iter().map(|(name, bytes)| (format!("game/{name}"), bytes)).collect();
-        files.insert("index.html".into(), PAGE.into());
-        files.insert("site.js".into(), settings(job, token).into());
-        for (name, source) in MODULES {
-            files.insert(format!("{name}.js"), oriel_link::strip_types(&format!("{name}.ts"), source)?.into());
-        }
+    pub fn new(job: &Job, game: Bindings, page: Page, token: &str) -> Result<Self> {
+        let code = code(settings(&job.launch, COOKED, Some(token)), game, &page)?;
+        let (mut files, code) = arrange(page, code, CODE)?;
+        files.extend(code);
         Ok(Self { files, cooked: files::canonical(&job.cooked)? })
     }
 
-    /// The media type and bytes of the file at a relative path.
-    pub fn get(&self, path: &str) -> Option<(&'static str, Cow<'_, [u8]>)> {
-        let path = if path.is_empty() { "index.html" } else { path };
-        let bytes = match path.strip_prefix("cooked/") {
+    /// A build's files that keep their names, and those that are named by their contents. `cooked` is the path of
+    /// the catalog, up to its usual name.
+    pub fn shipped(launch: &Launch, game: Bindings, page: Page, cooked: &str) -> Result<(Tree, Tree)> {
+        let mut code = code(settings(launch, cooked, None), game, &page)?;
+        code.remove(TERMINAL);
+        let mut hasher = blake3::Hasher::new();
+        for (path, bytes) in &code {
+            hasher.update(path.as_bytes()).update(blake3::hash(bytes).as_bytes());
+        }
+        arrange(page, code, &format!("{CODE}-{:.16}", hasher.finalize().to_hex().as_str()))
+    }
+}
+
+impl Files for Site {
+    fn get(&self, path: &str) -> Option<Served<'_>> {
+        let body = match path.strip_prefix(COOKED) {
             Some(name) => {
                 let file = self.cooked.join(name).canonicalize().ok().filter(|file| file.starts_with(&self.cooked))?;
                 fs::read(file).ok()?.into()
             }
             None => self.files.get(path)?.into(),
         };
-        let kind = match path.rsplit('.').next() {
-            Some("html") => "text/html; charset=utf-8",
-            Some("js") => "text/javascript; charset=utf-8",
-            Some("json") => "application/json",
-            Some("wasm") => "application/wasm",
-            _ => "application/octet-stream",
-        };
-        Some((kind, bytes))
+        Some(Served { headers: "Cross-Origin-Resource-Policy: same-origin\r\n".into(), body })
     }
 }
 
+/// The files of the folder of code.
+fn code(settings: String, game: Bindings, page: &Page) -> Result<Tree> {
+    let mut files: Tree = game.into_iter().map(|(name, bytes)| (format!("game/{name}"), bytes)).collect();
+    files.insert("site.js".into(), settings.into());
+    let plugin = match page.files.contains_key("plugin.js") {
+        true => "export { default } from '../plugin.js';\n",
+        false => "export default () => {};\n",
+    };
+    files.insert("plugin.js".into(), plugin.into());
+    for (name, source) in MODULES {
+        files.insert(format!("{name}.js"), oriel_link::strip_types(&format!("{name}.ts"), source)?.into());
+    }
+    Ok(files)
+}
+
+/// Puts the code in a folder, and gives the page what leads there.
+fn arrange(mut page: Page, code: Tree, folder: &str) -> Result<(Tree, Tree)> {
+    if let Some(path) = page.files.keys().find(|path| path.starts_with(COOKED) || path.starts_with(&format!("{CODE}/")))
+    {
+        return Err(clash(path));
+    }
+    page.add(PAGE_ENGINE.into(), format!("export * from './{folder}/page/app.js';\n").into())?;
+    page.files.entry("index.html".into()).or_insert(PAGE.replace("\"page/", &format!("\"{folder}/page/")).into());
+    Ok((page.files, code.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)).collect()))
+}
+
 /// The module that `web/src/site.d.ts` describes.
-fn settings(job: &Job, token: &str) -> String {
+fn settings(launch: &Launch, cooked: &str, token: Option<&str>) -> String {
     let raised = [Code::PageFailed, Code::WebgpuMissing, Code::ScriptTimeout];
     let rows = codes::TABLE.iter().flat_map(|(_, rows)| *rows);
     let codes: Map<_, _> = rows
         .filter(|row| raised.iter().any(|code| code.as_str() == row.code))
         .map(|row| (row.code.into(), json!({ "expected": row.expected, "hint": row.hint })))
         .collect();
-    let launch = &job.launch;
     let settings = json!({
         "launch": json!(launch).to_string(),
         "title": launch.title,
         "live": !launch.headless && launch.ticks.is_none(),
         "draw": launch.draw,
+        "wasm": "game/game_bg.wasm",
+        "cooked": format!("../{cooked}"),
         "token": token,
         "codes": codes,
     });

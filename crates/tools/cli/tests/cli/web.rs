@@ -141,11 +141,11 @@ fn the_server_refuses_foreign_hosts_outside_paths_and_results_without_its_token(
     let server = Serving::start(command(&sample()).args(["run", "--web"]));
     assert!(server.host.starts_with("127.0.0.1:"));
     let own = format!("Host: {}", server.host);
-    for path in ["/", "/?from=link", "/page/main.js", "/game/game_bg.wasm", "/cooked/catalog.json"] {
+    for path in ["/", "/?from=link", "/oriel/page/main.js", "/oriel/game/game_bg.wasm", "/cooked/catalog.json"] {
         assert_eq!(server.status(&format!("GET {path}"), &own), 200, "{path}");
     }
     for host in ["Host: game.example", "Host: localhost.game.example", "Accept: */*"] {
-        assert_eq!(server.status("GET /site.js", host), 403, "{host}");
+        assert_eq!(server.status("GET /oriel/site.js", host), 403, "{host}");
     }
     let absolute = format!("/cooked/{}", sample().join("oriel.toml").display());
     for path in ["/cooked/../../oriel.toml", "/cooked/%2e%2e/%2e%2e/oriel.toml", "/oriel.toml", "/cooked/", &absolute] {
@@ -154,7 +154,7 @@ fn the_server_refuses_foreign_hosts_outside_paths_and_results_without_its_token(
     for path in ["/link", "/link?token=", "/link?token=0", "/rpc"] {
         assert_eq!(server.status(&format!("GET {path}"), &own), 403, "{path}");
     }
-    assert_eq!(server.status("GET /site.js", &format!("{own}\r\nOrigin: http://game.example")), 403);
+    assert_eq!(server.status("GET /oriel/site.js", &format!("{own}\r\nOrigin: http://game.example")), 403);
 }
 
 #[test]

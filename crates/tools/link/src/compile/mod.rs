@@ -85,7 +85,7 @@ fn compile(source: &Source, digest: Digest) -> Result<Module> {
     Ok(module)
 }
 
-fn transform<'a>(
+pub fn transform<'a>(
     arena: &'a Allocator,
     source: &Source,
     program: &mut Program<'a>,
@@ -99,7 +99,7 @@ fn transform<'a>(
 }
 
 /// `JSON.parse` keeps a key named `__proto__` as data, which an object literal would not.
-fn json_module(source: &Source) -> Result<String> {
+pub fn json_module(source: &Source) -> Result<String> {
     serde_json::from_str::<serde::de::IgnoredAny>(source.text).map_err(|error| {
         let place = Place { file: source.name.into(), line: error.line() as u32, column: error.column() as u32 };
         Error::from(codes::ScriptInvalid { reason: error.to_string() }).with_expected("valid JSON").at(&place)

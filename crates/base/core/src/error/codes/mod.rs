@@ -11,12 +11,14 @@ mod render;
 mod scene;
 mod script;
 mod session;
+mod ship;
 mod tools;
 mod web;
 mod world;
 
 pub use self::{
-    assets::*, data::*, host::*, link::*, render::*, scene::*, script::*, session::*, tools::*, web::*, world::*,
+    assets::*, data::*, host::*, link::*, render::*, scene::*, script::*, session::*, ship::*, tools::*, web::*,
+    world::*,
 };
 use super::table::{CodeInfo, section};
 
@@ -32,5 +34,6 @@ pub const TABLE: &[(&str, &[CodeInfo])] = &[
     ("Running a game", host::ROWS),
     ("The browser", web::ROWS),
     ("Sessions", session::ROWS),
+    ("Shipping", ship::ROWS),
     ("Commands", tools::ROWS),
 ];

@@ -1,0 +1,39 @@
+// @ts-nocheck: `app.ts` is on its way.
+/**
+ * What `oriel verify` serves in place of a build's `app.js`; no build holds it.
+ * Invariant: the first app that the page makes replays the input, and the command hears how that ended.
+ */
+import { type Failure, onUncaught, pageFailed } from '../errors.js';
+import { pack } from '../messages.js';
+import { createApp as createShippedApp } from './app.js';
+
+export * from './app.js';
+
+type Options = NonNullable<Parameters<typeof createShippedApp>[1]>;
+
+/** The command writes this before the module. */
+declare const replay: { launch: NonNullable<Options['launch']>; isolated: boolean; token: string };
+
+/** After this many milliseconds, a page that waits for its player has an app made for it. */
+const PATIENCE = 2000;
+
+const socket = new WebSocket(`ws://${location.host}/link?token=${replay.token}`);
+const opened = new Promise((resolve) => socket.addEventListener('open', resolve));
+const tell = (news: Parameters<typeof pack>[0]): void => void opened.then(() => socket.send(pack(news)));
+const fail = (failed: Failure): void => tell({ failed });
+let started = false;
+
+export function createApp(canvas: HTMLCanvasElement, options: Options = {}): ReturnType<typeof createShippedApp> {
+  if (started) return createShippedApp(canvas, options);
+  started = true;
+  const app = createShippedApp(canvas, { ...options, launch: replay.launch });
+  app.ended.then((ended) => tell({ ended }), fail);
+  return app;
+}
+
+onUncaught(fail);
+setInterval(() => tell('alive'), 500);
+if (crossOriginIsolated !== replay.isolated) fail(pageFailed(`\`crossOriginIsolated\` is ${crossOriginIsolated}`));
+addEventListener('load', () => {
+  setTimeout(() => started || createApp(document.body.appendChild(document.createElement('canvas'))), PATIENCE);
+});
