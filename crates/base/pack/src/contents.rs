@@ -5,12 +5,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_assets::{
-    AnimationClip, Audio, Cooked, Material, Mesh, MeshOutline, Pack, Scene, Texture, Topology, texels,
+    AnimationClip, Audio, Cooked, Corners, Material, Mesh, MeshOutline, Scene, Texture, Topology, texels,
     written::{Node, scene},
 };
-use oriel_core::{Asset, Error, Guid, Handle, Map, Place, Result, Value, codes, json, math::Vec3, schema::float_value};
+use oriel_core::{Asset, Error, Guid, Handle, Map, Place, Result, Value, codes, json, schema::float_value};
 
-use crate::{Engine, Surroundings, arrays::Arrays, at_most, checked, clip, definition, refuse};
+use crate::{Surroundings, Yield, arrays::Arrays, at_most, bounds, checked, clip, refuse};
 
 const MOST_ASSETS: u64 = 10_000;
 
@@ -80,15 +80,17 @@ pub struct Reader<'a> {
     pub own: BTreeMap<String, (&'static str, &'a Node)>,
     pub products: BTreeMap<String, Product>,
     scenes: BTreeMap<String, Scene>,
+    /// The bounds of its meshes.
+    boxes: BTreeMap<Guid, Corners>,
 }
 
-/// Runs a pack. The last of its assets is its main one: the scene called `main`, or its first, or else one that shows
-/// each of its meshes.
-pub fn build(pack: &Pack, id: Guid, around: &mut dyn Surroundings, engine: Engine) -> Result<Vec<Product>> {
-    let (root, arrays) = definition::contents(pack, engine)?;
+/// Makes assets of what a pack yielded. The last is its main one: the scene called `main`, or its first, or else one
+/// that shows each of its meshes.
+pub fn build(yielded: &Yield, id: Guid, around: &mut dyn Surroundings) -> Result<Vec<Product>> {
+    let Yield { root, arrays, parameters } = yielded;
     root.only("a pack", &GROUPS.map(|group| group.field))?;
     let members = |field| root.get(field).map_or(Ok(&[][..]), Node::members);
-    let (mut reader, mut written) = (Reader::new(id, &arrays, around), Vec::new());
+    let (mut reader, mut written) = (Reader::new(id, arrays, around), Vec::new());
     for Group { field, prefix, kind } in GROUPS {
         for node in members(field)? {
             if node.key().is_empty() || node.key().contains(['/', '#']) {
@@ -123,7 +125,7 @@ pub fn build(pack: &Pack, id: Guid, around: &mut dyn Surroundings, engine: Engin
     let facts = [
         ("triangles", triangles.into()),
         ("animations", clips.clone().count().into()),
-        ("parameters", json!(pack.parameters)),
+        ("parameters", json!(parameters)),
     ];
     main.facts.extend(facts.map(|(name, fact)| (name.into(), fact)));
     main.relate("clips", clips.map(|clip| id.derive(&clip.key)).collect());
@@ -132,8 +134,8 @@ pub fn build(pack: &Pack, id: Guid, around: &mut dyn Surroundings, engine: Engin
 
 impl<'a> Reader<'a> {
     pub fn new(id: Guid, arrays: &'a [u8], around: &'a mut dyn Surroundings) -> Self {
-        let (own, products, scenes) = Default::default();
-        Self { id, arrays: Arrays::new(arrays), around, own, products, scenes }
+        let (own, products, scenes, boxes) = Default::default();
+        Self { id, arrays: Arrays::new(arrays), around, own, products, scenes, boxes }
     }
 
     /// The asset of this kind that a name means: `#KEY` in this pack, or anything else outside it.
@@ -159,7 +161,19 @@ impl<'a> Reader<'a> {
         Ok(match kind {
             Texture::KIND => self.texture(node).map(|texture| Product::new(key, &texture, texels::facts(&texture)))?,
             Material::KIND => self.material(node).map(|(material, facts)| Product::new(key, &material, facts))?,
-            Mesh::KIND => self.mesh(node).map(|mesh| Product::new(key, &mesh, mesh_facts(&mesh)))?,
+            Mesh::KIND => {
+                let mesh = self.mesh(node)?;
+                let MeshOutline { bounds, vertices, slots, .. } = mesh.outline();
+                self.boxes.insert(self.id.derive(key), bounds);
+                let faces = mesh.parts.iter().filter(|part| part.topology == Topology::Triangles);
+                let (triangles, bounds) =
+                    (faces.map(|part| part.indices.len() / 3).sum::<usize>(), bounds::to_value(bounds));
+                Product::new(
+                    key,
+                    &mesh,
+                    json!({ "triangles": triangles, "vertices": vertices, "bounds": bounds, "slots": slots }),
+                )
+            }
             Audio::KIND => self.sound(node).map(|sound| Product::new(key, &sound, sound.facts()))?,
             Scene::KIND => self.scene(key, node)?,
             _ => {
@@ -191,16 +205,9 @@ impl<'a> Reader<'a> {
     fn scene(&mut self, key: &str, node: &Node) -> Result<Product> {
         let (scene, nested) = self.entities(node)?;
         let mut product = Product::new(key, &scene, json!({ "entities": scene.entities.len() }));
+        product.facts.extend(bounds::of_scene(&scene, &self.boxes).map(|it| ("bounds".into(), bounds::to_value(it))));
         product.relate(scene::NESTS, nested);
         self.scenes.insert(key.into(), scene);
         Ok(product)
     }
-}
-
-fn mesh_facts(mesh: &Mesh) -> Value {
-    let MeshOutline { bounds, vertices, slots, .. } = mesh.outline();
-    let faces = mesh.parts.iter().filter(|part| part.topology == Topology::Triangles);
-    let triangles: usize = faces.map(|part| part.indices.len() / 3).sum();
-    let [min, max] = [bounds.min, bounds.max].map(|corner: Vec3| corner.to_array().map(float_value));
-    json!({ "triangles": triangles, "vertices": vertices, "bounds": { "min": min, "max": max }, "slots": slots })
 }

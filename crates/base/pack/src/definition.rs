@@ -109,21 +109,30 @@ pub fn with_parameters(mut pack: Pack, changes: &Node) -> Result<Pack> {
     Ok(pack)
 }
 
-/// What a pack yields, and the bytes of its typed arrays.
-pub fn contents(pack: &Pack, engine: Engine) -> Result<(Node, Vec<u8>)> {
-    match &pack.body {
+/// What a pack yielded, before any name in it is looked up.
+pub struct Yield {
+    pub(crate) root: Node,
+    /// The bytes of its typed arrays.
+    pub(crate) arrays: Vec<u8>,
+    pub(crate) parameters: Map<String, Value>,
+}
+
+/// Runs a pack's code, or fills in its data. That needs nothing from outside it.
+pub fn run(pack: &Pack, engine: Engine) -> Result<Yield> {
+    let (root, arrays) = match &pack.body {
         PackBody::Data(text) => {
             let root = parse(text.as_bytes(), &pack.file)?;
             let groups = root.members()?.iter().filter(|member| GROUPS.iter().any(|group| group.field == member.key()));
             let mut room = 0;
             let groups = groups.map(|group| filled(group, &pack.parameters, &mut room)).collect::<Result<_>>()?;
-            Ok((root.with_content(Content::Object(groups)), Vec::new()))
+            (root.with_content(Content::Object(groups)), Vec::new())
         }
         PackBody::Script(script) => {
             let (text, arrays) = engine(script, &json!(pack.parameters).to_string())?;
-            Ok((parse_output(&text, &pack.file)?, arrays))
+            (parse_output(&text, &pack.file)?, arrays)
         }
-    }
+    };
+    Ok(Yield { root, arrays, parameters: pack.parameters.clone() })
 }
 
 /// JSON that code made. Its faults are put at `file`, with no line.

@@ -4,6 +4,7 @@
 //! a pack gives the same bytes in both. Knows nothing of files, the World, or how JavaScript is run.
 
 mod arrays;
+mod bounds;
 mod clip;
 mod contents;
 mod definition;
@@ -21,7 +22,7 @@ use oriel_core::{Error, Guid, Map, Place, Result, Value, codes, schema::Schema};
 
 pub use self::{
     contents::{Product, build},
-    definition::{from_data, from_script, is_prepared, prepared},
+    definition::{Yield, from_data, from_script, is_prepared, prepared, run},
     packs::{PackEntry, Packs},
 };
 

@@ -55,8 +55,8 @@ impl<'a> Packs<'a> {
     pub fn generate(&mut self, pack: &str, name: &str, changes: Value) -> Result<PackEntry> {
         let changes = if changes.is_null() { json!({}) } else { changes };
         let changes = Node::from_value("parameters", changes, &Place { file: name.into(), line: 0, column: 0 });
-        let (chosen, engine) = (definition::with_parameters(self.pack(pack)?, &changes)?, self.engine);
-        let mut products = build(&chosen, id(name), &mut Catalogued(self), engine)?;
+        let yielded = definition::run(&definition::with_parameters(self.pack(pack)?, &changes)?, self.engine)?;
+        let mut products = build(&yielded, id(name), &mut Catalogued(self))?;
         products.last_mut().expect("there is a main asset").facts.insert("pack".into(), pack.into());
         self.put(name, products)
     }

@@ -6,7 +6,11 @@
 use std::{
     collections::BTreeMap,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::atomic::{AtomicUsize, Ordering},
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
 use oriel_assets::{Catalog, Digest};
@@ -17,7 +21,7 @@ use crate::{
     Report, Schemas,
     cache::{Cache, Receipt},
     files,
-    import::{Import, Run},
+    import::{Import, Run, pack},
     link::{Components, Linker, Links},
     publish::publish,
     source::{SourceFile, Sources},
@@ -42,6 +46,8 @@ pub struct Cook<'a> {
     pub owners: BTreeMap<Guid, usize>,
     /// Whether a source that is out of date fails, instead of being imported.
     pub only_looking: bool,
+    /// Packs whose code has run, by file, until they are cooked.
+    pub ran: BTreeMap<PathBuf, Result<Arc<pack::Ran>>>,
     /// The sources that are being cooked, each for the one before.
     waiting: Vec<usize>,
 }
@@ -49,8 +55,8 @@ pub struct Cook<'a> {
 impl<'a> Cook<'a> {
     pub fn new(sources: Sources, cache: Cache<'a>, schemas: Schemas<'a>) -> Self {
         let owners = sources.list.iter().enumerate().map(|(index, source)| (source.guid(""), index)).collect();
-        let (results, only_looking, waiting) = Default::default();
-        Self { sources, cache, components: Components::new(schemas), results, owners, only_looking, waiting }
+        let (results, only_looking, ran, waiting) = Default::default();
+        Self { sources, cache, components: Components::new(schemas), results, owners, only_looking, ran, waiting }
     }
 
     pub fn run(mut self, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<(Catalog, Report)> {
@@ -61,6 +67,9 @@ impl<'a> Cook<'a> {
             step();
             Some((index, result))
         });
+        let outdated = |source: &&SourceFile| pack::is_code(source) && matches!(cache.find(source), Ok(Err(_)));
+        let packs = self.sources.list.par_iter().with_max_len(8).filter(outdated);
+        self.ran = packs.map(|source| (source.file.clone(), pack::run_code(source))).collect();
         for (index, result) in alone.collect::<Vec<_>>() {
             self.record(index, result);
         }
@@ -89,6 +98,7 @@ impl<'a> Cook<'a> {
             self.waiting.push(index);
             let result = self.cook_linked(&self.sources.list[index].clone());
             self.waiting.pop();
+            self.ran.remove(&self.sources.list[index].file);
             self.record(index, result);
         }
         Ok(())

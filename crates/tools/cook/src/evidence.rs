@@ -60,7 +60,8 @@ fn standing(path: &str, freshness: Freshness, reason: String) -> Evidence {
 }
 
 fn inputs(cache: &Cache, path: &str) -> Vec<String> {
-    cache.last_receipt(path).into_iter().flat_map(|last| last.inputs.into_keys()).collect()
+    let Some(last) = cache.last_receipt(path) else { return Vec::new() };
+    last.inputs.keys().chain(last.modules.iter().flat_map(|modules| modules.found())).cloned().collect()
 }
 
 /// `sources` has what holds for all the assets of each source.

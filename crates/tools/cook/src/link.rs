@@ -7,6 +7,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     rc::Rc,
+    sync::Arc,
 };
 
 use oriel_assets::{BuiltinMesh, Cooked, Digest, Mesh, Row, TextureShape, texels};
@@ -100,6 +101,11 @@ impl<'a, 'b> Linker<'a, 'b> {
         let schemas = cook.components.get(with_game)?;
         let used = source.importer.is_scene().then_some((schemas.digest, with_game));
         Ok(Self { cook, source, schemas, links: Links { schemas: used, ..Links::default() } })
+    }
+
+    /// What the source gave, if it is a pack that has run already.
+    pub fn ran(&self) -> Option<Result<Arc<pack::Ran>>> {
+        self.cook.ran.get(&self.source.file).cloned()
     }
 
     /// The asset of this kind that `name`, written at `place`, means.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use oriel_assets::{Catalog, Row};
 use oriel_cook::{Evidence, Freshness};
-use oriel_core::{Guid, Result, Value, json};
+use oriel_core::{Code, Guid, Result, Value, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments, page};
 
 use super::{
@@ -38,8 +38,10 @@ fn command(context: &Context, Inspect { asset, cursor }: Inspect) -> Result<Repl
             None => alone(context, &asset)?,
         },
         (Err(_), Ok(project)) => in_project(context, &project, &asset)?,
-        (Err(_), Err(no_project)) if Guid::parse(&asset).is_some() => return Err(no_project),
-        (Err(no_file), Err(_)) => return Err(no_file),
+        (Err(no_file), Err(error)) if error.code == Code::ProjectNotFound && Guid::parse(&asset).is_none() => {
+            return Err(no_file);
+        }
+        (Err(_), Err(no_project)) => return Err(no_project),
     };
     Ok(describe(&catalog, evidence, cursor))
 }

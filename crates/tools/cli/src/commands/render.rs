@@ -70,7 +70,9 @@ fn render(context: &Context, render: Render) -> Result<Reply> {
         cooked: scratch.path().into(),
         scene: Handle::new(guids[0]),
         viewport,
-        keeps_exposure: render.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")),
+        keeps_exposure: ["json", "ts", "js"]
+            .iter()
+            .any(|own| render.file.extension().is_some_and(|it| it.eq_ignore_ascii_case(own))),
         components: of_game.take(),
         environment: guids.get(1).copied().map(Handle::new),
         lens: Lens {

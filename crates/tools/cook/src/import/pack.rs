@@ -1,31 +1,57 @@
 //! `NAME.pack.ts` and `NAME.pack.json`.
+//!
+//! Invariant: a pack's code needs no other asset, so all of them run side by side, before any name is looked up.
 
-use std::{collections::BTreeMap, path::Path, rc::Rc};
+use std::{collections::BTreeMap, path::Path, rc::Rc, sync::Arc};
 
 use oriel_assets::{Cooked, Pack, Scene, Texture};
 use oriel_core::{Asset, Guid, Map, Place, Result, Value, json, schema::Schema};
-use oriel_pack::Surroundings;
+use oriel_pack::{Surroundings, Yield};
 use oriel_script::run_pack;
 
 use super::{Import, Importer, Run, has_ending, image, script};
-use crate::{files, link::Linker};
+use crate::{files, link::Linker, source::SourceFile};
 
 pub const IMPORTER: Importer =
     Importer { endings: &[".pack.ts", ".pack.js", ".pack.json"], run: Run::Linked(Scene::KIND, import) };
 
+/// A pack that has run.
+pub struct Ran {
+    pack: Pack,
+    yielded: Yield,
+    modules: Option<script::Modules>,
+}
+
+/// Whether a source is a pack that is code.
+pub fn is_code(source: &SourceFile) -> bool {
+    source.settings.cooker.is_none() && IMPORTER.takes(&source.file) && !has_ending(&source.file, ".json")
+}
+
+pub fn run_code(source: &SourceFile) -> Result<Arc<Ran>> {
+    let mut import = Import::new(source);
+    let pack = oriel_pack::from_script(script::link(&mut import, &source.file)?, &source.shown, run_pack)?;
+    Ok(Ran { yielded: oriel_pack::run(&pack, run_pack)?, pack, modules: import.modules }.into())
+}
+
+fn run_data(bytes: &[u8], file: &str, linker: &mut Linker) -> Result<Arc<Ran>> {
+    let pack = oriel_pack::from_data(bytes, file, |name| {
+        let base = format!("{}#{}", name.read::<&str>()?, Pack::KIND);
+        linker.load(&base, &name.place()).map(|(_, pack)| pack)
+    })?;
+    Ok(Ran { yielded: oriel_pack::run(&pack, run_pack)?, pack, modules: None }.into())
+}
+
 fn import(import: &mut Import, bytes: &[u8], linker: &mut Linker) -> Result<()> {
     let source = import.source;
-    let pack = if has_ending(&source.file, ".json") {
-        oriel_pack::from_data(bytes, &source.shown, |name| {
-            let base = format!("{}#{}", name.read::<&str>()?, Pack::KIND);
-            linker.load(&base, &name.place()).map(|(_, pack)| pack)
-        })?
-    } else {
-        oriel_pack::from_script(script::link(import, &source.file)?, &source.shown, run_pack)?
-    };
+    let ran = match linker.ran() {
+        Some(ran) => ran,
+        None if is_code(source) => run_code(source),
+        None => run_data(bytes, &source.shown, linker),
+    }?;
+    import.modules.clone_from(&ran.modules);
     // For instances of it, here and in a running game.
-    import.add(Pack::KIND, &pack, json!({ "parameters": pack.parameters }))?;
-    for product in oriel_pack::build(&pack, source.id, linker, run_pack)? {
+    import.add(Pack::KIND, &ran.pack, json!({ "parameters": ran.pack.parameters }))?;
+    for product in oriel_pack::build(&ran.yielded, source.id, linker)? {
         if product.kind == Texture::KIND && source.settings.compress {
             image::add_texture(import, &product.key, &Texture::decode(&product.bytes, &product.key)?)?;
         } else {

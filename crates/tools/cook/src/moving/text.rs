@@ -35,7 +35,7 @@ pub fn rewrite(file: &Path, shown: &str, new: impl Fn(&str) -> Option<String>) -
             Some((start..start + name.len(), new(name)?))
         };
         if is(".mtl") {
-            Ok(text.lines().filter_map(map_name).filter_map(changed).collect())
+            Ok(text.split(['\n', '\r']).filter_map(map_name).filter_map(changed).collect())
         } else if is(".obj") {
             let changes: Changes = library_names(text).filter_map(changed).collect();
             // A name with spaces cannot share its line.

@@ -36,6 +36,19 @@ fn an_obj_has_a_part_for_each_material_and_topology() {
 }
 
 #[test]
+fn a_map_with_options_and_spaces_is_found_in_files_with_bare_carriage_returns() {
+    let project = Project::new();
+    project
+        .write("my looks.mtl", "newmtl Wood\rmap_Bump -bm 1.5 my bump.png\r")
+        .write("my bump.png", png(1, &[[9; 4]]));
+    let output = project.write("m.obj", OBJ.replace('\n', "\r")).cooked();
+    assert_eq!(
+        (output.row("#material/Wood").dependencies.len(), &output.row("m.obj").facts["triangles"]),
+        (1, &json!(3))
+    );
+}
+
+#[test]
 fn a_missing_material_library_is_a_warning_and_a_bad_obj_an_error() {
     assert_eq!(cook_one("m.obj", OBJ).unwrap().main().origin.diagnostics[0].detail["reference"], "my looks.mtl");
     for text in ["", "<!doctype html>", "v 0 0 0\nf 1 2 9\n", "v 0,5 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"] {

@@ -57,6 +57,7 @@ fn a_script_yields_every_kind_and_keeps_its_guids_through_edits() {
     let output = project.cooked();
     assert_eq!((output.main().kind.as_str(), &output.main().facts["triangles"]), ("scene", &json!(12)));
     assert_eq!(output.load::<Scene>("tower.pack.ts"), output.load("#scene/tower"));
+    assert_eq!(output.main().facts["bounds"]["min"].as_array().unwrap()[..2], [0.5, -1.0]);
     assert_eq!(output.row("#mesh/walls").dependencies, [output.row("#material/paint").guid]);
     assert_eq!(output.load::<Material>("#material/paint").numbers("baseColor"), [1.0, 0.0, 0.0, 1.0]);
     assert_eq!(output.load::<Texture>("#texture/bricks").data[..8], [0, 0, 0, 255, 255, 0, 0, 255]);

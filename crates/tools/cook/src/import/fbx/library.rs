@@ -1,8 +1,18 @@
 //! The file names in OBJ files and their material libraries, which may hold spaces.
 
+use std::borrow::Cow;
+
+use crate::files;
+
+/// A file's text, with line feeds if an old Mac saved it with carriage returns.
+pub fn lines(bytes: &[u8]) -> Cow<'_, str> {
+    let text = files::text(bytes).0;
+    if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
+}
+
 /// The material libraries that an OBJ file names.
 pub fn library_names(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter_map(|line| line.trim().strip_prefix("mtllib")).map(str::trim).flat_map(|names| {
+    text.split(['\n', '\r']).filter_map(|line| line.trim().strip_prefix("mtllib")).map(str::trim).flat_map(|names| {
         // One name with spaces is commoner than several names, unless each of them ends as a library does.
         let several = names.split_whitespace().all(|name| name.to_lowercase().ends_with(".mtl"));
         if several { names.split_whitespace().collect() } else { vec![names.trim_matches('"')] }

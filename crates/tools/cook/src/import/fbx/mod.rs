@@ -21,7 +21,6 @@ use super::{
     model::{Model, ModelNode, Pose, unit},
     unsupported,
 };
-use crate::files;
 
 /// What a light of intensity 1 gives, since FBX has no unit for it: the defaults of the engine's own lights.
 const SUN_LUX: f32 = 4000.0;
@@ -56,12 +55,12 @@ pub fn import_fbx(import: &mut Import, bytes: &[u8]) -> Result<()> {
 }
 
 pub fn import_obj(import: &mut Import, bytes: &[u8]) -> Result<()> {
-    let text = files::text(bytes).0;
+    let text = library::lines(bytes);
     check_vertices(&text, &import.source.shown)?;
     let mut libraries = String::new();
     for name in library::library_names(&text) {
         if let Some(library) = import.read_optional(&[name, file_name(name)], None)? {
-            libraries.extend(files::text(&library).0.lines().map(library::for_ufbx));
+            libraries.extend(library::lines(&library).lines().map(library::for_ufbx));
         }
     }
     convert(
