@@ -103,6 +103,9 @@ test('commands wait for the end of the system, and mix with changes made at once
   yield;
   equal([world.path(child), world.get(parent, Children).value], ['parent/child', [child]]);
   near(world.get(child, GlobalTransform).position(), [1, 5, 0]);
+  near(world.get(child, GlobalTransform).transformPoint(vec3(1, 2, 3)), [2, 7, 3]);
+  near(world.get(child, Transform).transformPoint(vec3(1, 2, 3)), [2, 2, 3]);
+  equal({ ...world.get(child, Name) }, { value: 'child' });
   const cycle = codeOf(() => world.insert(parent, ChildOf(child)));
   equal(cycle, 'relationship-cycle');
   commands.despawn(parent);

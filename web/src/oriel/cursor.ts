@@ -1,12 +1,10 @@
 /** Steps one row through the runs that a query matches. Invariant: outside a loop, its arrays are all `STALE`. */
 import { direct, rows } from './generated/functions.js';
-import { counts, type Loop, loops, type NumberArray, STALE, shared, staleView } from './memory.js';
+import { counts, type Loop, loops, type NumberArray, shared, staleView } from './memory.js';
 import { failure } from './realm.js';
 import { type Driver, type Need, type RowCode, type Term, writeRowCode } from './rowcode.js';
 import { idOf, layoutOf, type Type } from './types.js';
 import type { Entity } from './values.js';
-
-const DONE: IteratorResult<unknown> = Object.freeze({ done: true, value: undefined });
 
 /** The term that lets a query read, or write, a component. */
 export function termFor(terms: readonly Term[], type: Type, write: boolean): Term {
@@ -20,72 +18,66 @@ export function termFor(terms: readonly Term[], type: Type, write: boolean): Ter
 
 export class Cursor implements Driver, Loop {
   readonly #terms: readonly Term[];
-  readonly #idle: Cursor[];
   readonly #code: RowCode;
   readonly #needs: readonly Need[];
-  /** The stamp of a write, then the table, first row and end of each run. None outside a loop. */
+  /** The stamp of a write, then the table, first row and end of each run. None once rows may have moved. */
   #runs: Uint32Array | undefined;
   #next = 0;
   #table = -1;
-  #halted = false;
 
-  /** It puts itself in `idle` when its loop ends. */
-  constructor(terms: readonly Term[], idle: Cursor[]) {
+  constructor(terms: readonly Term[]) {
     this.#terms = terms;
-    this.#idle = idle;
     ({ code: this.#code, needs: this.#needs } = writeRowCode(terms, this));
+  }
+
+  /** Whether no loop is using it. */
+  get isFree(): boolean {
+    return this.#code.step.done;
+  }
+
+  /** Whether its loop was halted, and may never end. */
+  get isStranded(): boolean {
+    return !this.isFree && !this.#runs;
   }
 
   start(runs: Uint32Array): Iterator<unknown> {
     this.#runs = runs;
     this.#next = 1;
-    this.#halted = false;
+    this.#table = -1;
+    this.#code.step.done = false;
     loops.add(this);
+    if (runs.length > 1) this.advance();
+    else this.#code.seek(0, 0, false);
     return this.#code.iterator;
   }
 
-  advance(): IteratorResult<unknown> {
-    const [runs, at] = [this.#runs, this.#next];
-    if (this.#halted || !runs || at === runs.length) {
-      const halted = this.#halted;
-      this.finish();
-      if (halted) throw staleView();
-      return DONE;
-    }
+  advance(): void {
+    const runs = this.#runs;
+    const at = this.#next;
+    if (!runs) throw staleView();
     if (runs[at] !== this.#table) {
       this.#table = runs[at] as number;
       this.rebind();
     }
-    this.#code.seek(runs[at + 1] as number, runs[at + 2] as number);
     this.#next += 3;
-    return this.#code.iterator.next();
-  }
-
-  finish(): IteratorResult<unknown> {
-    if (this.#runs) this.#idle.push(this);
-    this.halt();
-    this.#runs = undefined;
-    this.#halted = false;
-    return DONE;
+    this.#code.seek(runs[at + 1] as number, runs[at + 2] as number, this.#next < runs.length);
   }
 
   halt(): void {
-    const gone = this.#needs.map(() => STALE);
-    this.#code.bind(STALE, 0, gone);
-    this.#code.seek(0, 0);
-    this.#table = -1;
-    this.#halted = true;
-    loops.delete(this);
+    this.#runs = undefined;
+    this.#code.unbind();
+    this.#code.seek(0, 0, !this.isFree);
   }
 
   rebind(): void {
     const table = this.#table;
+    if (this.isFree || table < 0) return;
     const fetch = ({ term: { layout }, as, stamps }: Need): NumberArray | null =>
       stamps
         ? shared(`${table} ${layout.id}`, () => rows.stamps(table, layout.id), as)
         : shared(`${table} ${layout.id} ${as.name}`, () => rows.column(table, layout.id), as);
     // Fetching one array may grow the memory, and so detach those before it.
-    for (let growths = -1; table >= 0 && growths !== counts.growths; ) {
+    for (let growths = -1; growths !== counts.growths; ) {
       growths = counts.growths;
       const entities = shared(`${table}`, () => rows.entities(table), Uint32Array) as NumberArray;
       this.#code.bind(entities, this.#runs?.[0] ?? 0, this.#needs.map(fetch));

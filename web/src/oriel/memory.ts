@@ -16,7 +16,7 @@ export interface ArrayClass {
   readonly name: string;
 }
 
-/** A loop over a query that has not ended. */
+/** A loop over a query that has started since rows last moved. */
 export interface Loop {
   rebind(): void;
   halt(): void;
@@ -43,7 +43,7 @@ export const counts = { version: 0, growths: 0 };
 const kept = new Map<string, NumberArray | null>();
 let witness: Uint8Array | undefined;
 let lent: NumberArray[] | undefined;
-let waiting: (() => void)[] = [];
+const waiting: (() => void)[] = [];
 
 function forget(): void {
   kept.clear();
@@ -108,7 +108,10 @@ export function whenFree(work: () => void): void {
 }
 
 function haltAll(): void {
-  for (const loop of loops) loop.halt();
+  if (loops.size > 0) {
+    for (const loop of loops) loop.halt();
+    loops.clear();
+  }
   forget();
   counts.version++;
 }
@@ -123,23 +126,25 @@ export function move<T>(name: string, a?: unknown, b?: unknown, c?: unknown, d?:
   return call(name, a, b, c, d, e);
 }
 
-function endTurn(): (() => void)[] {
-  const work = waiting;
+/** Returns the commands that were waiting. */
+function endTurn(): (() => void)[] | undefined {
   haltAll();
+  if (!lent) return undefined;
   retire();
-  [lent, waiting] = [undefined, []];
-  return work;
+  lent = undefined;
+  return waiting.splice(0);
 }
 
 /** Runs one call from the engine. Only a function that may move rows can start another inside it. */
 export function turn<T>(work: () => T): T {
-  // A script that was stopped for its time or memory has skipped its `finally`.
+  // A script that was stopped for its time or memory has caught nothing.
   endTurn();
   try {
     const result = work();
-    for (const command of endTurn()) command();
+    for (const command of endTurn() ?? []) command();
     return result;
-  } finally {
+  } catch (thrown) {
     endTurn();
+    throw thrown;
   }
 }

@@ -67,7 +67,8 @@ export function words(bytes: Uint8Array): Uint32Array {
 export class Query<R extends AnyComponent = never, W extends AnyComponent = never, O extends AnyComponent = never> {
   readonly #terms: readonly Term[];
   readonly #which: () => unknown;
-  readonly #idle: Cursor[] = [];
+  /** One for each depth to which loops have nested. */
+  #cursors: Cursor[] = [];
   #runs: Uint32Array = new Uint32Array();
   #version = -1;
 
@@ -83,8 +84,13 @@ export class Query<R extends AnyComponent = never, W extends AnyComponent = neve
     if (this.#version !== counts.version) {
       this.#runs = words(rows.runs(this.#which()));
       this.#version = counts.version;
+      this.#cursors = this.#cursors.filter((cursor) => !cursor.isStranded);
     }
-    const cursor = this.#idle.pop() ?? new Cursor(this.#terms, this.#idle);
+    let cursor = this.#cursors.find(({ isFree }) => isFree);
+    if (!cursor) {
+      cursor = new Cursor(this.#terms);
+      this.#cursors.push(cursor);
+    }
     return cursor.start(this.#runs) as Iterator<Row<R, W, O>>;
   }
 

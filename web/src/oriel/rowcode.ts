@@ -25,10 +25,8 @@ export interface Need {
 
 /** What the code calls when it cannot go on by itself. */
 export interface Driver {
-  /** At the end of a run of rows. */
-  advance(): IteratorResult<unknown>;
-  /** When a loop is left early. */
-  finish(): IteratorResult<unknown>;
+  /** Seeks the next run of rows. */
+  advance(): void;
   /** For a component that is not, as an object, one of the terms. */
   other(method: 'get' | 'mut' | 'has', type: Type): unknown;
 }
@@ -38,8 +36,12 @@ export interface RowCode {
   readonly row: Record<'get' | 'mut', (type: Type) => unknown>;
   /** Gives it a table's entities, the stamp of a write, and an array for each need: null if the table lacks it. */
   bind(entities: NumberArray, now: number, arrays: readonly (NumberArray | null)[]): void;
-  /** Makes the next step go to `start`. */
-  seek(start: number, end: number): void;
+  /** Makes the next step go to `start`. At `end` the driver is asked for `more`, or else the loop closes. */
+  seek(start: number, end: number, more: boolean): void;
+  /** Makes every array `STALE`. */
+  unbind(): void;
+  /** What each step gives. `done` holds whenever no loop is using the code. */
+  readonly step: { done: boolean };
 }
 
 /** Keeps two texts apart, or an engine would pool what it learns from running them, and inline neither. */
@@ -60,12 +62,12 @@ export function writeRowCode(terms: readonly Term[], driver: Driver): { code: Ro
     return `${array(term, as)}[i${stride}${first ? ` + ${first}` : ''}]`;
   };
   const view = (base: string, members: string[]): string =>
-    `v${views.push(`var v${views.length} = make(class {\n${members.join('\n')}\n}, ${base});`) - 1}`;
+    `v${views.push(`const v${views.length} = make({\n${members.join(',\n')}\n}, ${base});`) - 1}`;
 
   const component = (term: Term, at: number, writable: boolean): string => {
     const member = (name: string, get: string, set: string): string => {
       const [key, body] = [JSON.stringify(name), writable ? set : `refuseWrite(terms[${at}].layout)`];
-      return `get [${key}]() { return ${get}; } set [${key}](v) { ${body}; }`;
+      return `get [${key}]() { return ${get}; }, set [${key}](v) { ${body}; }`;
     };
     const field = ({ name, type, offset, plain }: FieldLayout, index: number): string => {
       const [as, vector] = [plain && arrayOf(type), vectorOf(type)];
@@ -104,39 +106,45 @@ export function writeRowCode(terms: readonly Term[], driver: Driver): { code: Ro
   const each = <T>(items: Iterable<T>, line: (item: T, at: number) => string): string =>
     Array.from(items, line).join(' ');
 
-  // `var`, because QuickJS checks a `let` for its dead zone on every use.
+  const unbind = `entities = ${each(needs, (_, at) => `a${at} =`)} STALE;`;
+
+  // The end of the last run makes no call, which would keep a compiler from holding anything in a register.
   const text = `'use strict'; // ${written++}
-    var r = 0, end = 0, now = 0, entities = STALE;
-    ${each(terms, (_, at) => `var t${at} = terms[${at}].type;`)}
+    var r = 0, end = 0, more = false, now = 0, entities = STALE;
+    ${each(terms, (_, at) => `const t${at} = terms[${at}].type;`)}
     ${each(needs, (_, at) => `var a${at} = STALE;`)}
     ${each(strides, (stride) => `var i${stride} = 0;`)}
     function entity() { return entities[r * 2] + entities[r * 2 + 1] * 4294967296; }
     ${views.join('\n')}
-    var row = make(class {
-      get entity() { return entity(); }
-      get(type) { ${gets.join(' ')} return driver.other('get', type); }
-      mut(type) { ${muts.join(' ')} return driver.other('mut', type); }
-      has(type) { return driver.other('has', type); }
-    }, Object.prototype);
-    var step = { done: false, value: row };
+    const row = make({
+      get entity() { return entity(); },
+      get(type) { ${gets.join(' ')} return driver.other('get', type); },
+      mut(type) { ${muts.join(' ')} return driver.other('mut', type); },
+      has(type) { return driver.other('has', type); },
+    }, {});
+    const step = { done: true, value: row };
     return {
       row,
+      step,
       iterator: {
         next() {
-          if (++r >= end) return driver.advance();
+          if (++r >= end) {
+            if (more) { driver.advance(); ++r; } else { ${unbind} step.done = true; }
+          }
           ${each(strides, (stride) => `i${stride} = r * ${stride};`)}
           return step;
         },
-        return() { return driver.finish(); },
+        return() { ${unbind} end = 0; more = false; step.done = true; return step; },
       },
       bind(table, stamp, arrays) { entities = table; now = stamp; ${each(needs, (_, at) => `a${at} = arrays[${at}];`)} },
-      seek(start, stop) { r = start - 1; end = stop; },
+      unbind() { ${unbind} },
+      seek(start, stop, goesOn) { r = start - 1; end = stop; more = goesOn; },
     };`;
   const kit = { terms, driver, STALE, make, baseOf, vectorOf, readField, writeField, refuseWrite };
   return { code: new Function(...Object.keys(kit), text)(...Object.values(kit)), needs };
 }
 
-/** An object with a class's accessors. It takes no new property, so that a misspelt field throws. */
-function make(members: { prototype: object }, base: object): object {
-  return Object.preventExtensions(Object.create(Object.setPrototypeOf(members.prototype, base)));
+/** V8 inlines a copy's accessors, but not a literal's. It takes no new property, so that a misspelt field throws. */
+function make(members: object, base: object): object {
+  return Object.preventExtensions(Object.create(Object.create(base), Object.getOwnPropertyDescriptors(members)));
 }

@@ -26,6 +26,10 @@ const transform = {
     const forward = target.sub(this.position);
     if (forward.lengthSquared() > 0) this.rotation = Quat.lookingTo(forward);
   },
+  /** A point of its own space, in its parent's. */
+  transformPoint(this: engine.Transform, point: Vec3): Vec3 {
+    return this.rotation.mulVec3(point.mul(this.scale)).add(this.position);
+  },
   /** Its -Z axis. */
   forward(this: engine.Transform): Vec3 {
     return this.rotation.mulVec3(Vec3.NEG_Z);
@@ -48,6 +52,11 @@ const globalTransform = {
   /** Where it is in the world. */
   position(this: engine.GlobalTransform): Vec3 {
     return column(this.matrix, 3);
+  },
+  /** A point of its own space, in the world. */
+  transformPoint(this: engine.GlobalTransform, point: Vec3): Vec3 {
+    const { matrix } = this;
+    return point.toJSON().reduce((sum, part, axis) => sum.add(column(matrix, axis).mul(part)), column(matrix, 3));
   },
   /** How it is turned in the world. */
   rotation(this: engine.GlobalTransform): Quat {

@@ -217,28 +217,38 @@ export function layoutOf(type: Type | string, role: Role = 'component'): Layout 
 
 export const idOf = (type: Type | string, role?: Role): number => layoutOf(type, role).id;
 
-/** Some fields, as the engine takes them. A bare value stands for the first. */
-export function encodeFields({ fields }: Layout, given: unknown): Unknown {
+/** Adds some fields to `encoded`, as the engine takes them. A bare value stands for the first. */
+export function encodeFields({ fields }: Layout, given: unknown, encoded: Unknown = {}): Unknown {
+  if (given === undefined) return encoded;
   const first = fields[0];
   const vector = first && vectorOf(first.type);
   const isBare = typeof given !== 'object' || given === null || Symbol.iterator in given;
-  if (given === undefined) return {};
   if (isBare || (vector && given instanceof vector.class)) {
-    return { [first?.name ?? 'value']: encode(first?.type ?? 'string', given) };
+    encoded[first?.name ?? 'value'] = encode(first?.type ?? 'string', given);
+    return encoded;
   }
-  // A view's fields are not its own properties.
-  const plain = 'toJSON' in given && !Object.keys(given).length ? (given as { toJSON(): object }).toJSON() : given;
-  const typeOf = (name: string): FieldType => fields.find((field) => field.name === name)?.type ?? 'string';
-  return Object.fromEntries(Object.entries(plain).map(([name, value]) => [name, encode(typeOf(name), value)]));
+  for (const name in given) {
+    const value = (given as Unknown)[name];
+    const type = typeof value === 'object' && fields.find((field) => field.name === name)?.type;
+    encoded[name] = type ? encode(type, value) : value;
+  }
+  return encoded;
 }
 
 export function reviveFields<T>(fields: readonly { name: string; type: FieldType }[], values: Unknown): T {
   return Object.fromEntries(fields.map(({ name, type }) => [name, revive(type, values[name])])) as T;
 }
 
-export function encodeBundle(bundle: Bundle): [number, Unknown][] {
-  if (Array.isArray(bundle)) return bundle.flatMap(encodeBundle);
-  const { type, layers } = bundle instanceof Part ? bundle : { type: bundle as Type, layers: [] };
-  const layout = layoutOf(type);
-  return [[layout.id, Object.assign({}, ...layers.map((layer) => encodeFields(layout, layer)))]];
+export function encodeBundle(bundle: Bundle, parts: [number, Unknown][] = []): [number, Unknown][] {
+  if (bundle instanceof Part) {
+    const layout = layoutOf(bundle.type);
+    const encoded = {};
+    for (const layer of bundle.layers) encodeFields(layout, layer, encoded);
+    parts.push([layout.id, encoded]);
+  } else if (Array.isArray(bundle)) {
+    for (const item of bundle) encodeBundle(item, parts);
+  } else {
+    parts.push([idOf(bundle as Type), {}]);
+  }
+  return parts;
 }

@@ -32,10 +32,7 @@ export function extend(type: Type, methods: object): void {
 /** What the views of a type inherit. */
 export function baseOf(layout: Layout): object {
   const methods = extensions.find(([type]) => type.key.endsWith(layout.name) && idOf(type, type.role) === layout.id);
-  function toJSON(this: Record<string, unknown>): object {
-    return Object.fromEntries(layout.fields.map(({ name }) => [name, this[name]]));
-  }
-  return Object.create(methods?.[1] ?? Object.prototype, { toJSON: { value: toJSON } });
+  return methods?.[1] ?? Object.prototype;
 }
 
 export function refuseWrite({ name }: Layout): never {
@@ -57,18 +54,24 @@ interface Owned {
   [OWNER]: Entity;
 }
 
-/** It takes no new property, so that a misspelt field throws. */
-function own(prototype: object, entity: Entity): Owned {
-  const view: Owned = Object.create(prototype);
-  view[OWNER] = entity;
-  return Object.preventExtensions(view);
-}
-
 type Accessor = { get(this: Owned): unknown; set(this: Owned, value: never): void };
 
-function prototypeOf(layout: Layout, writable: boolean): object {
-  const define = (target: object, name: string, { get, set }: Accessor): object =>
-    Object.defineProperty(target, name, { get, set: writable ? set : () => refuseWrite(layout) });
+/** Makes a view for an entity. */
+type Maker = (entity: Entity) => Owned;
+
+function makerOf(layout: Layout, writable: boolean): Maker {
+  // Fields are a view's own, so that spreading it copies them. It takes no new one, so that a misspelt field throws.
+  const maker = (base: object, accessors: [string, Accessor][]): Maker => {
+    const refuse = (): never => refuseWrite(layout);
+    const members = Object.fromEntries(
+      accessors.map(([name, { get, set }]) => [name, { get, set: writable ? set : refuse, enumerable: true }]),
+    );
+    return (entity) => {
+      const view: Owned = Object.create(base, members);
+      view[OWNER] = entity;
+      return Object.preventExtensions(view);
+    };
+  };
   const number = (index: number, part: number): Accessor => ({
     get() {
       return fields.readNumber(this[OWNER], layout.id, index, part);
@@ -86,10 +89,13 @@ function prototypeOf(layout: Layout, writable: boolean): object {
     },
   });
   const vector = (index: number, { parts, class: { prototype: methods } }: Vector): Accessor => {
-    const prototype = parts.reduce((all, name, part) => define(all, name, number(index, part)), Object.create(methods));
+    const make = maker(
+      methods,
+      parts.map((name, part) => [name, number(index, part)]),
+    );
     return {
       get() {
-        return own(prototype, this[OWNER]);
+        return make(this[OWNER]);
       },
       set(value: Record<string, number>) {
         const numbers = parts.map((name) => value?.[name] as number);
@@ -102,15 +108,17 @@ function prototypeOf(layout: Layout, writable: boolean): object {
     const parts = vectorOf(type);
     return !plain || !arrayOf(type) ? copy(index) : parts ? vector(index, parts) : number(index, 0);
   };
-  const prototype = Object.create(baseOf(layout));
-  return layout.fields.reduce((all, field, index) => define(all, field.name, accessor(field, index)), prototype);
+  return maker(
+    baseOf(layout),
+    layout.fields.map((field, index) => [field.name, accessor(field, index)]),
+  );
 }
 
-const prototypes = new Map<number, object>();
+const makers = new Map<number, Maker>();
 
 export function viewOf<T>(layout: Layout, entity: Entity, writable: boolean): T {
   const key = layout.id * 2 + Number(writable);
-  const prototype = prototypes.get(key) ?? prototypeOf(layout, writable);
-  prototypes.set(key, prototype);
-  return own(prototype, entity) as T;
+  const make = makers.get(key) ?? makerOf(layout, writable);
+  makers.set(key, make);
+  return make(entity) as T;
 }

@@ -2,14 +2,16 @@
 //!
 //! Invariant: only a game that calls one of these links a script engine.
 
+use std::collections::BTreeMap;
+
 use oriel_assets::Script;
 use oriel_core::{Handle, Result, Value};
-use oriel_ecs::{Save, World};
+use oriel_ecs::{Resource, Save, Snapshot, World};
 use oriel_plugin::Scope;
 use oriel_script::{Context, Group, Json, functions};
 use serde::Deserialize;
 
-use crate::{App, AppCommands, WorldPolicy};
+use crate::{App, AppCommands, WorldPolicy, invalid};
 
 /// The functions that scripts see as `app`. Insert it into a World as a resource.
 pub const SCRIPT_FUNCTIONS: Group = GROUP;
@@ -36,6 +38,16 @@ struct PolicyChange {
     drawn: Option<bool>,
     paused: Option<bool>,
     time_scale: Option<f64>,
+}
+
+/// Those that scripts have taken of one World, by name.
+#[derive(Default)]
+struct Snapshots(BTreeMap<String, Snapshot>);
+
+impl Resource for Snapshots {}
+
+fn named(app: &mut App, world: Option<String>) -> Result<&mut World> {
+    app.named_world_mut(world.as_deref().unwrap_or(App::MAIN))
 }
 
 fn queue(cx: &mut Context, command: impl FnOnce(&mut App) -> Result<()> + Send + Sync + 'static) -> Result<()> {
@@ -83,9 +95,28 @@ functions! { app:
         queue(cx, move |app| app.set_camera_world(&world))
     }
 
+    /// Keeps a snapshot of a World, by default `main`, under a name. It lasts until that World's types change.
+    fn snapshot(cx, name: String, world: Option<String>) -> () {
+        queue(cx, move |app| {
+            let world = named(app, world)?;
+            let (snapshot, mut kept) = (world.snapshot()?, world.remove_resource::<Snapshots>().unwrap_or_default());
+            kept.0.insert(name, snapshot);
+            world.try_insert_resource(kept)
+        })
+    }
+
+    /// Returns a World, by default `main`, to the snapshot that was kept under a name.
+    fn restore(cx, name: String, world: Option<String>) -> () {
+        queue(cx, move |app| {
+            let world = named(app, world)?;
+            let snapshot = world.resource::<Snapshots>().ok().and_then(|kept| kept.0.get(&name).cloned());
+            world.restore(&snapshot.ok_or_else(|| invalid("restore(name)", "a name given to `app.snapshot`", name))?)
+        })
+    }
+
     /// Replaces the state of a World, by default `main`, with what `world.save` gave.
     fn load(cx, save: Value, world: Option<String>) -> () {
         let save = Save::from_json(save)?;
-        queue(cx, move |app| app.named_world_mut(world.as_deref().unwrap_or(App::MAIN))?.load(&save))
+        queue(cx, move |app| named(app, world)?.load(&save))
     }
 }

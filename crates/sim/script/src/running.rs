@@ -82,6 +82,11 @@ impl Running {
         let same =
             |id: &&ComponentId| world.role(**id) == role && world.declaration(**id).schema() == declaration.schema();
         let known = shared.iter().find(same).copied();
+        if known.is_none() && shared.iter().any(|&id| world.role(id) == role && world.component_name(id) == spec.name) {
+            let reason = "another script that is running has declared it otherwise".into();
+            let error = Error::from(codes::InvalidDeclaration { name: spec.name.clone(), reason });
+            return Err(error.with_hint("declare it alike in both; after changing it in both, restart the game"));
+        }
         self.types.push(known.map_or_else(|| world.declare_as(role, declaration), Ok)?);
         Ok(())
     }

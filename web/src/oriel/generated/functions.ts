@@ -18,6 +18,10 @@ export const app = {
   setPolicy: (world: string, policy: { drawn?: boolean; paused?: boolean; timeScale?: number }): void => call('app.setPolicy', world, JSON.stringify(policy)),
   /** Chooses whose camera the picture uses. */
   setCameraWorld: (world: string): void => call('app.setCameraWorld', world),
+  /** Keeps a snapshot of a World, by default `main`, under a name. It lasts until that World's types change. */
+  snapshot: (name: string, world?: string | null): void => call('app.snapshot', name, world),
+  /** Returns a World, by default `main`, to the snapshot that was kept under a name. */
+  restore: (name: string, world?: string | null): void => call('app.restore', name, world),
   /** Replaces the state of a World, by default `main`, with what `world.save` gave. */
   load: (save: unknown, world?: string | null): void => call('app.load', JSON.stringify(save), world),
 };

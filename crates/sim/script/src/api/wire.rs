@@ -89,9 +89,11 @@ impl<T: DeserializeOwned> Parameter for Json<T> {
 
     fn take(value: &mut Js, _: &Context) -> Option<Result<Self>> {
         let text = if let Js::Text(text) = value { text } else { "null" };
-        // Through a `Value`, a message does not name a line of text that nobody wrote.
-        let parsed = serde_json::from_str::<Value>(text).and_then(serde_json::from_value);
-        Some(parsed.map(Self).map_err(|error| misuse(format!("an argument of the documented form, but: {error}"))))
+        Some(serde_json::from_str(text).map(Self).map_err(|error| {
+            // Nobody wrote the text whose line it names.
+            let reason = error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "");
+            misuse(format!("an argument of the documented form, but: {reason}"))
+        }))
     }
 }
 

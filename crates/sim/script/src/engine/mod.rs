@@ -19,7 +19,7 @@ use std::{
 };
 
 use oriel_assets::Script;
-use oriel_core::{Result, codes, json};
+use oriel_core::{Error, Result, codes, json};
 use oriel_ecs::catch_panic;
 
 pub(crate) use self::stack::{Sources, Thrown};
@@ -90,20 +90,29 @@ enum Fault {
     OutOfMemory(Thrown),
 }
 
-/// Holds the host of the innermost call, except while that host is answering.
 #[derive(Default)]
-struct Slot(Cell<Option<NonNull<dyn Host>>>);
+struct Slot {
+    /// The host of the innermost call, except while it is answering.
+    host: Cell<Option<NonNull<dyn Host>>>,
+    /// Whether a promise has called outside any call, where its failure would be lost.
+    late: Cell<bool>,
+}
+
+fn late() -> Error {
+    codes::ScriptAsync { name: "a function that calls the engine".into() }.into()
+}
 
 impl Slot {
     /// A failure is given as its JSON, which the `oriel` module throws as an `OrielError`.
     fn call(&self, function: u32, arguments: &mut [Js]) -> Result<Js, String> {
-        let held = self.0.take();
+        let held = self.host.take();
         let outcome = match held {
             // SAFETY: `Engine::enter` borrows the host for as long as it is in the slot, and it was just taken out.
             Some(mut host) => catch_panic(|| unsafe { host.as_mut() }.call(function, arguments)),
-            None => Err(codes::ScriptAsync { name: "a function that calls the engine".into() }.into()),
+            None => Err(late()),
         };
-        self.0.set(held);
+        self.host.set(held);
+        self.late.set(self.late.get() || held.is_none());
         outcome.map_err(|error| json!(error).to_string())
     }
 }
@@ -165,28 +174,29 @@ impl Engine {
     }
 
     fn enter<T>(&self, label: &str, host: &mut dyn Host, work: impl FnOnce() -> Result<T, Fault>) -> Result<T> {
-        let outcome = self.alone(|outermost| {
+        let (outcome, was_late) = self.alone(|outermost| {
             // SAFETY: only the lifetime changes, and the pointer leaves the slot below. A host's panic is caught.
             let host = unsafe { std::mem::transmute::<NonNull<dyn Host + '_>, NonNull<dyn Host>>(host.into()) };
-            let outer = self.slot.0.replace(Some(host));
+            let outer = self.slot.host.replace(Some(host));
             if outermost {
                 self.realm.begin(label);
             }
             let outcome = work();
             self.realm.revoke();
-            self.slot.0.set(outer);
+            self.slot.host.set(outer);
             if outermost {
                 self.realm.end();
             }
-            outcome
+            (outcome, self.slot.late.take())
         });
         let (system, Limits { seconds, bytes }) = (|| label.to_owned(), self.limits);
-        outcome.map_err(|fault| match fault {
+        let outcome = outcome.map_err(|fault| match fault {
             Fault::Threw(thrown) => self.sources.explain(thrown),
             Fault::TimedOut(at) => self.sources.place(codes::ScriptTimeout { system: system(), seconds }.into(), &at),
             Fault::OutOfMemory(at) => {
                 self.sources.place(codes::ScriptOutOfMemory { system: system(), bytes: bytes as u64 }.into(), &at)
             }
-        })
+        });
+        outcome.and_then(|result| if was_late { Err(late()) } else { Ok(result) })
     }
 }

@@ -52,6 +52,9 @@ fn a_system_that_returns_a_promise_fails() -> Result<()> {
     let mut game = Game::start(&source)?;
     assert_eq!(codes(&game.step(1).unwrap_err()), [Code::SystemFailed, Code::ScriptThrew, Code::ScriptAsync]);
     assert_eq!(game.app.world()?.entity_count(), 0, "what follows the `await` never reaches the World");
+
+    let error = Game::start(&with_system("(async () => { await 0; world.spawn(); })();"))?.step(1).unwrap_err();
+    assert_eq!(codes(&error), [Code::SystemFailed, Code::ScriptAsync]);
     Ok(())
 }
 

@@ -176,5 +176,12 @@ fn a_script_uses_its_app() -> Result<()> {
     game.step(4)?;
     assert_eq!(game.app.world()?.hash(), hash);
     assert_eq!(game.app.named_world("menu")?.get_resource_fields("Total")?["n"], 103);
+
+    game.eval("app.setPolicy('main', { paused: false }); app.snapshot('mark')")?;
+    game.step(3)?;
+    game.eval("app.restore('mark'); app.restore('other')")?;
+    assert_ne!(game.app.world()?.hash(), hash);
+    game.step(1)?;
+    assert_eq!((game.app.world()?.hash(), &game.app.take_errors()[0].code), (hash, &Code::InvalidValue));
     Ok(())
 }

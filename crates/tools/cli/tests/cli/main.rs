@@ -12,6 +12,7 @@ mod project;
 mod render;
 mod rpc;
 mod run;
+mod scripts;
 mod sessions;
 mod sight;
 mod support;
