@@ -65,3 +65,30 @@ fn a_caller_reads_back_light_in_physical_units_and_the_time_of_each_pass() {
     assert!((luminance * std::f32::consts::PI / 1000.0 - 1.0).abs() < 0.05, "{luminance}");
     assert!(renderer.pass_times().any(|(name, seconds)| name == "opaque" && seconds >= 0.0));
 }
+
+#[test]
+fn a_child_made_by_code_follows_its_parent_and_bad_values_are_refused() {
+    let [red, green] = [Color::rgb(1.0, 0.0, 0.0), Color::rgb(0.0, 1.0, 0.0)];
+    let mut app = App::with_settings(AppSettings::default().with_viewport([48, 16]), square("red", red, 0.0)).unwrap();
+    let mut renderer = Offscreen::new(&mut app).unwrap();
+    let world = app.world_mut().unwrap();
+    let parent = world.get::<MeshRenderer>(world.find("red").unwrap()).unwrap().material;
+    let child = Material::child_of(parent);
+    for (name, material, x) in [("same", child.clone(), -1.0), ("other", child.with_value("baseColor", green), 1.0)] {
+        let material = world.resource_mut::<Assets>().unwrap().add(name, &material).unwrap();
+        world
+            .spawn((MeshRenderer::new(BuiltinMesh::Quad).with_material(material), Transform::at(Vec3::X * x)))
+            .unwrap();
+    }
+    assert_eq!(thirds(renderer.draw(&mut app).unwrap()), "rrg");
+
+    let mut add = |material| app.world_mut().unwrap().resource_mut::<Assets>().unwrap().add("red", &material);
+    add(Material::default().with_base_color(green).with_unlit(true)).unwrap();
+    for (bad, said) in [("roughnes", "did you mean `roughness`"), ("metallic", "at most 1"), ("normalMap", "a texture")]
+    {
+        let error = add(Material::default().with_value(bad, 2.0)).unwrap_err();
+        assert!(error.to_string().contains(said), "{error}");
+    }
+    assert!(add(Material::child_of(parent).with_value("any", f32::NAN)).is_err());
+    assert_eq!(thirds(renderer.draw(&mut app).unwrap()), "ggg");
+}

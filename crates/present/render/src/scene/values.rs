@@ -156,6 +156,7 @@ impl Values {
             self.own.entry(slot).or_default().values = values;
         } else if let Some(own) = self.own.remove(&slot) {
             self.space.free(own.range);
+            self.told.retain(|_| !self.own.is_empty());
         } else {
             return;
         }

@@ -57,6 +57,20 @@ fn a_second_pass_sees_the_stencil_of_the_first_with_either_format_of_depth() {
 }
 
 #[test]
+fn a_distant_wall_does_not_hide_itself_when_depth_has_only_24_bits() {
+    let mut rig = Rig::new();
+    (rig.views[0].lens, rig.views[0].near, rig.views[0].far) = (Lens::Perspective(0.5), 0.01, 1e5);
+    let model = rig.model(BuiltinMesh::Quad, &outlined());
+    rig.spawn(model, scaled(0.1, 0.1, 0.1));
+    let wall = rig.wall(&unlit(BLUE), 0.0);
+    for step in 0..8_u8 {
+        rig.changes.transforms.retain(|row| row.slot != wall);
+        rig.place(wall, at(0.0, 0.0, -3000.0 - f32::from(step) * 13.0) * scaled(4000.0, 4000.0, 1.0));
+        assert_eq!(rig.shoot().light(0.5, 0.5), Vec3::Z, "step {step}");
+    }
+}
+
+#[test]
 fn order_lets_one_material_mask_another() {
     let mut rig = Rig::new();
     let inside = Stencil { reference: 1, compare: Compare::Equal, ..Stencil::default() };

@@ -180,7 +180,7 @@ impl Cooked for Material {
             declaration.check()?;
         }
         if self.parent.is_none() {
-            let fault = |error: oriel_core::Error| format!("a fault: expected {}; {}", error.expected, error.hint);
+            let fault = |error: oriel_core::Error| format!("one that needs {} ({})", error.expected, error.hint);
             Resolved::standard().strict_child(self).map_err(fault)?;
         }
         Ok(())

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use oriel_assets::{Cooked, Influences, MeshPart, MorphTarget, Topology};
 use oriel_core::{
-    Result, Value,
+    Result,
     math::{Vec3, Vec4},
 };
 
@@ -12,6 +12,7 @@ use crate::{
     Node,
     import::{
         Import,
+        material::of_standard,
         model::{Draft, normalise_weights},
     },
 };
@@ -41,7 +42,8 @@ fn draft(import: &mut Import, document: &Document, materials: &[material::Import
         } else if import.has(FALLBACK) {
             part.material = import.handle(FALLBACK);
         } else {
-            part.material = import.add(FALLBACK, &material::fallback(), Value::Null)?;
+            let fallback = material::fallback();
+            part.material = import.add(FALLBACK, &fallback, of_standard(&fallback, &[])?)?;
         }
         let variants = extension_list(document.root, VARIANTS, "variants")?;
         for mapping in extension_list(primitive, VARIANTS, "mappings")? {

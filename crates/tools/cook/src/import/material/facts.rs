@@ -23,7 +23,7 @@ pub fn of(resolved: &Resolved, lineage: &[String], layers: &[&String]) -> Value 
     // The standard material's are always the same, and a catalog has many of its children.
     if lineage.first().is_none_or(|root| root != STANDARD) {
         facts["parameters"] = resolved.declaration.written();
-        facts["layoutDigest"] = json!(resolved.declaration.digest());
+        facts["layout"] = json!(resolved.declaration.digest());
     }
     facts
 }
