@@ -4,6 +4,7 @@ mod assets;
 mod command_line;
 mod docs;
 mod hosts;
+mod loading;
 mod manual;
 mod materials;
 mod packs;

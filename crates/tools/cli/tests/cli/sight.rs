@@ -4,13 +4,12 @@ use std::{fs, path::Path};
 
 use serde_json::{Value, json};
 
-use crate::support::{Picture, Session, folder, oriel, triangle, write};
+use crate::support::{Picture, Session, new_ts_project, triangle, write};
 
 const SIZE: [u32; 2] = [160, 120];
 
 /// A camera at the origin, and one entity for each way of not being seen.
 fn stage(project: &Path) {
-    oriel(project, &["new", ".", "--template", "empty", "--lang", "ts"]).value();
     write(project, "oriel.toml", "format = 1\nname = \"Sight\"\nviewport = [160, 120]\n");
     let thing = |mesh: &str, material: Option<&str>, position: [f32; 3], scale: f32| {
         let material = material.map(|name| format!("{name}.material.json"));
@@ -131,6 +130,10 @@ fn every_cause_is_named(session: &Session) {
     session.run(&["set", "spare", "MeshRenderer.material", "lost.material.json"]).value();
     let reply = why(session, "spare");
     assert_eq!([&reply["reason"], &reply["error"]["code"]], ["asset-failed", "asset-corrupt"], "{reply}");
+    let instance = json!({ "SceneInstance": { "scene": "none.scene.json", "overrides": [r#"{ "nobody": {} }"#] } });
+    session.run(&["spawn", "unfit", &instance.to_string()]).value();
+    let reply = why(session, "unfit");
+    assert_eq!([&reply["reason"], &reply["error"]["code"]], ["asset-failed", "entity-not-found"], "{reply}");
 }
 
 fn shot(session: &Session, flags: &[&str]) -> (Value, Picture) {
@@ -167,6 +170,8 @@ fn pick_answers_from_the_frame_that_was_shown(session: &Session) {
     assert_eq!([&pick(&["300", "5"])["name"], &pick(&["64", "120"])["name"]], [&Value::Null, &json!("pane")]);
     assert_eq!(pick(&["276", "62"])["distance"], 10.0, "a game's own shader gives its depth");
     assert_eq!(pick(&["102", "207"])["row"], 1);
+    session.run(&["despawn", "pane"]).value();
+    assert_eq!(pick(&["64", "120"])["gone"], true);
     session.run(&["pick", "320", "0"]).error("invalid-value");
     assert_eq!(pick(&["80", "60", "--now"])["name"], "behindBox");
 }
@@ -189,7 +194,7 @@ fn the_observer_looks_without_touching(session: &Session) {
 }
 
 fn look_around(flags: &[&str]) {
-    let project = folder();
+    let project = new_ts_project();
     stage(project.path());
     let session = &Session::start(project.path(), flags);
     views_show_what_is_where(session);
@@ -212,7 +217,7 @@ fn a_native_session_says_what_is_seen_and_why_the_rest_is_not() {
 
 #[test]
 fn with_no_gpu_it_says_what_the_world_alone_can_tell() {
-    let project = folder();
+    let project = new_ts_project();
     stage(project.path());
     let session = &Session::start(project.path(), &["--no-gpu"]);
     let reasons = ["ghost", "left", "distant", "point"].map(|name| why(session, name)["reason"].clone());
