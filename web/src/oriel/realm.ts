@@ -112,6 +112,11 @@ export function ownDate(): never {
 }
 Object.assign(ownDate, { now: unrepeatable, parse: unrepeatable, UTC: unrepeatable });
 
+/** Some packages, such as lodash, read the clock as they start. */
+export const packageDate = Object.assign(ownDate.bind(null), ownDate, {
+  now: (): number => (host.exports ? unrepeatable() : 0),
+});
+
 function show(value: unknown): string {
   if (typeof value !== 'object' || value === null || value instanceof Error) return String(value);
   try {

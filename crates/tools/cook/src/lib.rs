@@ -14,7 +14,7 @@ mod moving;
 mod publish;
 mod source;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use oriel_assets::Catalog;
 pub use oriel_assets::{Artifact, Evidence, Freshness, written::Node};
@@ -70,6 +70,12 @@ pub fn rebuild(project: &Path, name: &str, schemas: Schemas) -> Result<Report> {
         None => Cache::of_project(project)?.catalog().find(name)?.origin.source.clone(),
     };
     cook_distrusting(project, schemas, |path| path == source, &|_, _| {})
+}
+
+/// The files of a project's script plugins.
+pub fn plugins(project: &Path) -> Result<Vec<PathBuf>> {
+    let files = Sources::scan(project)?.list.into_iter().map(|source| source.file);
+    Ok(files.filter(|file| import::script::IMPORTER.takes(file)).collect())
 }
 
 fn cook_distrusting(

@@ -3,7 +3,7 @@
 //! Invariant: a name is no other variable's, no global's that any module uses, and is not hidden by an inner
 //! declaration in any module that refers to it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 use oriel_core::Result;
 
@@ -25,10 +25,10 @@ pub enum Filling<'a> {
 }
 
 pub struct Bindings<'a> {
-    /// For each module, those of its holes.
-    pub fillings: Vec<Vec<Filling<'a>>>,
+    /// For each module that is needed, those of its holes.
+    pub fillings: BTreeMap<usize, Vec<Filling<'a>>>,
     /// The members of each namespace that is needed as an object.
-    pub namespaces: BTreeMap<usize, Vec<(String, Binding)>>,
+    pub namespaces: BTreeMap<usize, BTreeMap<String, Binding>>,
     pub names: BTreeMap<Binding, String>,
 }
 
@@ -37,31 +37,41 @@ type Users<'a> = BTreeMap<Binding, BTreeSet<(usize, Option<&'a str>)>>;
 
 impl<'a> Bindings<'a> {
     pub fn of(graph: &'a Graph) -> Result<Self> {
-        let shown =
-            (0..graph.modules.len()).filter(|&module| graph.modules[module].has_kernels()).chain([graph.entry()]);
-        let mut users: Users = shown.map(|module| (Binding::Namespace(module), BTreeSet::new())).collect();
-        let fillings = (0..graph.modules.len()).map(|module| fill(graph, module, &mut users)).collect::<Result<_>>()?;
-
-        let mut namespaces = BTreeMap::new();
-        let mut waiting: Vec<_> = users.keys().copied().collect();
-        while let Some(binding) = waiting.pop() {
-            let Binding::Namespace(module) = binding else { continue };
-            users.entry(binding).or_default();
-            namespaces.entry(module).or_insert_with(|| {
-                let value = |name: String| match graph.export(module, &name) {
-                    Found::Value(binding) => Some((name, binding)),
-                    _ => None,
-                };
-                let members: Vec<_> = graph.export_names(module).into_iter().filter_map(value).collect();
-                waiting.extend(members.iter().map(|&(_, binding)| binding));
-                members
-            });
+        let all = 0..graph.modules.len();
+        let shown = all.clone().filter(|&module| graph.modules[module].has_kernels()).chain([graph.entry()]);
+        let mut needed: Vec<_> = shown.map(Binding::Namespace).collect();
+        let mut modules: Vec<_> = all.rev().filter(|module| !graph.optional.contains(module)).collect();
+        let (mut users, mut fillings, mut namespaces) = (Users::new(), BTreeMap::new(), BTreeMap::new());
+        while !(needed.is_empty() && modules.is_empty()) {
+            for binding in std::mem::take(&mut needed) {
+                users.entry(binding).or_default();
+                match binding {
+                    Binding::Slot(module, _) => modules.push(module),
+                    Binding::Namespace(module) if namespaces.contains_key(&module) => {}
+                    Binding::Namespace(module) => {
+                        let members = graph.exports(module);
+                        needed.extend(members.values());
+                        namespaces.insert(module, members);
+                    }
+                }
+            }
+            while let Some(module) = modules.pop() {
+                if let Entry::Vacant(entry) = fillings.entry(module) {
+                    entry.insert(fill(graph, module, &mut users, &mut needed)?);
+                }
+            }
         }
         Ok(Self { fillings, namespaces, names: choose_names(graph, &users) })
     }
 }
 
-fn fill<'a>(graph: &'a Graph, module: usize, users: &mut Users<'a>) -> Result<Vec<Filling<'a>>> {
+/// Adds the variables that it is the first to use to `needed`.
+fn fill<'a>(
+    graph: &'a Graph,
+    module: usize,
+    users: &mut Users<'a>,
+    needed: &mut Vec<Binding>,
+) -> Result<Vec<Filling<'a>>> {
     let own = &graph.modules[module];
     for export in own.exports.values() {
         if let Export::From(import) = export {
@@ -70,6 +80,7 @@ fn fill<'a>(graph: &'a Graph, module: usize, users: &mut Users<'a>) -> Result<Ve
     }
     let slots = (0..own.slots.len()).map(|slot| graph.binding(module, slot)).collect::<Result<Vec<_>>>()?;
     let mut used = |binding, name| {
+        needed.extend((!users.contains_key(&binding)).then_some(binding));
         users.entry(binding).or_default().insert((module, name));
         binding
     };

@@ -13,7 +13,7 @@ pub const PREFIX: &str = "oriel:";
 pub const REALM: &str = "oriel:oriel/realm.ts";
 
 /// Raise this when the same sources link into another text.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 /// The engine's TypeScript: each file's path under `web/src`, and its text.
 pub const ENGINE_SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));

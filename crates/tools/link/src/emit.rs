@@ -38,14 +38,15 @@ pub fn script(graph: &Graph) -> Result<Script> {
     let mut out = Writer { script: Script::default(), at: (1, 1) };
     out.write(OPENING);
     for (&module, members) in &namespaces {
-        let getter = |(name, binding): &(String, _)| {
+        let getter = |(name, binding): (&String, _)| {
             format!(", get {}() {{ return {}; }}", Value::from(name.as_str()), names[binding])
         };
         let object = format!("{{ __proto__: null{} }}", members.iter().map(getter).collect::<String>());
         let tagged = format!("Object.defineProperty({object}, Symbol.toStringTag, {{ value: \"Module\" }})");
         out.write(&format!("const {} = Object.freeze({tagged});\n", names[&Binding::Namespace(module)]));
     }
-    for (file, (module, fillings)) in graph.modules.iter().zip(&fillings).enumerate() {
+    for (file, (&module, fillings)) in fillings.iter().enumerate() {
+        let module = &graph.modules[module];
         out.script.files.push(module.name.clone());
         for piece in &module.pieces {
             match piece {

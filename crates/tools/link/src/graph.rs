@@ -21,6 +21,8 @@ pub const MOST_MODULES: u64 = 10_000;
 
 pub struct Graph {
     pub modules: Vec<Arc<Module>>,
+    /// The modules that may be left out, unless one of their variables is used.
+    pub optional: BTreeSet<usize>,
     /// For each module, the module of each of its requests.
     requested: Vec<Vec<usize>>,
 }
@@ -88,10 +90,12 @@ impl Graph {
         if !loader.met.iter().any(|module| module.is_engine() && !module.name.starts_with("oriel:oriel/")) {
             loader.load(Origin::Engine(embedded::row("oriel:oriel/index.ts")))?;
         }
-        let Loader { met, mut finished, .. } = loader;
+        let Loader { files, numbers, met, mut finished, .. } = loader;
         finished.sort_by_key(|&(number, _)| !met[number].is_engine());
         let position: BTreeMap<_, _> = finished.iter().enumerate().map(|(at, &(number, _))| (number, at)).collect();
+        let pure = files.pure.iter().filter_map(|origin| numbers.get(origin)).filter(|&&number| !met[number].is_own());
         Ok(Self {
+            optional: pure.map(|number| position[number]).collect(),
             modules: finished.iter().map(|&(number, _)| met[number].clone()).collect(),
             requested: finished.iter().map(|(_, all)| all.iter().map(|other| position[other]).collect()).collect(),
         })
@@ -121,8 +125,8 @@ impl Graph {
             Found::Type => Err(error().with_hint("it is a type, so it cannot be used as a value")),
             Found::Ambiguous => Err(error().with_hint("two of its `export *` give this name: export one by name")),
             Found::Nothing => {
-                let real = self.export_names(self.requested[module][import.request]);
-                Err(error().with_nearest(import.name.as_deref().unwrap_or_default(), real.iter().map(String::as_str)))
+                let real = self.exports(self.requested[module][import.request]);
+                Err(error().with_nearest(import.name.as_deref().unwrap_or_default(), real.keys().map(String::as_str)))
             }
         }
     }
@@ -132,16 +136,19 @@ impl Graph {
         self.find(module, name, &mut BTreeSet::new())
     }
 
-    /// The names of the values that a module exports.
-    pub fn export_names(&self, module: usize) -> BTreeSet<String> {
+    /// The values that a module exports.
+    pub fn exports(&self, module: usize) -> BTreeMap<String, Binding> {
         let (mut names, mut seen, mut waiting) = (BTreeSet::new(), BTreeSet::from([module]), vec![module]);
         while let Some(next) = waiting.pop() {
             names.extend(self.modules[next].exports.keys().cloned());
             let starred = self.modules[next].stars.iter().map(|&request| self.requested[next][request]);
             waiting.extend(starred.filter(|&other| seen.insert(other)));
         }
-        names.retain(|name| matches!(self.export(module, name), Found::Value(_)));
-        names
+        let value = |name: String| match self.export(module, &name) {
+            Found::Value(binding) => Some((name, binding)),
+            _ => None,
+        };
+        names.into_iter().filter_map(value).collect()
     }
 
     fn follow<'a>(&'a self, module: usize, import: &'a Import, asked: &mut BTreeSet<(usize, &'a str)>) -> Found {

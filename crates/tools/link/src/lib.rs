@@ -66,7 +66,7 @@ impl Linker {
         deeply(|| {
             let text = |source: String| Origin::Text { name: snippet::NAME.into(), source };
             let engine = self.graph(text("export * from 'oriel';".into()))?;
-            let module = snippet::to_module(source, &engine.export_names(engine.entry()))?;
+            let module = snippet::to_module(source, &engine.exports(engine.entry()).into_keys().collect())?;
             emit::script(&self.graph(text(module))?)
         })
     }

@@ -4,14 +4,14 @@
 
 use std::{
     borrow::Cow,
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs, io,
     path::{Component, Path, PathBuf},
 };
 
 use oriel_assets::Digest;
 use oriel_core::{Error, Result, codes};
-use oxc_resolver::{ResolveContext, ResolveOptions, Resolver};
+use oxc_resolver::{ResolveContext, ResolveOptions, Resolver, SideEffects};
 
 use crate::{
     embedded::{self, ENGINE_SOURCES},
@@ -37,6 +37,8 @@ pub struct Files {
     root: PathBuf,
     resolver: Resolver,
     pub inputs: BTreeMap<PathBuf, Option<Digest>>,
+    /// The modules of packages that say `"sideEffects": false`.
+    pub pure: BTreeSet<Origin>,
 }
 
 impl Files {
@@ -51,7 +53,12 @@ impl Files {
             node_path: false,
             ..ResolveOptions::default()
         });
-        Self { root: root.canonicalize().unwrap_or_else(|_| root.into()), resolver, inputs: BTreeMap::new() }
+        Self {
+            root: root.canonicalize().unwrap_or_else(|_| root.into()),
+            resolver,
+            inputs: BTreeMap::new(),
+            pure: BTreeSet::new(),
+        }
     }
 
     pub fn origin_of(&self, path: &Path) -> Result<Origin> {
@@ -110,7 +117,11 @@ impl Files {
         }
         match found {
             Ok(found) if ENDINGS.iter().any(|ending| found.path().to_string_lossy().ends_with(ending)) => {
-                Ok(Origin::File(found.into_path_buf()))
+                let is_pure =
+                    found.package_json().is_some_and(|it| matches!(it.side_effects(), Some(SideEffects::Bool(false))));
+                let origin = Origin::File(found.into_path_buf());
+                self.pure.extend(is_pure.then(|| origin.clone()));
+                Ok(origin)
             }
             Ok(_) => Err(missing("it is not TypeScript, JavaScript or JSON".into())
                 .with_hint("put the file under `assets/`, and load it as an asset")),

@@ -35,7 +35,7 @@ pub fn operation() -> Operation<Context> {
     Operation::new("test", "Plays the game as `tests/*.test.ts` say, and checks it.", test)
         .with_description(
             "The reply has `passed` and `failed`. Any failure gives the error `tests-failed`, whose detail has both \
-             counts, and `failures` with each one's `error`, `picture`, `snapshot` and `replay`.",
+             counts, and `failures` with each one's `error`, `picture`, `snapshot`, `replay` and `log`.",
         )
         .with_example("oriel test --determinism")
 }
@@ -56,13 +56,14 @@ fn test(context: &Context, test: Test) -> Result<Reply> {
             let left = [("picture", &failure.picture), ("snapshot", &failure.snapshot), ("replay", &failure.replay)];
             let left: String =
                 left.iter().filter_map(|(what, it)| Some(format!("\n  {what}: {}", it.as_ref()?))).collect();
-            note(format_args!("FAILED  {title}\n{}{left}\n", failure.error));
+            let log: String = failure.log.iter().map(|line| format!("\n  log: {line}")).collect();
+            note(format_args!("FAILED  {title}\n{}{left}{log}\n", failure.error));
             failures.push((title, failure));
         }
     };
     for file in playtest::files(&project) {
         match Suite::load(&project, &file) {
-            Err(error) => judge(file, Some(Failure { error, picture: None, snapshot: None, replay: None })),
+            Err(error) => judge(file, Some(error.into())),
             Ok(suite) => {
                 for (test, title) in suite.tests.iter().map(|test| (test, format!("{file}: {}", test.name))) {
                     if is_chosen(&title) {

@@ -9,7 +9,11 @@ mod fingerprint;
 pub mod runtime;
 mod shipped;
 
-use std::{cell::OnceCell, path::PathBuf, process::Command};
+use std::{
+    cell::OnceCell,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 pub use bindings::Bindings;
 pub use build::{Build, cargo, cargo_version};
@@ -61,12 +65,15 @@ impl<'a> Game<'a> {
         bindings::generate(&wasm, &self.project.cache().join("web"))
     }
 
-    /// Its components.
+    /// Its components, after those of the plugins under `assets/`, which it may load.
     pub fn schemas(&self, context: &Context) -> Result<Vec<Schema>> {
-        if self.is_rust() {
-            return self.ask(context, &Request::Schemas);
-        }
-        oriel_script::schemas(&Linker::new(&self.project.root).file(&self.script()?)?)
+        let mut linker = Linker::new(&self.project.root);
+        let mut declared_by = |file: &Path| oriel_script::schemas(&linker.file(file)?);
+        let own = if self.is_rust() { self.ask(context, &Request::Schemas)? } else { declared_by(&self.script()?)? };
+        // One that fails is reported when it is cooked or loaded, and must not fail the scenes that do not use it.
+        let plugins =
+            oriel_cook::plugins(&self.project.root)?.into_iter().flat_map(|file| declared_by(&file)).flatten();
+        Ok(plugins.chain(own).collect())
     }
 
     /// Starts it, and waits for its answer.

@@ -14,6 +14,9 @@ use crate::{
     session::{Plan, Session},
 };
 
+/// How many of the game's lines a failure shows.
+const LOG_LINES: usize = 5;
+
 pub struct Drive {
     session: Session,
     twin: Option<Twin>,
@@ -92,12 +95,13 @@ impl Drive {
             let arguments = Map::from_iter([(key.into(), json!(value))]);
             self.session.call(operation, arguments).ok().map(|_| value)
         };
-        let replay = leave("record stop", "out", path("replay"));
-        Failure {
-            error,
-            picture: leave("shot", "out", path("png")),
-            snapshot: leave("snapshot save", "name", name),
-            replay,
-        }
+        let logs = self.session.call("logs", Map::new()).unwrap_or_default();
+        let lines = logs["items"].as_array().into_iter().flatten().filter_map(|item| item["text"].as_str());
+        // A reported error is in the log too, and is the failure itself.
+        let lines = lines.filter(|line| !line.starts_with(error.code.as_str()));
+        let mut log: Vec<_> = lines.take(LOG_LINES).map(|line| format!("{line:.200}")).collect();
+        log.reverse();
+        let (replay, picture) = (leave("record stop", "out", path("replay")), leave("shot", "out", path("png")));
+        Failure { error, picture, snapshot: leave("snapshot save", "name", name), replay, log }
     }
 }

@@ -46,6 +46,8 @@ pub struct Failure {
     /// Its name, for `oriel snapshot restore`.
     pub snapshot: Option<String>,
     pub replay: Option<String>,
+    /// The last lines that the game printed, oldest first.
+    pub log: Vec<String>,
 }
 
 /// A file of tests, linked.
@@ -69,6 +71,12 @@ pub fn fresh_results(project: &Project) -> Result<PathBuf> {
         fs::remove_dir_all(&folder).map_err(|error| files::failure(&folder, &error))?;
     }
     Ok(folder)
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { error, picture: None, snapshot: None, replay: None, log: Vec::new() }
+    }
 }
 
 impl Suite {

@@ -24,11 +24,8 @@ fn summary(failure: &Value) -> String {
 }
 
 #[test]
-fn a_new_project_passes_its_test_in_either_language() {
+fn a_new_project_passes_its_test() {
     assert_eq!(oriel(new_ts_project().path(), &["test"]).value(), json!({ "passed": 1, "failed": 0 }));
-    let rust = crate::support::new_project();
-    assert_eq!(oriel(rust.path(), &["test", "--no-gpu", "--determinism"]).value()["passed"], 1);
-    assert!(fs::read_to_string(rust.path().join("AGENTS.md")).unwrap().contains("src/main.rs"));
 }
 
 #[test]
@@ -45,7 +42,7 @@ fn a_failure_names_its_line_and_leaves_a_picture_a_snapshot_and_a_replay() {
     let here = project.path();
     write(here, "oriel.toml", "format = 1\nviewport = [96, 64]");
     let test = "test('it/stands still', (game) => {
-        game.step(5);
+        game.step(5); game.eval(`console.log('said by the game')`);
         game.set('box', 'Spin', { speed: 2 });
         game.step(20, { hold: 'KeyW' });
         expect(game.get('box', 'Spin.speed')).toBe(0);
@@ -54,6 +51,7 @@ fn a_failure_names_its_line_and_leaves_a_picture_a_snapshot_and_a_replay() {
     let failure = failures(here, &[], 0).remove(0);
     assert_eq!(summary(&failure), "test-failed tests/start.test.ts:6");
     assert_eq!(failure["error"]["detail"]["message"], "2 should be 0");
+    assert_eq!(failure["log"], json!(["said by the game"]));
     let left = |what: &str| failure[what].as_str().unwrap();
     assert_eq!(Picture::read(left("picture").as_ref()).size, [96, 64]);
 

@@ -45,6 +45,8 @@ fn the_template_plays_a_scene_with_its_own_component_and_repeats() {
     assert!(first != later, "the box has turned");
 
     oriel(here.path(), &["render", "my game/assets/main.scene.json", "--out", "scene.png", "--size", "8x8"]).value();
+    assert_eq!(oriel(here.path(), &["test", "--project", "my game", "--no-gpu"]).value()["passed"], 1);
+    assert!(fs::read_to_string(here.path().join("my game/AGENTS.md")).unwrap().contains("src/main.rs"));
 }
 
 #[test]

@@ -59,10 +59,14 @@ fn a_game_is_cooked_again_when_any_module_changes_and_its_last_good_version_stay
     let parts = |field: &str| format!("import {{ component }} from 'oriel';\ncomponent('Spin', {{ {field}: 'f32' }});");
     write(here, "src/game.ts", "import './parts'; import 'dice'; export default () => {};");
     write(here, "src/parts.ts", parts("speed"));
-    write(here, "node_modules/dice/index.js", "export const sides = 6;");
-    write(here, "assets/main.scene.json", SPINNING);
+    write(here, "node_modules/dice/index.js", "export const sides = 6 + Date.now();");
+    write(here, "assets/main.scene.json", SPINNING.replace(r#""Transform": {}"#, r#""Extra": {}"#));
     write(here, "assets/mods/extra.plugin.ts", "export { default } from './helper';");
-    write(here, "assets/mods/helper.ts", "export default () => {};");
+    write(
+        here,
+        "assets/mods/helper.ts",
+        "import { component } from 'oriel'; component('Extra'); export default () => {};",
+    );
     assert_eq!(cook().value()["cooked"], 3);
     assert_eq!(cook().value()["cooked"], 0);
 

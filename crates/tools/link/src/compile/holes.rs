@@ -157,6 +157,7 @@ impl<'a> VisitMut<'a> for Cutter<'a, '_> {
         }
         let name = match it.name.as_str() {
             "Math" => self.mark(Hole::Realm("ownMath")),
+            "Date" if !self.module.is_own() => self.mark(Hole::Realm("packageDate")),
             "Date" => self.mark(Hole::Realm("ownDate")),
             "console" => self.mark(Hole::Realm("ownConsole")),
             "globalThis" => self.mark(Hole::Realm("ownGlobals")),

@@ -23,6 +23,23 @@ fn a_package_gives_its_es_module_and_its_own_dependencies() {
 }
 
 #[test]
+fn a_package_with_no_side_effects_loses_the_modules_that_nothing_uses() {
+    let files = [
+        ("main.ts", "import { used } from 'pure'; import * as all from 'pure'; export default [used, all.named];"),
+        ("node_modules/pure/package.json", r#"{ "sideEffects": false }"#),
+        ("node_modules/pure/index.js", "export * from './used'; export * from './named'; export * from './idle';"),
+        ("node_modules/pure/used.js", "import * as deep from './deep'; export const used = Object.values(deep);"),
+        ("node_modules/pure/deep.js", "export const deep = 1;"),
+        ("node_modules/pure/named.js", "export const named = 2;"),
+        ("node_modules/pure/idle.js", "export const idle = 3; throw new Error('it ran');"),
+    ];
+    let project = Project::of(&files);
+    assert_eq!(evaluate(&project.link().unwrap(), "exports.default").unwrap(), json!([[1], 2]));
+    project.write("node_modules/pure/package.json", "{}");
+    assert!(evaluate(&project.link().unwrap(), "0").unwrap_err().contains("it ran"));
+}
+
+#[test]
 fn inputs_hold_the_files_that_would_take_over_if_they_appeared() {
     let project = Project::of(&[("main.ts", "import './a';"), ("a.js", "")]);
     let mut linker = project.linker();
