@@ -50,16 +50,16 @@ pub fn import_audio(import: &mut Import, bytes: &[u8]) -> Result<()> {
         (audio.sample_rate, audio.channels) = (samples.spec().rate(), samples.spec().channels().count() as u32);
         audio.frames += samples.frames() as u64;
     }
-    let unfinished = mp3.as_ref().map_or_else(|| ogg_is_unfinished(bytes), |mp3| mp3.is_unfinished(bytes));
+    let unfinished = mp3.as_ref().is_some_and(|mp3| mp3.is_unfinished(bytes));
     let counted = !streamed && mp3.is_none_or(|mp3| mp3.counted);
     // Encoders differ by a packet in what they count.
     let short = |promised: u64| audio.frames + if unfinished { 0 } else { (promised / 20).min(1152) } < promised;
     if let Some(promised) = track.num_frames.filter(|&promised| counted && short(promised)) {
         return Err(damaged(audio.frames, &format!("it is cut short of {promised}")));
     }
-    // So does a recording of a stream, which people do use.
+    // A recording of a stream also stops in the middle of a frame, and people do use those.
     if unfinished {
-        import.warn(damaged(audio.frames, &"it stops without an ending, so it may be cut short"));
+        import.warn(damaged(audio.frames, &"it stops in the middle of a frame, so it may be cut short"));
     }
     audio.data = bytes.into();
     import.add("", &audio, audio.facts()).map(drop)
@@ -90,13 +90,6 @@ impl Mp3 {
     fn is_unfinished(&self, bytes: &[u8]) -> bool {
         matches!(bytes[self.end..], [0xff] | [0xff, 0xe0..=0xfe, ..])
     }
-}
-
-/// Whether it is an Ogg file whose last page does not end its stream.
-fn ogg_is_unfinished(bytes: &[u8]) -> bool {
-    const LAST_PAGE: u8 = 4;
-    let last = || bytes.windows(6).rfind(|page| page.starts_with(b"OggS\0"));
-    bytes.starts_with(b"OggS") && last().is_some_and(|page| page[5] & LAST_PAGE == 0)
 }
 
 pub fn import_video(import: &mut Import, bytes: &[u8]) -> Result<()> {

@@ -11,7 +11,11 @@ use oriel_assets::{
 };
 use oriel_core::{Code, json};
 
-use crate::{gltf::data_uri, ktx2::file, support::*};
+use crate::{
+    gltf::data_uri,
+    ktx2::{describe_blocks, file},
+    support::*,
+};
 
 const DESKTOP: BlockSupport = BlockSupport { bc: true, astc: false };
 const PHONE: BlockSupport = BlockSupport { bc: false, astc: true };
@@ -37,14 +41,8 @@ fn mean_error(a: &[u8], b: &[u8]) -> f32 {
 fn through_ktx2(texture: &Texture, format: Format) -> Texture {
     let blocks = &texture.data[..texture.level_bytes(0) as usize];
     let mut bytes = file(format, [texture.width, texture.height], blocks, b"a\0");
-    // The descriptor's colour model, and its block size less one.
     if format == Format::ASTC_4x4_SRGB_BLOCK {
-        (bytes[116], bytes[120], bytes[121], bytes[124]) = (162, 3, 3, 16);
-        let sample = [0, 0, 127, 0, 0, 0, 0, 0, 0, 0, 0, 0, 255, 255, 255, 255];
-        bytes.splice(132..132, sample);
-        for at in [52, 56, 80, 104, 114] {
-            bytes[at] += 16;
-        }
+        describe_blocks(&mut bytes, 162);
     }
     cook_one("t.ktx2", bytes).unwrap().load("t.ktx2")
 }

@@ -232,6 +232,14 @@ fn every_font_sound_and_film_imports_and_is_refused_when_cut_short() {
 }
 
 #[test]
+fn an_ogg_that_stops_between_pages_is_refused() {
+    let Some(folder) = corpus("audio") else { return };
+    let bytes = fs::read(folder.join("beep3.ogg")).unwrap();
+    let last_page = bytes.windows(4).rposition(|found| found == b"OggS").unwrap();
+    assert_eq!(refusal("a.ogg", &bytes[..last_page]).code, Code::FileMalformed);
+}
+
+#[test]
 fn every_map_imports_and_both_spellings_give_the_same_bytes() {
     let Some(folder) = corpus("tiled") else { return };
     for file in files_in(&folder, &["tmx", "tsx"]) {

@@ -18,6 +18,16 @@ pub fn file(format: Format, [width, height]: [u32; 2], data: &[u8], pair: &[u8])
     [&bytes, data].concat()
 }
 
+/// Gives a file's descriptor a colour model, blocks of 4 by 4 texels and a sample, as the transcoder needs.
+pub fn describe_blocks(bytes: &mut Vec<u8>, model: u8) {
+    (bytes[116], bytes[120], bytes[121], bytes[124]) = (model, 3, 3, 16);
+    bytes.splice(132..132, [0, 0, 127, 0, 0, 0, 0, 0, 0, 0, 0, 0, 255, 255, 255, 255]);
+    // The lengths and offsets that this moves.
+    for at in [52, 56, 80, 104, 114] {
+        bytes[at] += 16;
+    }
+}
+
 fn open(format: Format, size: [u32; 2], data: &[u8], pair: &[u8]) -> Texture {
     cook_one("t.ktx2", file(format, size, data, pair)).unwrap().load("t.ktx2")
 }
@@ -62,4 +72,14 @@ fn blocks_are_decoded_at_any_size() {
     assert_eq!(open(Format::BC3_SRGB_BLOCK, [1, 1], &[grey, red].concat(), UPRIGHT).data, [255, 0, 0, 128]);
     assert_eq!(open(Format::BC5_UNORM_BLOCK, [1, 1], &[grey, blue].concat(), UPRIGHT).data, [128, 31, 0, 255]);
     assert_eq!(refusal("t.ktx2", file(Format::BC7_SRGB_BLOCK, [5, 3], &[0; 16], UPRIGHT)).code, Code::FileMalformed);
+}
+
+#[test]
+fn hdr_uastc_keeps_its_range() {
+    // A block of one colour, in half floats.
+    let block: [u16; 8] = [0xfffc, 0xffff, 0xffff, 0xffff, 0x6000, 0x3c00, 0, 0x3c00];
+    let mut bytes = file(Format::ASTC_4x4_SFLOAT_BLOCK, [4, 4], bytemuck::cast_slice(&block), UPRIGHT);
+    describe_blocks(&mut bytes, 167);
+    let texture: Texture = cook_one("t.ktx2", bytes).unwrap().load("t.ktx2");
+    assert_eq!(bytemuck::pod_read_unaligned::<[f16; 4]>(&texture.data[..8]).map(f32::from), [512.0, 1.0, 0.0, 1.0]);
 }

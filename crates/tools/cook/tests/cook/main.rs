@@ -14,6 +14,7 @@ mod ktx2;
 mod materials;
 mod moving;
 mod mutation;
+mod mutation_stored;
 mod pack_geometry;
 mod packs;
 mod scenes;

@@ -165,4 +165,7 @@ fn damaged_files_of_other_formats_are_imported_or_refused() {
     }
     survives("a.mp3", "a.mp3", formats::mp3(true));
     survives("a.wav", "a.wav", formats::wav(4000));
+    let mut jpeg = std::io::Cursor::new(Vec::new());
+    image::RgbImage::new(8, 8).write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
+    survives("a.jpg", "a.jpg", jpeg.get_ref());
 }

@@ -46,7 +46,7 @@ fn guids(output: &Output) -> Vec<Guid> {
     output.catalog.rows().map(|row| row.guid).collect()
 }
 
-fn packs(registry: &mut Registry) -> Packs<'_> {
+pub fn packs(registry: &mut Registry) -> Packs<'_> {
     let schemas = schemas().builtin.into_iter().map(|schema| (schema.name.clone(), schema));
     Packs::new(registry, BTreeMap::from_iter(schemas), oriel_script::run_pack)
 }
