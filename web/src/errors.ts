@@ -18,6 +18,10 @@ export function pageFailed(reason: unknown): Failure {
   return failure('page-failed', { reason: String(reason) });
 }
 
+export function isFailure(thrown: unknown): thrown is Failure {
+  return typeof thrown === 'object' && thrown !== null && 'code' in thrown && 'hint' in thrown;
+}
+
 export function describe({ code, expected, hint, detail, cause }: Failure): string {
   const fields = Object.entries(detail).map(
     ([key, value]) => `  ${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
@@ -26,7 +30,7 @@ export function describe({ code, expected, hint, detail, cause }: Failure): stri
   return [`${code}: expected ${expected}`, ...fields, `  hint: ${hint}`, ...causes].join('\n');
 }
 
-/** Hands over whatever this page or worker throws and nothing catches. */
+/** Hands over whatever this worker throws and nothing catches. */
 export function onUncaught(handle: (error: Failure) => void): void {
   addEventListener('error', (event) => {
     event.preventDefault();

@@ -1,17 +1,33 @@
-/** What crosses between the page and its workers. Whatever Rust reads or writes is JSON text, or a packet. */
+/** What crosses between the page and its two sides. Whatever Rust reads or writes is JSON text, or a packet. */
 import type { Failure } from './errors.js';
+import type { Adapter, Census, FrameEvent, Report } from './page/types.js';
 
-/** A worker's first message. */
+/** What a side can do where it is. */
+export interface Abilities {
+  /** Why it cannot draw, if it cannot. */
+  missing: string | null;
+  adapter: Adapter | null;
+}
+
+/** A side's first message from the page. */
 export interface Start {
   module: WebAssembly.Module;
+  /** The address of the bindings. Each has its own instance. */
+  game: string;
   /** The address of the cooked folder. */
   cooked: string;
-  /** Leads to the other worker. */
+  /** What replaces parts of the site's launch, as JSON. */
+  overrides: string;
+  /** Leads to the other side. */
   port: MessagePort;
 }
 
+export interface EngineStart extends Start {
+  checkpoint: Uint8Array | undefined;
+}
+
 export interface RenderStart extends Start {
-  canvas: OffscreenCanvas;
+  canvas: OffscreenCanvas | HTMLCanvasElement;
 }
 
 export type Pair = [number, number];
@@ -19,8 +35,37 @@ export type Pair = [number, number];
 export type Input =
   { press: string } | { release: string } | { pointer: Pair } | { motion: Pair } | { wheel: Pair } | 'blur';
 
-/** From the page to the engine. */
-export type PageEvent = { input: Input } | { resize: Pair };
+export interface WindowMode {
+  pointerLocked: boolean;
+  fullscreen: boolean;
+  unfocused: boolean;
+  hidden: boolean;
+}
+
+/** `Order` in Rust. */
+export type Order =
+  | 'shown'
+  | 'credit'
+  | 'loseDevice'
+  | 'report'
+  | 'picture'
+  | 'checkpoint'
+  | 'close'
+  | { resize: Pair }
+  | { window: WindowMode }
+  | { message: unknown }
+  | { rendererGone: Failure }
+  | { surface: boolean }
+  | { watchFrames: boolean }
+  | { about: object };
+
+/** To the engine, as JSON: `Message` in Rust. */
+export type EngineEvent =
+  | 'beat'
+  | { input: Input }
+  | { order: Order }
+  | { stored: { Ok: string | null } | { Err: string } }
+  | { failed: Failure };
 
 /** One line of JSON, then any bytes. */
 export type Packet = Uint8Array<ArrayBuffer>;
@@ -31,12 +76,49 @@ export interface LogLine {
   place: { file: string; line: number } | null;
 }
 
-/** The head of a packet from a worker to the page, and from there to the command: `News` in Rust. */
-export type News = 'alive' | 'ready' | { reported?: [Failure, number]; logged?: [LogLine, number]; failed?: Failure };
+export interface StorageRequest {
+  key: string;
+  action: 'read' | 'write' | 'remove';
+  text: string | null;
+}
 
-/** From the engine to the page: the script that it has entered, or null when it has left. */
-export interface Running {
-  running: string | null;
+/** `Errand` in Rust. It has one of these. */
+export interface Errand {
+  post?: unknown;
+  state?: Record<string, unknown>;
+  store?: StorageRequest;
+  lockPointer?: boolean;
+  fullscreen?: boolean;
+}
+
+/** The head of a packet from a side to the page, or from there to the command: `News` in Rust. It has one of these. */
+export interface News {
+  alive?: null;
+  ready?: null;
+  stage?: string;
+  frame?: FrameEvent;
+  report?: Partial<Report>;
+  picture?: Failure | null;
+  checkpoint?: number;
+  errand?: Errand;
+  reported?: [Failure, number];
+  logged?: [LogLine, number];
+  reply?: unknown;
+  ended?: { tick: number; hash: string; errors: Failure[] };
+  failed?: Failure;
+}
+
+/** From a side's own JavaScript to the page. It has one of these. */
+export interface Signal {
+  hello?: Abilities;
+  /** A stage of start-up that is done. */
+  stage?: string;
+  /** The script that the engine has entered, or null when it has left. */
+  running?: string | null;
+  /** The engine wants a new renderer on a fresh canvas, at the end of this port. */
+  renew?: MessagePort;
+  /** What was on the GPU before and after the renderer was freed. */
+  disposed?: [Census, Census] | null;
 }
 
 export function pack(head: News | 'request', bytes = new Uint8Array()): Packet {
@@ -47,6 +129,8 @@ export function pack(head: News | 'request', bytes = new Uint8Array()): Packet {
   return packet;
 }
 
-export function headOf(packet: Packet): News {
-  return JSON.parse(new TextDecoder().decode(packet.subarray(0, packet.indexOf(0x0a))));
+export function unpack(packet: Packet): [News, Packet] {
+  const end = packet.indexOf(0x0a);
+  const head: News | string = JSON.parse(new TextDecoder().decode(packet.subarray(0, end)));
+  return [typeof head === 'string' ? { [head]: null } : head, packet.subarray(end + 1)];
 }

@@ -1,14 +1,27 @@
-/** What the server knows of this run. It writes this module. */
+/** What the command knows of this game. It writes this module. Addresses are relative to it. */
 declare const site: {
-  /** The launch as JSON. Only Rust parses it: a seed does not fit a JavaScript number. */
+  /** The launch as JSON. Only Rust uses its seed, which does not fit a JavaScript number. */
   launch: string;
   title: string;
-  /** Whether the window's size and the user's input reach the game. */
-  live: boolean;
-  draw: boolean;
-  /** Lets this page, and no other, speak to the command. */
-  token: string;
+  game: string;
+  wasm: string;
+  /** How long that is, unpacked. */
+  wasmBytes: number;
+  cooked: string;
+  /** Lets this page, and no other, speak to the command. A shipped game has none. */
+  token: string | null;
   /** The rows of the table of errors that the page raises itself. */
-  codes: Record<'page-failed' | 'webgpu-missing' | 'script-timeout', { expected: string; hint: string }>;
+  codes: Record<
+    | 'page-failed'
+    | 'webgpu-missing'
+    | 'script-timeout'
+    | 'fetch-failed'
+    | 'worker-unavailable'
+    | 'deadline-exceeded'
+    | 'storage-failed'
+    | 'app-disposed'
+    | 'invalid-value',
+    { expected: string; hint: string }
+  >;
 };
 export default site;

@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let measure = Some(Measure { warmup, frames });
     let launch = Launch { viewport: size, headless: true, shot: true, measure, ..Launch::default() };
     let (picture, (sender, cpu)) = (workload.picture.clone(), mpsc::channel());
-    let job = Job { launch, cooked, shot: Some(picture.clone()), link: None };
+    let job = Job { launch, cooked, shot: Some(picture.clone()), ..Job::default() };
 
     let outcome = oriel_native::run(&job, move |scope| {
         let mut frame = 0;

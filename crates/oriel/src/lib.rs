@@ -14,6 +14,7 @@ pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{InputEvent, PlayerInput};
 pub use oriel_script::{PackEntry, Packs, packs};
 pub use oriel_script::{dispose_script, set_script_limits};
+pub use oriel_shell::{StorageAction, Stored};
 pub use serde;
 #[cfg(not(target_arch = "wasm32"))]
 pub use {
@@ -38,6 +39,7 @@ pub mod prelude {
         MobilityKind, Name, PointLight, Projection, SceneInstance, Sky, SpotLight, Tonemap, Transform, VertexOverride,
         Visibility, VisibilityState,
     };
+    pub use oriel_shell::{Page, Storage, Window};
 
     pub use crate::ecs::common::*;
 }

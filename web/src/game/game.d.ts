@@ -3,18 +3,24 @@ import type { EngineLink } from '../workers/engine.js';
 
 export default function instantiate(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
 
-/** Runs the World, and tells the page how that ended. */
+/** Runs the World. `launch` is a list of JSON objects, of which the later replace parts of the earlier. */
 export function runEngine(launch: string, cooked: string, link: EngineLink): Promise<void>;
+
+/** Gives the function that takes packets for the page. A packet is a view of wasm memory, good only during the call. */
+export function connect(tell: (packet: Uint8Array) => void): void;
 
 export class RenderSide {
   /** `send` takes events for the engine. If the renderer cannot start, the engine is told and nothing is returned. */
   static start(
     launch: string,
     cooked: string,
-    canvas: OffscreenCanvas,
+    canvas: OffscreenCanvas | HTMLCanvasElement,
     send: (event: string) => void,
   ): Promise<RenderSide | undefined>;
   draw(frame: Uint8Array): Promise<void>;
   /** Reads something from the last exact frame, and gives the packet that tells the engine. */
   readBack(what: string): Promise<Uint8Array<ArrayBuffer>>;
+  loseDevice(): void;
+  /** Frees it and destroys its device. Gives the census before and after, as JSON. */
+  dispose(): string;
 }

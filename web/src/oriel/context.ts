@@ -75,6 +75,12 @@ export const context = Object.freeze({
   scripts: engine.scripts,
   /** The App that runs this World. What it is asked happens once the update is over. */
   app: engine.app,
+  /** The page that the game is embedded in. */
+  page: engine.page,
+  /** JSON values by key, which outlast the game. */
+  storage: engine.storage,
+  /** The window or canvas. */
+  window: engine.window,
   commands,
   world,
 });

@@ -1,18 +1,36 @@
-/** Notices a script that never returns, which its own worker cannot. */
-import { type Failure, failure } from '../errors.js';
-import type { Running } from '../messages.js';
+/** Deadlines. They are counted, not timed: a machine that slept, or a page that was blocked, is not the game's fault. */
 
-const SECONDS = 10;
+const STEP = 0.25;
 
-/** Gives the function that hears what the engine enters and leaves. */
-export function watchScripts(signal: AbortSignal, fail: (error: Failure) => void): (news: Running) => void {
-  let [system, seconds]: [string | null, number] = [null, 0];
-  // Counted, not timed: a machine that slept, or a page that was blocked, is not the script's fault.
-  const timer = setInterval(() => {
-    if (system !== null && ++seconds > SECONDS) fail(failure('script-timeout', { system, seconds: SECONDS }));
-  }, 1000);
-  signal.addEventListener('abort', () => clearInterval(timer));
-  return ({ running }) => {
-    [system, seconds] = [running, 0];
-  };
+export class Deadline {
+  readonly #timer: number | undefined;
+  /** Seconds since the last `reset`, or none while it is held. */
+  #waited: number | undefined;
+
+  /** It is held until the first `reset`. With no `seconds` it never runs out. */
+  constructor(seconds: number | null, signal: AbortSignal, overrun: (seconds: number) => void) {
+    if (seconds === null) return;
+    this.#timer = setInterval(() => {
+      if (this.#waited === undefined) return;
+      this.#waited += STEP;
+      if (this.#waited > seconds) {
+        this.hold();
+        overrun(seconds);
+      }
+    }, STEP * 1000);
+    signal.addEventListener('abort', () => clearInterval(this.#timer));
+  }
+
+  reset(): void {
+    this.#waited = 0;
+  }
+
+  /** Starts again, unless it is held. */
+  extend(): void {
+    this.#waited &&= 0;
+  }
+
+  hold(): void {
+    this.#waited = undefined;
+  }
 }

@@ -1,46 +1,42 @@
 /** Turns the DOM's events into the engine's. Invariant: positions are in pixels of the picture. */
-import type { Input, PageEvent, Pair } from '../messages.js';
+import type { Input, Pair } from '../messages.js';
 
 /** By `MouseEvent.button`. */
 const BUTTONS: readonly string[] = ['MouseLeft', 'MouseMiddle', 'MouseRight', 'MouseBack', 'MouseForward'];
 /** How far one notch scrolls, by `WheelEvent.deltaMode`: pixels, lines, pages. */
 const NOTCH: readonly number[] = [100, 3, 1];
-/** WebGPU's default limit on the side of a texture. */
-const LONGEST_SIDE = 8192;
 
-/** Picture pixels per CSS pixel. */
-function scale(canvas: HTMLCanvasElement): number {
-  return Math.min(devicePixelRatio, LONGEST_SIDE / Math.max(canvas.clientWidth, canvas.clientHeight));
+/** Whether a key is meant for a control of the page. */
+function isTyping({ target }: Event): boolean {
+  return (
+    target instanceof HTMLElement && (target.isContentEditable || target.matches('input, textarea, select, button'))
+  );
 }
 
-/** Sends the picture's size now, and whenever the layout or the pixel ratio changes it. */
-export function followSize(canvas: HTMLCanvasElement, send: (event: PageEvent) => void): void {
-  const side = (length: number): number => Math.max(1, Math.round(length * scale(canvas)));
-  const resize = (): void => send({ resize: [side(canvas.clientWidth), side(canvas.clientHeight)] });
-  const followRatio = (): void => {
-    resize();
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', followRatio, { once: true });
-  };
-  followRatio();
-  new ResizeObserver(resize).observe(canvas);
-}
-
-/** Sends keys and the mouse until `signal` aborts. */
-export function followInput(canvas: HTMLCanvasElement, signal: AbortSignal, send: (event: PageEvent) => void): void {
+/** Sends the keys that reach `frame`, and the mouse, until `signal` aborts. `size` gives the picture's. */
+export function followInput(
+  [canvas, frame]: [HTMLCanvasElement, HTMLElement],
+  size: () => Pair,
+  signal: AbortSignal,
+  input: (input: Input) => void,
+): void {
   const options = { signal, passive: false };
-  const input = (input: Input): void => send({ input });
 
   const keyDown = (event: KeyboardEvent): void => {
+    if (isTyping(event)) return;
     // Shortcuts and function keys stay the browser's too. The rest must not scroll, search or move focus.
     const shortcut = event.ctrlKey || event.metaKey || event.altKey || /^F\d+$/.test(event.code);
     if (!shortcut) event.preventDefault();
     if (!event.repeat) input({ press: event.code });
   };
   const move = (event: MouseEvent): void => {
-    const { left, top } = canvas.getBoundingClientRect();
-    const pixels = (x: number, y: number): Pair => [x * scale(canvas), y * scale(canvas)];
-    input({ pointer: pixels(event.clientX - left, event.clientY - top) });
-    if (event.type === 'mousemove') input({ motion: pixels(event.movementX, event.movementY) });
+    const [{ left, top, width, height }, [across, down]] = [canvas.getBoundingClientRect(), size()];
+    // A picture of another shape is fitted into the middle of its canvas.
+    const scale = Math.max(across / width, down / height);
+    if (!Number.isFinite(scale)) return;
+    const [x, y] = [event.clientX - left - width / 2, event.clientY - top - height / 2];
+    input({ pointer: [x * scale + across / 2, y * scale + down / 2] });
+    if (event.type === 'mousemove') input({ motion: [event.movementX * scale, event.movementY * scale] });
   };
   const button = (event: MouseEvent): void => {
     const key = BUTTONS[event.button];
@@ -57,9 +53,10 @@ export function followInput(canvas: HTMLCanvasElement, signal: AbortSignal, send
     input({ wheel: [event.deltaX / notch, event.deltaY / notch] });
   };
 
-  addEventListener('keydown', keyDown, options);
-  addEventListener('keyup', (event) => input({ release: event.code }), options);
+  frame.addEventListener('keydown', keyDown, options);
+  frame.addEventListener('keyup', (event) => input({ release: event.code }), options);
   addEventListener('blur', () => input('blur'), options);
+  frame.addEventListener('focusout', () => input('blur'), options);
   // A drag that starts on the canvas may go on and end outside it.
   addEventListener('mousemove', move, options);
   addEventListener('mouseup', button, options);

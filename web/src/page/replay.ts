@@ -1,4 +1,3 @@
-// @ts-nocheck: `app.ts` is on its way.
 /**
  * What `oriel verify` serves in place of a build's `app.js`; no build holds it.
  * Invariant: the first app that the page makes replays the input, and the command hears how that ended.
@@ -32,7 +31,7 @@ export function createApp(canvas: HTMLCanvasElement, options: Options = {}): Ret
 }
 
 onUncaught(fail);
-setInterval(() => tell('alive'), 500);
+setInterval(() => tell({ alive: null }), 500);
 if (crossOriginIsolated !== replay.isolated) fail(pageFailed(`\`crossOriginIsolated\` is ${crossOriginIsolated}`));
 addEventListener('load', () => {
   setTimeout(() => started || createApp(document.body.appendChild(document.createElement('canvas'))), PATIENCE);

@@ -21,7 +21,7 @@ export function onRequest(handle: (request: Packet) => void): void {
 
 /** Shows that the page is alive, so that a long run is not taken for a dead browser. */
 export function keepInTouch(): void {
-  const beat = (): void => send(pack('alive'));
+  const beat = (): void => send(pack({ alive: null }));
   beat();
   setInterval(beat, 500);
 }

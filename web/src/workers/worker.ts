@@ -1,6 +1,13 @@
-/** What both workers are made of. Invariant: no message is lost while the module is instantiated. */
-import { onUncaught } from '../errors.js';
-import { pack } from '../messages.js';
+/** What both sides are made of, in a worker or on the page. Invariant: no message is lost while one starts. */
+import type * as Bindings from '../game/game.js';
+import type { Abilities, Signal, Start } from '../messages.js';
+import site from '../site.js';
+
+/** A side's way to the page: its worker's scope, or a port. */
+export interface Channel {
+  postMessage(message: Signal | Uint8Array, options?: StructuredSerializeOptions): void;
+  onmessage: ((event: MessageEvent) => void) | null;
+}
 
 /** A queue with one reader. */
 export class Mailbox<T> {
@@ -24,18 +31,21 @@ export class Mailbox<T> {
   }
 }
 
-/** Sends the page a copy of a packet. Rust imports this, since a panic hook can hold no JavaScript value. */
-export function tellPacket(packet: Uint8Array): void {
-  const copy = packet.slice();
-  postMessage(copy, { transfer: [copy.buffer] });
+/** Says what the side can do, and waits for the page's first message. Its later ones go to the mailbox. */
+export async function greet<First, Later>(page: Channel, hello: Abilities): Promise<[First, Mailbox<Later>]> {
+  const mailbox = new Mailbox<First | Later>();
+  page.onmessage = ({ data }) => mailbox.put(data);
+  page.postMessage({ hello });
+  return [(await mailbox.take()) as First, mailbox as Mailbox<Later>];
 }
 
-/** Runs `main` on the page's first message. Its later ones go to `main`'s mailbox. */
-export function serve<First, Later>(main: (start: First, mailbox: Mailbox<Later>) => Promise<void>): void {
-  onUncaught((failed) => tellPacket(pack({ failed })));
-  self.onmessage = ({ data: start }: MessageEvent<First>) => {
-    const mailbox = new Mailbox<Later>();
-    self.onmessage = ({ data }: MessageEvent<Later>) => mailbox.put(data);
-    void main(start, mailbox);
-  };
+/** Makes an instance of the game, and gives it with the launch that it takes. */
+export async function instantiate(page: Channel, start: Start): Promise<[typeof Bindings, string]> {
+  const game: typeof Bindings = await import(start.game);
+  await game.default({ module_or_path: start.module });
+  game.connect((packet) => {
+    const copy = packet.slice();
+    page.postMessage(copy, { transfer: [copy.buffer] });
+  });
+  return [game, `[${site.launch},${start.overrides}]`];
 }

@@ -5,6 +5,7 @@ use std::task::{Context, Poll};
 use oriel_core::{Error, LogLine, Result, Value};
 use oriel_frame::{FrameReceipt, Readback};
 use oriel_input::InputEvent;
+use oriel_shell::{Errand, WindowMode};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::Outcome;
@@ -14,8 +15,8 @@ pub trait Host {
     /// Seconds on a clock that never goes back.
     fn now(&self) -> f64;
 
-    /// Asks for one [`HostEvent::Beat`], when the display wants a frame.
-    fn request_beat(&mut self);
+    /// Asks for one [`HostEvent::Beat`]. If one has been asked for and has not come, this only changes its pace.
+    fn request_beat(&mut self, pace: Pace);
 
     /// The next event. A host with a thread of its own may block until there is one.
     fn poll_event(&mut self, context: &mut Context) -> Poll<HostEvent>;
@@ -26,8 +27,36 @@ pub trait Host {
     /// Asks the renderer for one [`HostEvent::ReadBack`].
     fn read_back(&mut self, what: Readback);
 
-    /// Passes on news, with the bytes that go with it.
+    /// Ends the renderer and starts another, which gets all frames from now on.
+    fn renew(&mut self, renewal: Renewal);
+
+    /// Has the renderer lose its device.
+    fn lose_device(&mut self);
+
+    /// The snapshot that the game should resume from, if there is one.
+    fn take_checkpoint(&mut self) -> Option<Vec<u8>>;
+
+    /// Passes on news, with the bytes that go with it. It answers each request to storage with a
+    /// [`HostEvent::Stored`], in order.
     fn tell(&mut self, news: &News, bytes: &[u8]);
+}
+
+/// How soon a beat should come. The later is the sooner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pace {
+    /// Often enough to play on, though nothing will be drawn.
+    Idle,
+    /// When the display wants a frame.
+    Display,
+}
+
+/// How much of a renderer to replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Renewal {
+    /// Its device.
+    Device,
+    /// Its worker and its canvas too.
+    Surface,
 }
 
 /// Something that happened outside the simulation.
@@ -36,8 +65,6 @@ pub enum HostEvent {
     Beat,
     /// The local player did something.
     Input(InputEvent),
-    /// The picture has a new size.
-    Resize([u32; 2]),
     /// The renderer has news of a frame.
     Receipt(FrameReceipt),
     /// The renderer is done with a frame's buffer.
@@ -46,8 +73,44 @@ pub enum HostEvent {
     ReadBack(Result<Vec<u8>>),
     /// The tool has sent a [packet](pack).
     Request(Vec<u8>),
-    /// The renderer could not start, or has died.
+    /// Storage has done the oldest request: the text that it read, or why it could not.
+    Stored(Result<Option<String>, String>),
+    /// The page or the window wants something.
+    Order(Order),
+    /// The renderer could not start.
     Failed(Error),
+}
+
+/// What a page or a window tells its game. `Order` in `web/src/messages.ts` is the same.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Order {
+    /// The picture has a new size.
+    Resize([u32; 2]),
+    /// The window has a new mode.
+    Window(WindowMode),
+    /// A message for the game.
+    Message(Value),
+    /// The page has taken the last change of its state.
+    Shown,
+    /// The frames that were submitted need not be waited for, since this browser tells of their completion late.
+    Credit,
+    /// The renderer's worker has died.
+    RendererGone(Error),
+    /// To lose the device on purpose.
+    LoseDevice,
+    /// To give up the surface, or to draw again.
+    Surface(bool),
+    /// Whether to send [`News::Frame`].
+    WatchFrames(bool),
+    /// The host's part of the execution report.
+    About(Value),
+    /// To send [`News::Report`].
+    Report,
+    /// To send [`News::Picture`].
+    Picture,
+    /// To send [`News::Checkpoint`].
+    Checkpoint,
     /// The player wants to leave.
     Close,
 }
@@ -58,8 +121,20 @@ pub enum HostEvent {
 pub enum News {
     /// Its page is there, however busy the workers are.
     Alive,
-    /// It has started, and takes requests.
+    /// Start-up has come this far.
+    Stage(String),
+    /// Its first frame is complete, and it takes requests.
     Ready,
+    /// A frame has been submitted to the GPU.
+    Frame(Value),
+    /// The execution report.
+    Report(Value),
+    /// The bytes are a picture, unless this says why not.
+    Picture(Option<Error>),
+    /// The bytes are the main World's snapshot, at this tick.
+    Checkpoint(u64),
+    /// Something that the game asks of its page, window or storage.
+    Errand(Errand),
     /// An error that it goes on after, and the tick.
     Reported(Error, u64),
     /// Something that it printed, and the tick.

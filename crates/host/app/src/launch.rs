@@ -1,6 +1,6 @@
 //! What a run is asked to do, and what came of it. Both cross a process or a worker as JSON.
 
-use oriel_core::Error;
+use oriel_core::{Error, Result, Value, codes};
 use oriel_frame::{FrameReceipt, FrameStats, PassTime};
 use oriel_input::ScriptedInput;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,41 @@ pub struct Launch {
     pub followed: Option<u16>,
     /// Whether it is a session, which starts paused. A headless one draws only when asked.
     pub session: bool,
+    /// What the game's `Page` is started with.
+    pub data: Value,
+    /// What gets a worker or a thread of its own.
+    pub workers: Workers,
+    /// Seconds between checkpoints in live play; 0 for none but after a failure.
+    pub checkpoint_seconds: f64,
+    /// Whether live play always goes on from its last checkpoint, and not only after a failure.
+    pub resume: bool,
+    /// A renderer that completes no frame for this many seconds is replaced.
+    pub frame_seconds: Option<f64>,
+}
+
+/// Whether each part must have a worker or a thread of its own, must not, or with none has one if it can.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Workers {
+    /// The simulation.
+    pub engine: Option<bool>,
+    /// The renderer.
+    pub render: Option<bool>,
+    /// Parallel work.
+    pub kernels: Option<bool>,
+}
+
+impl Workers {
+    /// Fails if a part must have a worker, and the engine, whose child that would be, must not.
+    pub fn check(self) -> Result<()> {
+        let children = [("render", self.render), ("kernels", self.kernels)];
+        match children.into_iter().find(|(_, wish)| *wish == Some(true) && self.engine == Some(false)) {
+            Some((worker, _)) => {
+                Err(codes::WorkerUnavailable { worker: worker.into(), missing: "the engine worker".into() }.into())
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 /// A benchmark: every tick is drawn, as fast as credits allow.
@@ -89,33 +124,35 @@ pub struct Measured {
 
 impl Default for Launch {
     fn default() -> Self {
-        let AppSettings { seed, fixed_step, viewport, threads, scene, .. } = AppSettings::default();
-        let (title, input) = ("Oriel".into(), Vec::new());
-        let (ticks, measure, headless, draw, shot) = (None, None, false, true, false);
-        let (followed, session) = (None, false);
+        let AppSettings { seed, fixed_step, viewport, threads, scene, data, .. } = AppSettings::default();
         Self {
-            title,
+            title: "Oriel".into(),
             seed,
             fixed_step,
             viewport,
             scene,
-            ticks,
+            ticks: None,
             threads,
-            input,
-            headless,
-            draw,
-            shot,
-            measure,
-            followed,
-            session,
+            input: Vec::new(),
+            headless: false,
+            draw: true,
+            shot: false,
+            measure: None,
+            followed: None,
+            session: false,
+            data,
+            workers: Workers::default(),
+            checkpoint_seconds: 5.0,
+            resume: false,
+            frame_seconds: None,
         }
     }
 }
 
 impl Launch {
-    /// Whether the picture follows the size of its window. A run that must repeat keeps its own.
-    pub fn is_resizable(&self) -> bool {
-        self.ticks.is_none() && !self.session
+    /// Whether it is a player's. A run that must repeat keeps its own size, and its storage is in memory.
+    pub fn is_live(&self) -> bool {
+        self.ticks.is_none() && self.measure.is_none() && !self.session
     }
 }
 

@@ -2,6 +2,7 @@
 
 use oriel_core::{Error, Result, codes};
 use oriel_input::InputEvent;
+use oriel_shell::Mail;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u64 = 1;
@@ -24,6 +25,9 @@ pub(crate) struct Turn {
     /// Each event, with its player.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<(u32, InputEvent)>,
+    /// What came from the page, the window and storage, each for one World or for all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mail: Vec<(Option<String>, Mail)>,
     /// The Worlds that something had reached since the last frame.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arrived: Vec<(String, Arrivals)>,

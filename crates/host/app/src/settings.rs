@@ -3,7 +3,7 @@
 use std::{ops::Range, rc::Rc};
 
 use oriel_assets::{Catalog, Reading, Source};
-use oriel_core::{Result, codes};
+use oriel_core::{Result, Value, codes};
 
 /// What an App is made with. `oriel run` fills it in from `oriel.toml`.
 #[derive(Clone)]
@@ -21,6 +21,8 @@ pub struct AppSettings {
     pub content: Content,
     /// A scene to spawn into the main World before `Startup`, by its path under `assets/`.
     pub scene: Option<String>,
+    /// What the game finds in `Page::data`.
+    pub data: Value,
 }
 
 /// Cooked assets, and the way to their bytes.
@@ -33,7 +35,15 @@ pub struct Content {
 impl Default for AppSettings {
     fn default() -> Self {
         let content = Content { catalog: Catalog::default(), source: Rc::new(Nothing) };
-        Self { seed: 0, fixed_step: 1.0 / 60.0, viewport: [1280, 720], threads: None, content, scene: None }
+        Self {
+            seed: 0,
+            fixed_step: 1.0 / 60.0,
+            viewport: [1280, 720],
+            threads: None,
+            content,
+            scene: None,
+            data: Value::Null,
+        }
     }
 }
 
@@ -61,6 +71,11 @@ impl AppSettings {
     /// Sets the cooked assets.
     pub fn with_content(self, content: Content) -> Self {
         Self { content, ..self }
+    }
+
+    /// Sets what the game finds in `Page::data`.
+    pub fn with_data(self, data: impl Into<Value>) -> Self {
+        Self { data: data.into(), ..self }
     }
 
     /// Sets the first scene.

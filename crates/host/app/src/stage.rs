@@ -77,10 +77,11 @@ impl Stage {
     /// Gives a World the engine's plugins.
     pub fn new(name: &str, mut world: World, settings: &AppSettings, scene: Option<&str>) -> Result<Self> {
         let mut plugins = Plugins::new();
-        let catalog = settings.content.catalog.clone();
+        let (catalog, data) = (settings.content.catalog.clone(), settings.data.clone());
         plugins.start(&mut world, move |scope: &mut Scope| {
             scope.resource(AppCommands::default())?;
             oriel_input::plugin(scope)?;
+            oriel_shell::plugin(scope, data)?;
             oriel_scene::plugin(scope, catalog)
         })?;
         let first = scene.map(|scene| world.resource::<Assets>()?.find(scene)).transpose()?;
@@ -133,6 +134,9 @@ impl Stage {
     /// Runs one turn. `tick` is the main World's fixed step, which a stepped turn lasts.
     pub fn update(&mut self, turn: &Turn, tick: f64) -> Result<()> {
         self.world.resource_mut::<Input>()?.begin_update(turn.viewport, &turn.events);
+        for (_, mail) in turn.mail.iter().filter(|(world, _)| world.as_ref().is_none_or(|it| *it == self.name)) {
+            oriel_shell::deliver(&mut self.world, mail)?;
+        }
         if self.policy.paused || !self.is_ready() {
             return Ok(());
         }

@@ -2,16 +2,19 @@
 //!
 //! Internal to Oriel: games use the `oriel` crate.
 //!
-//! Three threads, joined only by channels: the window's events, the simulation, and the one that owns the GPU.
+//! Threads are joined only by channels: the window's events, the simulation, the GPU's owner, and storage.
 
 #[cfg(feature = "session")]
 mod child;
+mod drawer;
 mod files;
+mod host;
 mod job;
 #[cfg(feature = "session")]
 mod link;
 mod offscreen;
 pub mod shipped;
+mod store;
 mod window;
 
 pub use files::{Folder, write_png};

@@ -9,7 +9,7 @@ use std::{
     thread,
 };
 
-use oriel_app::{HostEvent, News, pack};
+use oriel_app::{HostEvent, News, Order, pack};
 use oriel_core::{Result, codes};
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +36,7 @@ impl Link {
         let (mut incoming, stream) = connect().map_err(|error| codes::SessionLost { reason: error.to_string() })?;
         thread::spawn(move || {
             while read_packet(&mut incoming).is_ok_and(|packet| events.send(HostEvent::Request(packet)).is_ok()) {}
-            let _ = events.send(HostEvent::Close);
+            let _ = events.send(HostEvent::Order(Order::Close));
         });
         Ok(Self(stream))
     }

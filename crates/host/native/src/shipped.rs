@@ -4,6 +4,7 @@
 
 use std::{env, ffi::OsString, fs, path::Path, process::ExitCode};
 
+use etcetera::BaseStrategy;
 use oriel_app::{Launch, Outcome};
 use oriel_core::{Error, Result, codes};
 use oriel_plugin::Scope;
@@ -38,7 +39,10 @@ fn job() -> Result<Job> {
     let launch: Launch = serde_json::from_slice(&bytes).map_err(|error| {
         Error::from(codes::FileMalformed { format: "launch".into(), reason: error.to_string() }).in_file(file.display())
     })?;
-    let mut job = Job { launch, cooked, ..Job::default() };
+    let name: String = launch.title.chars().map(|it| if it.is_alphanumeric() { it } else { '-' }).take(60).collect();
+    let storage =
+        etcetera::choose_base_strategy().ok().map(|user| user.data_dir().join("oriel").join(format!("game-{name}")));
+    let mut job = Job { launch, cooked, storage, ..Job::default() };
     let mut words = env::args_os().skip(1);
     while let Some(word) = words.next() {
         take(&mut job, &word, &mut words).ok_or_else(|| {

@@ -1,60 +1,128 @@
 //! The desktop window: turns its events into the host's, and lives as long as the game does.
 
 use std::{
-    sync::{Arc, mpsc::Sender},
-    thread::{self, JoinHandle},
+    sync::{Arc, Mutex, PoisonError, mpsc::Sender},
+    thread,
+    time::Duration,
 };
 
-use oriel_app::{HostEvent, Launch, Outcome};
+use oriel_app::{HostEvent, Launch, Order, Outcome};
 use oriel_core::{Error, Result, codes, math::vec2};
 use oriel_input::{InputEvent, Key};
-use oriel_render::Output;
+use oriel_shell::WindowMode;
 use winit::{
     application::ApplicationHandler,
     dpi::PhysicalSize,
     event::{DeviceEvent, DeviceId, ElementState, MouseButton, MouseScrollDelta, WindowEvent},
-    event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy},
+    event_loop::{ActiveEventLoop, EventLoop},
     keyboard::{KeyCode, PhysicalKey},
-    window::{Window, WindowId},
+    platform::pump_events::{EventLoopExtPumpEvents, PumpStatus},
+    window::{CursorGrabMode, Fullscreen, Window, WindowAttributes, WindowId},
 };
 
 /// Browsers count a notch of the wheel as about this many pixels.
 const PIXELS_PER_NOTCH: f32 = 100.0;
 
-type Play = Box<dyn FnOnce(Output) -> Result<Outcome> + Send>;
+/// An open window, as the simulation has it.
+pub struct Desktop {
+    pub window: Arc<Window>,
+    /// Takes in the window's events, if no other thread does.
+    pub pump: Option<Box<dyn FnMut()>>,
+    mode: Mode,
+}
 
-/// Opens a window, runs `play` on another thread, and returns what it does.
+/// How the window is. Either thread may change that, and each change is an event.
+#[derive(Clone)]
+struct Mode {
+    now: Arc<Mutex<WindowMode>>,
+    events: Sender<HostEvent>,
+}
+
+impl Mode {
+    fn change(&self, change: impl FnOnce(&mut WindowMode)) {
+        let mut mode = self.now.lock().unwrap_or_else(PoisonError::into_inner);
+        change(&mut mode);
+        // The game may have ended first.
+        let _ = self.events.send(HostEvent::Order(Order::Window(*mode)));
+    }
+
+    fn lock_pointer(&self, window: &Window, lock: bool) {
+        // Each system has only one of the two ways.
+        let ways = if lock { [CursorGrabMode::Locked, CursorGrabMode::Confined] } else { [CursorGrabMode::None; 2] };
+        let is_locked = ways.into_iter().any(|way| window.set_cursor_grab(way).is_ok()) && lock;
+        window.set_cursor_visible(!is_locked);
+        self.change(|mode| mode.pointer_locked = is_locked);
+    }
+}
+
+impl Desktop {
+    pub fn lock_pointer(&self, lock: bool) {
+        self.mode.lock_pointer(&self.window, lock);
+    }
+
+    pub fn set_fullscreen(&self, is_full: bool) {
+        self.window.set_fullscreen(is_full.then_some(Fullscreen::Borderless(None)));
+        self.mode.change(|mode| mode.fullscreen = self.window.fullscreen().is_some());
+    }
+}
+
+/// Opens a window, runs `play` on a thread of its own or on this one, and returns what it does.
 pub fn open(
     launch: &Launch,
     events: Sender<HostEvent>,
-    play: impl FnOnce(Output) -> Result<Outcome> + Send + 'static,
+    own_thread: bool,
+    play: impl FnOnce(Desktop) -> Result<Outcome> + Send + 'static,
 ) -> Result<Outcome> {
-    let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
+    let mut event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
+    let [width, height] = launch.viewport;
+    let attributes = Window::default_attributes()
+        .with_title(&launch.title)
+        .with_inner_size(PhysicalSize::new(width, height))
+        .with_resizable(launch.is_live());
+    let mode = Mode { now: Arc::default(), events };
+    let mut desk = Desk { attributes, window: None, mode: mode.clone() };
+    while desk.window.is_none() {
+        event_loop.pump_app_events(Some(Duration::from_millis(1)), &mut desk);
+    }
+    let window = desk.window.clone().expect("the loop has ended")?;
+    if !own_thread {
+        let pump = Box::new(move || _ = event_loop.pump_app_events(Some(Duration::ZERO), &mut desk));
+        return play(Desktop { window, pump: Some(pump), mode });
+    }
     let done = event_loop.create_proxy();
-    let mut desk = Desk { launch, events, done, play: Some(Box::new(play)), playing: None };
-    let ran = event_loop.run_app(&mut desk);
-    desk.send(HostEvent::Close);
-    let playing = desk.playing.unwrap_or_else(|| Err(no_display("the window never opened")))?;
-    let outcome = playing.join().expect("the game's panics are caught")?;
-    ran.map(|()| outcome).map_err(no_display)
+    let playing = thread::spawn(move || {
+        let outcome = play(Desktop { window, pump: None, mode });
+        let _ = done.send_event(());
+        outcome
+    });
+    while matches!(event_loop.pump_app_events(None, &mut desk), PumpStatus::Continue) {}
+    desk.order(Order::Close);
+    playing.join().expect("the game's panics are caught")
 }
 
 fn no_display(reason: impl ToString) -> Error {
     codes::NoDisplay { reason: reason.to_string() }.into()
 }
 
-struct Desk<'a> {
-    launch: &'a Launch,
-    events: Sender<HostEvent>,
-    done: EventLoopProxy<()>,
-    play: Option<Play>,
-    playing: Option<Result<JoinHandle<Result<Outcome>>>>,
+struct Desk {
+    attributes: WindowAttributes,
+    window: Option<Result<Arc<Window>>>,
+    mode: Mode,
 }
 
-impl Desk<'_> {
+impl Desk {
     fn send(&self, event: HostEvent) {
         // The game may have ended first.
-        let _ = self.events.send(event);
+        let _ = self.mode.events.send(event);
+    }
+
+    fn order(&self, order: Order) {
+        self.send(HostEvent::Order(order));
+    }
+
+    /// As in a browser, the player can always get the pointer back.
+    fn free_pointer(&self) {
+        self.window.iter().flatten().for_each(|window| self.mode.lock_pointer(window, false));
     }
 
     fn key(&self, key: Option<Key>, state: ElementState) {
@@ -63,23 +131,10 @@ impl Desk<'_> {
     }
 }
 
-impl ApplicationHandler for Desk<'_> {
+impl ApplicationHandler for Desk {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(play) = self.play.take() else { return };
-        let [width, height] = self.launch.viewport;
-        let attributes = Window::default_attributes()
-            .with_title(&self.launch.title)
-            .with_inner_size(PhysicalSize::new(width, height))
-            .with_resizable(self.launch.is_resizable());
-        let done = self.done.clone();
-        let window = event_loop.create_window(attributes).map_err(no_display).inspect_err(|_| event_loop.exit());
-        self.playing = Some(window.map(|window| {
-            thread::spawn(move || {
-                let outcome = play(Output::Window(Arc::new(window)));
-                let _ = done.send_event(());
-                outcome
-            })
-        }));
+        let open = || event_loop.create_window(self.attributes.clone()).map(Arc::new).map_err(no_display);
+        self.window = self.window.take().or_else(|| Some(open()));
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
@@ -88,10 +143,22 @@ impl ApplicationHandler for Desk<'_> {
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.send(HostEvent::Close),
-            WindowEvent::Resized(size) => self.send(HostEvent::Resize(size.into())),
-            WindowEvent::Focused(false) => self.send(HostEvent::Input(InputEvent::Blur)),
-            WindowEvent::KeyboardInput { event, .. } if !event.repeat => self.key(key(event.physical_key), event.state),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.order(Order::Close),
+            WindowEvent::Resized(size) => self.order(Order::Resize(size.into())),
+            WindowEvent::Occluded(is_hidden) => self.mode.change(|mode| mode.hidden = is_hidden),
+            WindowEvent::Focused(is_focused) => {
+                self.mode.change(|mode| mode.unfocused = !is_focused);
+                if !is_focused {
+                    self.send(HostEvent::Input(InputEvent::Blur));
+                    self.free_pointer();
+                }
+            }
+            WindowEvent::KeyboardInput { event, .. } if !event.repeat => {
+                self.key(key(event.physical_key), event.state);
+                if event.physical_key == KeyCode::Escape && event.state.is_pressed() {
+                    self.free_pointer();
+                }
+            }
             WindowEvent::MouseInput { state, button: which, .. } => self.key(button(which), state),
             WindowEvent::CursorMoved { position, .. } => {
                 self.send(HostEvent::Input(InputEvent::Pointer(vec2(position.x as f32, position.y as f32))));

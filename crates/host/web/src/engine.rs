@@ -7,8 +7,8 @@ use std::{
 };
 
 use js_sys::{Promise, Uint8Array};
-use oriel_app::{FrameLoop, Host, HostEvent, News, Outcome, unpack};
-use oriel_core::{Error, Result, Value, json};
+use oriel_app::{FrameLoop, Host, HostEvent, News, Order, Outcome, Pace, Renewal, unpack};
+use oriel_core::{Error, Result, Value, codes, json};
 use oriel_ecs::SystemProbe;
 use oriel_frame::{FrameReceipt, Readback};
 use oriel_plugin::Scope;
@@ -25,13 +25,19 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn now(this: &EngineLink) -> f64;
     #[wasm_bindgen(method, js_name = requestBeat)]
-    fn request_beat(this: &EngineLink);
+    fn request_beat(this: &EngineLink, with_display: bool);
     #[wasm_bindgen(method)]
     fn event(this: &EngineLink) -> Promise;
     #[wasm_bindgen(method)]
     fn present(this: &EngineLink, frame: &[u8]);
     #[wasm_bindgen(method, js_name = readBack)]
     fn read_back(this: &EngineLink, what: &str);
+    #[wasm_bindgen(method)]
+    fn renew(this: &EngineLink, with_surface: bool);
+    #[wasm_bindgen(method, js_name = loseDevice)]
+    fn lose_device(this: &EngineLink);
+    #[wasm_bindgen(method, js_name = takeCheckpoint)]
+    fn take_checkpoint(this: &EngineLink) -> Option<Vec<u8>>;
 }
 
 /// What the page and the render worker send: as JSON text, or as the head of a packet if bytes follow.
@@ -41,7 +47,8 @@ pub(crate) enum Message {
     Beat,
     /// An `InputEvent`, unless it is about a key that the engine has no name for.
     Input(Value),
-    Resize([u32; 2]),
+    Order(Order),
+    Stored(Result<Option<String>, String>),
     Receipt(FrameReceipt),
     ReadBack(Result<()>),
     Request,
@@ -91,8 +98,8 @@ impl Host for Worker {
         self.link.now()
     }
 
-    fn request_beat(&mut self) {
-        self.link.request_beat();
+    fn request_beat(&mut self, pace: Pace) {
+        self.link.request_beat(pace == Pace::Display);
     }
 
     fn poll_event(&mut self, context: &mut Context) -> Poll<HostEvent> {
@@ -104,14 +111,23 @@ impl Host for Worker {
             let event = ready!(Pin::new(next).poll(context)).expect("a mailbox never fails");
             self.next = None;
             let packet = event.as_string().map_or_else(|| event.unchecked_into::<Uint8Array>().to_vec(), Vec::from);
-            let (message, bytes) = unpack(&packet).expect("both ends are one build");
+            let (message, bytes) = match unpack(&packet) {
+                Ok(parts) => parts,
+                // A page's message may nest too deeply, or hold half of a character.
+                Err(error) => {
+                    let malformed = codes::FileMalformed { format: "JSON".into(), reason: error.to_string() };
+                    page::tell(&News::Reported(malformed.into(), 0), &[]);
+                    continue;
+                }
+            };
             return Poll::Ready(match message {
                 Message::Beat => HostEvent::Beat,
                 Message::Input(input) => match serde_json::from_value(input) {
                     Ok(input) => HostEvent::Input(input),
                     Err(_) => continue,
                 },
-                Message::Resize(size) => HostEvent::Resize(size),
+                Message::Order(order) => HostEvent::Order(order),
+                Message::Stored(done) => HostEvent::Stored(done),
                 Message::Receipt(receipt) => HostEvent::Receipt(receipt),
                 Message::ReadBack(read) => HostEvent::ReadBack(read.map(|()| bytes.into())),
                 Message::Request => HostEvent::Request(bytes.into()),
@@ -127,6 +143,18 @@ impl Host for Worker {
 
     fn read_back(&mut self, what: Readback) {
         self.link.read_back(&json!(what).to_string());
+    }
+
+    fn renew(&mut self, renewal: Renewal) {
+        self.link.renew(renewal == Renewal::Surface);
+    }
+
+    fn lose_device(&mut self) {
+        self.link.lose_device();
+    }
+
+    fn take_checkpoint(&mut self) -> Option<Vec<u8>> {
+        self.link.take_checkpoint()
     }
 
     fn tell(&mut self, news: &News, bytes: &[u8]) {

@@ -1,24 +1,40 @@
 //! What a worker is given by its page, and what it tells it.
 
-use std::panic;
+use std::{cell::RefCell, panic};
 
 use oriel_app::{Launch, News, pack};
-use oriel_core::{Error, Place, Result, codes};
+use oriel_core::{Error, Map, Place, Result, Value, codes};
 use oriel_ecs::SystemProbe;
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(raw_module = "../workers/worker.js")]
+thread_local! {
+    /// The way to the page. It is here because a panic hook can hold no JavaScript value.
+    static TELL: RefCell<Option<Tell>> = const { RefCell::new(None) };
+}
+
+#[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_name = tellPacket)]
-    fn tell_packet(packet: &[u8]);
+    /// A function that takes a packet.
+    pub type Tell;
+    #[wasm_bindgen(method, js_name = call)]
+    fn tell(this: &Tell, receiver: &JsValue, packet: &[u8]);
+}
+
+/// Gives this instance its way to the page.
+#[wasm_bindgen]
+pub fn connect(tell: Tell) {
+    TELL.set(Some(tell));
 }
 
 pub fn tell(news: &News, bytes: &[u8]) {
-    tell_packet(&pack(news, bytes));
+    TELL.with_borrow(|tell| tell.iter().for_each(|tell| tell.tell(&JsValue::UNDEFINED, &pack(news, bytes))));
 }
 
+/// Reads a list of objects, of which the later replace parts of the earlier.
 pub fn parse_launch(text: &str) -> Result<Launch> {
+    let merge = |parts: Vec<Map<String, Value>>| Value::Object(parts.into_iter().flatten().collect());
     serde_json::from_str(text)
+        .and_then(|parts| serde_json::from_value(merge(parts)))
         .map_err(|error| codes::FileMalformed { format: "launch".into(), reason: error.to_string() }.into())
 }
 

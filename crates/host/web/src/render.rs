@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use js_sys::Function;
 use oriel_app::pack;
+use oriel_core::json;
 use oriel_ecs::SystemProbe;
 use oriel_render::{Output, RenderOptions, Renderer};
 use wasm_bindgen::prelude::*;
@@ -18,6 +19,7 @@ pub struct RenderSide(Renderer);
 #[wasm_bindgen]
 impl RenderSide {
     /// `send` takes messages for the engine. If the renderer cannot start, the engine is told and nothing is returned.
+    /// On the page the canvas is an element, which has all that is used of an offscreen one.
     pub async fn start(launch: String, cooked: String, canvas: OffscreenCanvas, send: Function) -> Option<Self> {
         page::tell_panics(SystemProbe::default());
         let send = move |message: Message| {
@@ -36,6 +38,22 @@ impl RenderSide {
     /// Draws a frame. Its errors travel in its receipts.
     pub async fn draw(&mut self, frame: Vec<u8>) {
         self.0.draw(&frame).await;
+    }
+
+    /// Loses the device on purpose.
+    #[wasm_bindgen(js_name = loseDevice)]
+    pub fn lose_device(&mut self) {
+        self.0.lose_device();
+    }
+
+    /// Frees it and destroys its device. Gives what it held before and after, as JSON.
+    pub fn dispose(mut self) -> String {
+        let census = self.0.census().clone();
+        let count = || json!({ "objects": census.counts().objects, "bytes": census.counts().bytes });
+        let before = count();
+        self.0.lose_device();
+        drop(self);
+        json!([before, count()]).to_string()
     }
 
     /// Reads something from the last exact frame, and gives the packet that tells the engine.

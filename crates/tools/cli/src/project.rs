@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use oriel_app::Launch;
+use oriel_app::{Launch, Workers};
 use oriel_assets::Catalog;
 use oriel_core::{
     Error, Map, Result, Value, codes, json,
@@ -46,6 +46,13 @@ pub struct Settings {
     pub scene: String,
     /// The seed of its random streams.
     pub seed: u64,
+    /// Seconds between checkpoints in live play.
+    pub checkpoint_seconds: f64,
+    /// Whether live play always goes on from its last checkpoint.
+    pub resume: bool,
+    /// What gets a worker or a thread of its own.
+    #[serde(default)]
+    pub workers: Workers,
 }
 
 impl Project {
@@ -83,10 +90,21 @@ impl Project {
 
     /// A run of its game with its own settings.
     pub fn job(&self) -> Job {
-        let Settings { name, fixed_step, viewport, scene, seed, .. } = self.settings.clone();
+        let Settings { name, fixed_step, viewport, scene, seed, checkpoint_seconds, resume, workers, .. } =
+            self.settings.clone();
         let scene = Some(scene).filter(|scene| !scene.is_empty());
-        let launch = Launch { title: name, seed, fixed_step, viewport, scene, ..Launch::default() };
-        Job { launch, cooked: self.cooked(), ..Job::default() }
+        let launch = Launch {
+            title: name,
+            seed,
+            fixed_step,
+            viewport,
+            scene,
+            checkpoint_seconds,
+            resume,
+            workers,
+            ..Launch::default()
+        };
+        Job { launch, cooked: self.cooked(), storage: Some(self.cache().join("storage")), ..Job::default() }
     }
 
     /// What was last cooked.
@@ -119,6 +137,27 @@ fn schema(root: &Path) -> Schema {
         .with_field(viewport.with_range(Some(1.0), Some(LARGEST_SIDE.into())).with_default(json!([1280, 720])))
         .with_field(Field::new("scene", FieldType::String).with_default(scene.unwrap_or_default()))
         .with_field(Field::new("seed", FieldType::U64))
+        .with_field(Field::new("checkpointSeconds", FieldType::F64).with_range(Some(0.0), None).with_default(5.0))
+        .with_field(Field::new("resume", FieldType::Bool))
+}
+
+/// Changes the wishes that a table names, each `true`, `false` or `"auto"`.
+pub fn read_workers(mut workers: Workers, table: &Value) -> Result<Workers> {
+    let invalid = |field: &str, wanted: &str, found: &Value| {
+        Error::from(codes::InvalidValue { field: field.into(), wanted: wanted.into(), found: found.to_string() })
+    };
+    let names = ["engine", "render", "kernels"];
+    let schema =
+        names.iter().fold(Schema::new("workers"), |it, name| it.with_field(Field::new(*name, FieldType::Bool)));
+    for (name, wish) in table.as_object().ok_or_else(|| invalid("workers", "a table", table))? {
+        let wishes = [&mut workers.engine, &mut workers.render, &mut workers.kernels];
+        *wishes[schema.field_index(name)?] = match wish {
+            Value::Bool(wish) => Some(*wish),
+            _ if wish == "auto" => None,
+            _ => return Err(invalid(&format!("workers.{name}"), "true, false or \"auto\"", wish)),
+        };
+    }
+    workers.check().map(|()| workers)
 }
 
 impl Settings {
@@ -140,8 +179,11 @@ impl Settings {
             schema.fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect();
         // Cooking reads and checks `[kinds]` itself.
         for (key, value) in given.iter().filter(|(key, _)| key.get_ref() != "kinds") {
-            let value =
-                schema.check(key.get_ref(), value, &mut ()).map_err(|error| error.at(&place(key.span().start)))?;
+            let value = match key.get_ref().as_str() {
+                "workers" => read_workers(Workers::default(), value).map(|workers| json!(workers)),
+                name => schema.check(name, value, &mut ()),
+            };
+            let value = value.map_err(|error| error.at(&place(key.span().start)))?;
             fields.insert(key.get_ref().clone(), value);
         }
         if format.is_none() {

@@ -142,6 +142,19 @@ export const packs = {
   add: (name: string, json: string, arrays: Uint8Array): Handle => call('packs.add', name, json, arrays),
 };
 
+export const page = {
+  /** What the page started the game with, or null. */
+  data: (): unknown => parse(call('page.data')),
+  /** Takes the oldest message that the page has sent. */
+  receive: (): unknown | null => parse(call('page.receive')),
+  /** Sends the page a message. Every one arrives, in order. */
+  post: (message: unknown): void => call('page.post', JSON.stringify(message)),
+  /** Sets a value that the page shows. It may be set in every tick: the page hears only of changes. */
+  show: (key: string, value: unknown): void => call('page.show', key, JSON.stringify(value)),
+  /** All that `show` has set. */
+  shown: (): Record<string, unknown> => parse(call('page.shown')),
+};
+
 export const random = {
   /** From 0 up to, but not including, 1. */
   f32: (name: string): number => call('random.f32', name),
@@ -211,6 +224,30 @@ export const scripts = {
   dispose: (script: Handle): void => call('scripts.dispose', script),
   /** Whether a script has started and not stopped. */
   isRunning: (script: Handle): boolean => call('scripts.isRunning', script),
+};
+
+export const storage = {
+  /** Asks for a key's value. */
+  read: (key: string): void => call('storage.read', key),
+  /** Replaces a key's value, such as with `world.save()`. */
+  write: (key: string, value: unknown): void => call('storage.write', key, JSON.stringify(value)),
+  /** Removes a key's value. */
+  remove: (key: string): void => call('storage.remove', key),
+  /** Takes the oldest answer. Each request is answered in a later update, in the order asked. */
+  receive: (): { key: string; action: 'read' | 'write' | 'remove'; value: unknown; error: { code: string; expected: string; hint: string } | null } | null => parse(call('storage.receive')),
+};
+
+export const window = {
+  /** Asks to hide the pointer and hold it, or to let it go. A browser grants it at the player's next click. */
+  lockPointer: (locked: boolean): void => call('window.lockPointer', locked),
+  /** Asks to fill the screen, or to stop. A browser grants it at the player's next click or key. */
+  setFullscreen: (fullscreen: boolean): void => call('window.setFullscreen', fullscreen),
+  /** Whether the pointer is locked. */
+  isPointerLocked: (): boolean => call('window.isPointerLocked'),
+  /** Whether it fills the screen. */
+  isFullscreen: (): boolean => call('window.isFullscreen'),
+  /** Whether it can be seen and has the keyboard. */
+  isFocused: (): boolean => call('window.isFocused'),
 };
 
 export const world = {

@@ -3,6 +3,7 @@
 //! Invariant: all that a World gets from outside goes through one [`Turn`], so a recording of turns is the run.
 
 mod content;
+mod mail;
 mod picture;
 mod sight;
 mod time;
@@ -35,6 +36,7 @@ pub struct App {
     replaying: VecDeque<Turn>,
     /// Whether queued commands are being run.
     obeying: bool,
+    post: mail::Post,
     publisher: Publisher,
     asked: sight::Asked,
     /// The renderer's latest error for each asset that it has named.
@@ -110,6 +112,7 @@ impl App {
             recording,
             replaying,
             obeying: false,
+            post: mail::Post::Kept(BTreeMap::new()),
             publisher,
             asked: Default::default(),
             complaints: BTreeMap::new(),

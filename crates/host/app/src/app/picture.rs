@@ -1,7 +1,7 @@
 //! An App's side of the frame stream.
 
 use oriel_core::Result;
-use oriel_frame::FrameReceipt;
+use oriel_frame::{FrameReceipt, channels::View};
 use oriel_scene::Shown;
 
 use super::{App, sight::Asked};
@@ -25,7 +25,8 @@ impl App {
         if self.stages.iter().any(|stage| stage.mirror.as_ref().is_some_and(|it| it.is_stale(&stage.world))) {
             self.start_over();
         }
-        let Asked { layers, world, subject } = std::mem::take(&mut self.asked);
+        // An exact frame may have to be drawn again, by a renderer that replaces a lost one.
+        let Asked { layers, world, subject } = if exact { self.asked.clone() } else { Asked::default() };
         let shown = self.stages.iter_mut().map(|stage| Shown {
             drawn: stage.policy.drawn,
             gives_camera: stage.name == self.camera_world,
@@ -36,6 +37,16 @@ impl App {
         let frame = self.publisher.publish(buffer, self.turn.viewport, exact, layers, shown);
         self.gather_errors();
         frame
+    }
+
+    /// Whether the next frame will hold everything.
+    pub(crate) fn needs_baseline(&self) -> bool {
+        self.stages.iter().all(|stage| stage.mirror.as_ref().is_none_or(|it| it.is_stale(&stage.world)))
+    }
+
+    /// What the last frame was seen through.
+    pub(crate) fn last_view(&self) -> Option<&View> {
+        self.publisher.last_view()
     }
 
     /// Takes in the renderer's news.

@@ -8,7 +8,7 @@ use oriel_scene::{Observer, Occupant};
 use super::App;
 
 /// What the next frame is to survey.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Asked {
     pub layers: Vec<Layer>,
     pub world: String,

@@ -30,6 +30,7 @@ impl App {
         let _ = self.pump(&mut Context::from_waker(Waker::noop()))?;
         let ready = self.stages.iter_mut().filter(|stage| stage.is_ready());
         let failures = ready.filter_map(|stage| stage.world.start().err()).collect();
+        self.gather_errands(false);
         self.finish(failures)
     }
 
@@ -142,6 +143,8 @@ impl App {
         let failures = self.stages.iter_mut().filter_map(|stage| stage.update(turn, tick).err()).collect();
         self.turn.events.clear();
         self.turn.arrived.clear();
+        self.turn.mail.clear();
+        self.gather_errands(recorded.is_some());
         self.finish(failures)
     }
 

@@ -5,7 +5,7 @@ use std::{
     task::{Context, Poll},
 };
 
-use oriel_app::{FrameLoop, Host, HostEvent, Launch, News, Outcome};
+use oriel_app::{FrameLoop, Host, HostEvent, Launch, News, Order, Outcome, Pace, Renewal};
 use oriel_core::{Code, Error, Result, codes};
 use oriel_ecs::{FixedTime, FixedUpdate, Res};
 use oriel_frame::{Frame, FrameReceipt, Header, Readback, Stage};
@@ -25,6 +25,7 @@ struct Slow {
     frames: Vec<Header>,
     completed: u64,
     most_in_flight: u64,
+    renewals: u32,
 }
 
 struct Shared(Rc<RefCell<Slow>>);
@@ -34,8 +35,8 @@ impl Host for Shared {
         self.0.borrow().now
     }
 
-    fn request_beat(&mut self) {
-        self.0.borrow_mut().beat = true;
+    fn request_beat(&mut self, pace: Pace) {
+        self.0.borrow_mut().beat = pace == Pace::Display;
     }
 
     fn poll_event(&mut self, _: &mut Context) -> Poll<HostEvent> {
@@ -50,6 +51,16 @@ impl Host for Shared {
         self.0.borrow_mut().events.push_back(HostEvent::ReadBack(Ok(Vec::new())));
     }
 
+    fn renew(&mut self, _: Renewal) {
+        self.0.borrow_mut().renewals += 1;
+    }
+
+    fn lose_device(&mut self) {}
+
+    fn take_checkpoint(&mut self) -> Option<Vec<u8>> {
+        None
+    }
+
     fn tell(&mut self, _: &News, _: &[u8]) {}
 }
 
@@ -60,7 +71,7 @@ impl Slow {
         }
         if std::mem::take(&mut self.beat) {
             self.now += self.seconds_a_beat;
-            return if self.now < 1.0 { HostEvent::Beat } else { HostEvent::Close };
+            return if self.now < 1.0 { HostEvent::Beat } else { HostEvent::Order(Order::Close) };
         }
         assert!(self.completed < self.frames.len() as u64, "the loop waits for nothing");
         (self.now, self.completed) = (self.now + 0.1, self.completed + 1);
@@ -133,11 +144,27 @@ fn a_shot_with_no_camera_or_no_renderer_fails() {
 }
 
 #[test]
-fn a_lost_device_ends_a_live_run_but_a_failed_asset_does_not() {
+fn a_fault_ends_a_live_run_but_a_failed_asset_does_not() {
     let hearing = |error: Error| {
-        let receipt = FrameReceipt { errors: vec![error], ..FrameReceipt::default() };
-        play(Launch::default(), camera, &mut Slow { events: [HostEvent::Receipt(receipt)].into(), ..Slow::default() })
+        let receipt = FrameReceipt { frame: 1, errors: vec![error], ..FrameReceipt::default() };
+        let mut host = Slow { events: [HostEvent::Receipt(receipt)].into(), ..Slow::default() };
+        (play(Launch::default(), camera, &mut host), host.renewals)
     };
-    assert_eq!(hearing(codes::GpuDeviceLost { reason: "reset".into() }.into()).unwrap_err().code, Code::GpuDeviceLost);
-    assert_eq!(hearing(codes::AssetNotFound { asset: "a".into() }.into()).unwrap().errors.len(), 1);
+    let (faulted, renewals) = hearing(codes::GpuValidation { reason: "wrong".into() }.into());
+    assert_eq!((faulted.unwrap_err().code, renewals), (Code::GpuValidation, 0));
+    assert_eq!(hearing(codes::AssetNotFound { asset: "a".into() }.into()).0.unwrap().errors.len(), 1);
+}
+
+#[test]
+fn a_lost_frame_is_drawn_again_as_a_baseline_and_not_updated_again_and_old_receipts_are_ignored() {
+    let errors = vec![Error::from(codes::GpuDeviceLost { reason: "reset".into() })];
+    let lost =
+        |stage| HostEvent::Receipt(FrameReceipt { frame: 1, stage, errors: errors.clone(), ..Default::default() });
+    let launch = || Launch { ticks: Some(7), headless: true, ..Launch::default() };
+    let mut host =
+        Slow { events: [Stage::Submitted, Stage::Completed, Stage::Completed].map(lost).into(), ..Slow::default() };
+    let outcome = play(launch(), camera, &mut host).unwrap();
+    assert_eq!(outcome.hash, play(launch(), camera, &mut Slow::default()).unwrap().hash);
+    assert_eq!((host.renewals, host.completed), (1, 2));
+    assert_eq!(host.frames[1..], [Header { frame: 2, baseline: true, exact: true, size: [1280, 720] }]);
 }

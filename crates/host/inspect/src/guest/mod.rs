@@ -7,6 +7,7 @@ mod edit;
 mod entities;
 mod field;
 mod game;
+mod host;
 mod lists;
 mod names;
 mod packs;
@@ -85,7 +86,7 @@ pub fn operations() -> Vec<GuestOperation> {
     let groups = [time::operations, lists::operations, entities::operations, edit::operations, sight::operations];
     groups
         .into_iter()
-        .chain([game::operations, packs::operations, persist::operations])
+        .chain([game::operations, host::operations, packs::operations, persist::operations])
         .flat_map(|group| group())
         .collect()
 }
@@ -98,39 +99,41 @@ pub async fn run(frames: FrameLoop) -> Result<Outcome> {
     let (bytes, identities, owner, installed, stalled, sight) = Default::default();
     let mut guest = Guest { frames, bytes, seen: App::MAIN.into(), identities, owner, installed, stalled, sight };
     let served = guest.serve().await;
-    guest.frames.finish(served.map(|()| (None, Vec::new())))
+    guest.frames.finish(served.map(|()| (None, Vec::new()))).await
 }
 
 impl Guest {
     async fn serve(&mut self) -> Result<()> {
         let (operations, session) = (operations(), self.frames.launch.session);
-        self.frames.app.settle().await?;
-        self.checkpoint()?;
-        self.frames.app.start().unwrap_or_else(|error| self.survive(error));
+        // A script that throws can resume from a recent state, once it is mended.
+        self.frames.before_updates(oriel_script::checkpoint);
+        match self.frames.start().await {
+            Err(error) if self.is_failed() => self.survive(error),
+            started => started?,
+        }
         if session {
             self.frames.app.pause();
             self.stalled = false;
-            self.frames.app.settle().await?;
-            self.frames.exact_frame().await?;
         }
-        self.frames.report();
-        self.frames.host.tell(&News::Ready, &[]);
+        self.frames.show_first().await?;
         // A session whose game has stopped itself can still be looked at.
         while session || self.frames.app.state() != AppState::Stopped {
             let is_watched = !(session && self.frames.launch.headless);
             match self.frames.wait(is_watched || self.frames.app.state() == AppState::Running).await? {
                 Wake::Beat => {
                     if !self.is_failed() {
-                        self.checkpoint()?;
                         self.frames.advance().unwrap_or_else(|error| self.survive(error));
                     }
-                    if is_watched { self.frames.present(false)? } else { self.frames.report() }
+                    if is_watched { self.frames.present()? } else { self.frames.report() }
                 }
                 Wake::Request(packet) => {
                     let reply = self.answer(&operations, &packet).await;
                     self.frames.report();
                     let bytes = std::mem::take(&mut self.bytes);
                     let bytes = if reply.is_ok() { &bytes[..] } else { &[] };
+                    if let Some(error) = reply.as_ref().err().filter(|_| self.frames.has_failed()) {
+                        return Err(error.clone());
+                    }
                     self.frames.host.tell(&News::Reply(reply), bytes);
                 }
                 Wake::Closed => break,
@@ -158,11 +161,6 @@ impl Guest {
         if error.code != Code::WorldPoisoned {
             self.frames.tell_error(error);
         }
-    }
-
-    /// Keeps a recent state, from which a script that throws can resume once it is mended.
-    fn checkpoint(&mut self) -> Result<()> {
-        self.frames.app.world_mut().map(oriel_script::checkpoint)
     }
 
     fn is_failed(&self) -> bool {

@@ -73,12 +73,7 @@ impl Guest {
 
     /// Runs a tick, and says why no more should follow, if that is so.
     pub(super) async fn tick(&mut self) -> Option<&'static str> {
-        let stepped = async {
-            self.frames.app.settle().await?;
-            self.checkpoint()?;
-            self.frames.step().await
-        };
-        if let Err(error) = stepped.await {
+        if let Err(error) = self.frames.step().await {
             let is_news = error.code != Code::WorldPoisoned;
             self.survive(error);
             if is_news {

@@ -105,6 +105,11 @@ impl Publisher {
         self.out = None;
     }
 
+    /// What the last frame was seen through.
+    pub fn last_view(&self) -> Option<&View> {
+        self.out.as_ref()?.views.sent.last()
+    }
+
     /// The next frame, written over `buffer`. What cannot be shown is reported to its World.
     pub fn publish<'a>(
         &mut self,

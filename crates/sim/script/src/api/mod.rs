@@ -8,11 +8,14 @@ mod direct;
 mod fields;
 mod input;
 mod packs;
+mod page;
 mod random;
 mod realm;
 mod rows;
 mod scope;
 mod scripts;
+mod storage;
+mod window;
 mod wire;
 mod world;
 
@@ -29,11 +32,14 @@ pub(crate) const GROUPS: &[Group] = &[
     fields::GROUP,
     input::GROUP,
     packs::GROUP,
+    page::GROUP,
     random::GROUP,
     realm::GROUP,
     rows::GROUP,
     scope::GROUP,
     scripts::GROUP,
+    storage::GROUP,
+    window::GROUP,
     world::GROUP,
 ];
 

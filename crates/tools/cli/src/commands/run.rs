@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use oriel_app::{Launch, Outcome};
-use oriel_core::{Error, Result, codes, json};
+use oriel_core::{Error, Result, Value, codes, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
 use oriel_native::{Job, Request, write_png};
 use oriel_render::Picture;
@@ -15,7 +15,7 @@ use crate::{
     files,
     game::Game,
     input::Scripted,
-    project::LARGEST_SIDE,
+    project::{LARGEST_SIDE, read_workers},
     session::{Built, Plan, Player, Session},
 };
 
@@ -36,6 +36,8 @@ arguments!(Run {
     shot: Option<PathBuf> = Parameter::option("PNG", Kind::Text),
     /// Replaces the project's viewport, in pixels.
     size: Option<[u32; 2]> = Parameter::option("WxH", Kind::Size(LARGEST_SIDE)),
+    /// Replaces the project's wishes, as in `render=false,kernels=auto`.
+    workers: Vec<String> = Parameter::option("WISHES", Kind::List),
     /// Simulates without drawing, so no GPU is needed. Implies `--headless`.
     no_gpu: bool = Parameter::flag(),
     /// Builds the game with all optimisations.
@@ -74,6 +76,12 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
     })
 }
 
+/// The name and the value of `render=false`.
+fn wish(text: &str) -> (&str, Value) {
+    let (name, value) = text.split_once('=').unwrap_or((text, "true"));
+    (name.trim(), value.parse().unwrap_or_else(|_| value.trim().into()))
+}
+
 impl Run {
     fn job(&self, project: &Project) -> Result<Job> {
         let job = project.job();
@@ -82,6 +90,7 @@ impl Run {
             viewport: self.size.unwrap_or(job.launch.viewport),
             ticks: self.ticks.or(self.shot.as_ref().map(|_| 1)),
             threads: self.threads,
+            workers: read_workers(job.launch.workers, &self.workers.iter().map(|it| wish(it)).collect())?,
             input: Scripted::read(self.input.as_deref(), None, &[])?.input,
             headless: self.headless || self.no_gpu,
             draw: !self.no_gpu,

@@ -227,7 +227,8 @@ impl Player {
             Heard::News(_, News::Logged(line, _), _) if self.echo.is_some() => note(line),
             Heard::News(_, News::Logged(line, tick), _) => self.book.write(line, Some(tick)),
             Heard::News(number, news, bytes) if is_own(number) => match news {
-                News::Ready => self.ready = true,
+                // A page can start its game again after a failure.
+                News::Ready => (self.ready, self.ended) = (true, None),
                 News::Reply(reply) => return Ok(Some((reply, bytes))),
                 News::Ended(outcome) => self.end(Ok(Outcome { picture: bytes, ..*outcome })),
                 News::Failed(error) if error.code == Code::WebgpuMissing && self.adapter == Some(Adapter::Hardware) => {

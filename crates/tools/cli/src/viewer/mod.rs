@@ -83,7 +83,7 @@ impl Viewer {
         let (viewport, scene, shot) =
             (self.viewport, Some(self.scene.guid().to_string()), self.cooked.join("shot.png"));
         let launch = Launch { viewport, scene, ticks: Some(1), headless: true, shot: true, ..Launch::default() };
-        let job = Job { launch, cooked: self.cooked.clone(), shot: Some(shot.clone()), link: None };
+        let job = Job { launch, cooked: self.cooked.clone(), shot: Some(shot.clone()), ..Job::default() };
         let (sender, staged) = mpsc::channel();
         let ran = oriel_native::run(&job, move |scope| {
             for schema in &self.components {

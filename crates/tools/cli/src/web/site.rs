@@ -30,11 +30,21 @@ const TERMINAL: &str = "page/terminal.js";
 const MODULES: &[(&str, &str)] = &modules![
     "errors",
     "messages",
+    "page/app",
+    "page/checkpoints",
     "page/deadline",
+    "page/download",
     "page/input",
     "page/main",
+    "page/overlay",
+    "page/placement",
+    "page/run",
+    "page/side",
+    "page/store",
+    "page/surface",
     "page/terminal",
     "workers/engine",
+    "workers/main",
     "workers/render",
     "workers/worker"
 ];
@@ -47,7 +57,7 @@ pub struct Site {
 impl Site {
     /// `token` is what the page must show to be heard. Other sites cannot read it.
     pub fn new(job: &Job, game: Bindings, page: Page, token: &str) -> Result<Self> {
-        let code = code(settings(&job.launch, COOKED, Some(token)), game, &page)?;
+        let code = code(settings(&job.launch, &game, COOKED, Some(token)), game, &page)?;
         let (mut files, code) = arrange(page, code, CODE)?;
         files.extend(code);
         Ok(Self { files, cooked: files::canonical(&job.cooked)? })
@@ -56,7 +66,7 @@ impl Site {
     /// A build's files that keep their names, and those that are named by their contents. `cooked` is the path of
     /// the catalog, up to its usual name.
     pub fn shipped(launch: &Launch, game: Bindings, page: Page, cooked: &str) -> Result<(Tree, Tree)> {
-        let mut code = code(settings(launch, cooked, None), game, &page)?;
+        let mut code = code(settings(launch, &game, cooked, None), game, &page)?;
         code.remove(TERMINAL);
         let mut hasher = blake3::Hasher::new();
         for (path, bytes) in &code {
@@ -106,8 +116,18 @@ fn arrange(mut page: Page, code: Tree, folder: &str) -> Result<(Tree, Tree)> {
 }
 
 /// The module that `web/src/site.d.ts` describes.
-fn settings(launch: &Launch, cooked: &str, token: Option<&str>) -> String {
-    let raised = [Code::PageFailed, Code::WebgpuMissing, Code::ScriptTimeout];
+fn settings(launch: &Launch, game: &Bindings, cooked: &str, token: Option<&str>) -> String {
+    let raised = [
+        Code::PageFailed,
+        Code::WebgpuMissing,
+        Code::ScriptTimeout,
+        Code::FetchFailed,
+        Code::WorkerUnavailable,
+        Code::DeadlineExceeded,
+        Code::StorageFailed,
+        Code::AppDisposed,
+        Code::InvalidValue,
+    ];
     let rows = codes::TABLE.iter().flat_map(|(_, rows)| *rows);
     let codes: Map<_, _> = rows
         .filter(|row| raised.iter().any(|code| code.as_str() == row.code))
@@ -116,8 +136,8 @@ fn settings(launch: &Launch, cooked: &str, token: Option<&str>) -> String {
     let settings = json!({
         "launch": json!(launch).to_string(),
         "title": launch.title,
-        "live": !launch.headless && launch.ticks.is_none(),
-        "draw": launch.draw,
+        "game": "game/game.js",
+        "wasmBytes": game.get("game_bg.wasm").map(Vec::len),
         "wasm": "game/game_bg.wasm",
         "cooked": format!("../{cooked}"),
         "token": token,

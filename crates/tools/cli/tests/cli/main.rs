@@ -10,6 +10,7 @@ mod materials;
 mod packs;
 mod playtests;
 mod project;
+mod recovery;
 mod render;
 mod rpc;
 mod run;

@@ -12,7 +12,7 @@ super::section! {
     /// The GPU went away: its driver was reset or updated, or the browser took it back.
     GpuDeviceLost = "gpu-device-lost" { reason: String }
     expected "the GPU device to stay"
-    hint "start the game again; this renderer draws no more";
+    hint "a running game replaces its renderer, twice at most; in a program of your own, make a new one";
 
     /// The GPU has no memory left.
     GpuOutOfMemory = "gpu-out-of-memory" {}

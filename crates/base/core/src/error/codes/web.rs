@@ -38,4 +38,24 @@ super::section! {
     PageFailed = "page-failed" { reason: String }
     expected "the page and its workers to load and keep running"
     hint "read `reason`; endless recursion and running out of memory end a worker this way";
+
+    /// A worker was required, and cannot be had.
+    WorkerUnavailable = "worker-unavailable" { worker: String, missing: String }
+    expected "a `{worker}` worker, which needs {missing}"
+    hint "set it to `auto`, so that it falls back";
+
+    /// Start-up, a frame, a kernel or disposal took too long. `phase` is `start`, `frame`, `kernel` or `dispose`.
+    DeadlineExceeded = "deadline-exceeded" { phase: String, seconds: f64 }
+    expected "the `{phase}` phase to go on within {seconds} s"
+    hint "look for a loop that never ends; `createApp` takes other `deadlines`";
+
+    /// The GPU or the renderer's worker was lost a third time. The game's checkpoint has been kept.
+    RecoveryFailed = "recovery-failed" { losses: u32 }
+    expected "the renderer to stay, but it was lost {losses} times"
+    hint "start the game again, which goes on from its checkpoint; if this repeats, update the graphics driver";
+
+    /// A save or a checkpoint could not be stored or read, as when the store is full or forbidden.
+    StorageFailed = "storage-failed" { key: String, reason: String }
+    expected "to be able to store and read `{key}`"
+    hint "free some space, or allow this site to store data";
 }

@@ -4,7 +4,7 @@ use oriel_core::{Result, schema::Schema};
 use oriel_frame::Readback;
 use oriel_plugin::Scope;
 
-use crate::{App, AppState, FrameLoop, Measure, Measured, Outcome, Wake};
+use crate::{App, AppState, FrameLoop, Measure, Measured, News, Outcome, Wake};
 
 /// A stepped run that someone watches catches up by at most this many seconds a frame.
 const MOST_CATCH_UP: f64 = 0.25;
@@ -18,12 +18,16 @@ impl FrameLoop {
     /// Runs the game until it stops, its ticks are done, its host closes or it fails.
     pub async fn play(mut self) -> Result<Outcome> {
         let played = self.play_through().await;
-        self.finish(played)
+        self.finish(played).await
     }
 
     async fn play_through(&mut self) -> Result<(Option<Measured>, Vec<u8>)> {
-        self.app.settle().await?;
-        self.app.start()?;
+        self.start().await?;
+        if self.launch.headless && self.launch.ticks.is_some() || self.launch.measure.is_some() {
+            self.host.tell(&News::Ready, &[]);
+        } else {
+            self.show_first().await?;
+        }
         let mut measured = None;
         match (self.launch.measure, self.launch.ticks) {
             (Some(measure), _) => measured = Some(self.measure(measure).await?),
@@ -45,13 +49,13 @@ impl FrameLoop {
     async fn live(&mut self) -> Result<()> {
         while self.beat().await? {
             self.advance()?;
-            self.present(false)?;
+            self.present()?;
         }
         Ok(())
     }
 
     async fn step_until(&mut self, ticks: u64) -> Result<()> {
-        while self.ticks < ticks && self.app.state() != AppState::Stopped {
+        while self.keys.ticks < ticks && self.app.state() != AppState::Stopped {
             self.step().await?;
         }
         Ok(())
@@ -60,13 +64,13 @@ impl FrameLoop {
     /// Steps at the speed of play, whatever the display's rate.
     async fn step_in_time(&mut self, ticks: u64) -> Result<()> {
         let (mut last, mut played) = (None, 0.0);
-        while self.ticks < ticks && self.beat().await? {
+        while self.keys.ticks < ticks && self.beat().await? {
             let now = self.host.now();
             played += last.replace(now).map_or(0.0, |last| now - last).min(MOST_CATCH_UP);
             let due = ticks.min((played / self.launch.fixed_step) as u64 + 1);
-            if due > self.ticks {
+            if due > self.keys.ticks {
                 self.step_until(due).await?;
-                self.present(false)?;
+                self.present()?;
             }
         }
         Ok(())
@@ -78,7 +82,7 @@ impl FrameLoop {
         self.completed.clear();
         let start = self.host.now();
         let cpu_seconds = self.draw_ticks(frames).await?;
-        self.retire(0).await?;
+        self.drain().await?;
         Ok(Measured::of(start, &self.completed, cpu_seconds))
     }
 
@@ -88,8 +92,8 @@ impl FrameLoop {
         for _ in 0..count {
             self.credit().await?;
             let start = self.host.now();
-            self.step_until(self.ticks + 1).await?;
-            self.present(false)?;
+            self.step_until(self.keys.ticks + 1).await?;
+            self.present()?;
             seconds += self.host.now() - start;
         }
         Ok(seconds)

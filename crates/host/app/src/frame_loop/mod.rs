@@ -1,0 +1,320 @@
+//! The one frame loop, which a window, a server and a browser's worker all run.
+//!
+//! Invariant: the World waits for the GPU, but never for long. With no credit a tick is skipped and the next is handed
+//! the whole interval; but mail, or an interval that would be cut short, gets an update with no frame.
+
+mod drawing;
+mod keeping;
+mod keys;
+mod pipeline;
+mod play;
+
+use std::{collections::VecDeque, future::poll_fn, rc::Rc};
+
+use oriel_assets::Source;
+use oriel_core::{Code, Error, Result, Value, json};
+use oriel_ecs::World;
+use oriel_frame::{FrameReceipt, Readback};
+use oriel_input::{InputEvent, ScriptedInput};
+use oriel_plugin::{Log, Scope};
+use oriel_shell::{Mail, WindowMode};
+
+pub use self::play::schemas;
+use self::{
+    keeping::Keeping,
+    keys::Keys,
+    pipeline::{Pipeline, RendererState},
+};
+use crate::{App, AppSettings, Content, Host, HostEvent, Launch, Measured, News, Order, Outcome, Pace};
+
+const MOST_ERRORS: usize = 100;
+/// Seconds. It is under the longest delta that a World takes whole.
+const LONGEST_SKIP: f64 = 0.2;
+
+/// An App on a host.
+pub struct FrameLoop {
+    /// How it was asked to run.
+    pub launch: Launch,
+    /// Its platform.
+    pub host: Box<dyn Host>,
+    /// Its App.
+    pub app: App,
+    pipeline: Pipeline,
+    keys: Keys,
+    keeping: Keeping,
+    inbox: Inbox,
+    /// When it last updated, and last published.
+    last: [f64; 2],
+    /// For a benchmark, each completed frame and when.
+    completed: Vec<(f64, FrameReceipt)>,
+    errors: Vec<Error>,
+}
+
+/// What has been heard, and not yet acted on.
+#[derive(Default)]
+struct Inbox {
+    /// The beat that has been asked for.
+    asked: Option<Pace>,
+    beat: bool,
+    closed: bool,
+    requests: VecDeque<Vec<u8>>,
+    /// How many pictures the page is waiting for.
+    pictures: u32,
+    read: Option<Result<Vec<u8>>>,
+    spent: Vec<Vec<u8>>,
+    window: WindowMode,
+    /// The host's part of the execution report.
+    about: Value,
+    /// If the page wants to hear of frames, what it will be told of each that is on its way.
+    watched: Option<VecDeque<(u64, Value)>>,
+}
+
+/// What [`FrameLoop::wait`] waited for.
+pub enum Wake {
+    /// It is time to update.
+    Beat,
+    /// The tool has sent this packet.
+    Request(Vec<u8>),
+    /// The player has left.
+    Closed,
+}
+
+impl FrameLoop {
+    /// Reads the catalog, and makes the App.
+    pub async fn new(
+        launch: Launch,
+        game: impl FnOnce(&mut Scope) -> Result<()> + 'static,
+        source: Rc<dyn Source>,
+        host: Box<dyn Host>,
+    ) -> Result<Self> {
+        let Launch { seed, fixed_step, viewport, threads, scene, data, .. } = launch.clone();
+        let content = Content::read(source).await?;
+        let mut app =
+            App::with_settings(AppSettings { seed, fixed_step, viewport, threads, content, scene, data }, game)?;
+        if launch.is_live() {
+            app.send_errands();
+        }
+        let (mut pipeline, mut keys) = (Pipeline::default(), Keys::default());
+        if !launch.draw {
+            pipeline.abandon(RendererState::Disposed);
+        }
+        keys.queue(launch.input.clone());
+        let (keeping, inbox, last, completed, errors) = Default::default();
+        Ok(Self { launch, host, app, pipeline, keys, keeping, inbox, last, completed, errors })
+    }
+
+    /// Waits for the first scene and runs `Startup`. Then takes on the host's checkpoint, if it has one.
+    pub async fn start(&mut self) -> Result<()> {
+        self.app.settle().await?;
+        self.host.tell(&News::Stage("loaded".into()), &[]);
+        self.app.world_mut().map(|world| self.keeping.before_update(world))?;
+        self.app.start()?;
+        self.resume_checkpoint();
+        Ok(())
+    }
+
+    /// Draws the first frame, with all of its assets, and says that the game is ready.
+    pub async fn show_first(&mut self) -> Result<()> {
+        self.app.settle().await?;
+        self.host.tell(&News::Stage("started".into()), &[]);
+        self.exact_frame().await?;
+        self.host.tell(&News::Ready, &[]);
+        Ok(())
+    }
+
+    /// Lets the GPU and storage finish, ends the App, and says how the run went.
+    pub async fn finish(mut self, played: Result<(Option<Measured>, Vec<u8>)>) -> Result<Outcome> {
+        if played.is_ok() && self.launch.resume {
+            self.checkpoint();
+        }
+        self.report();
+        while played.is_ok() && (!self.pipeline.is_drained() || self.keeping.is_storing()) {
+            if self.hear(None).await.is_err() {
+                break;
+            }
+        }
+        let (tick, hash) = (self.app.tick(), self.app.hash());
+        if self.pipeline.is_drawing() {
+            self.pipeline.abandon(RendererState::Disposed);
+        }
+        self.tell_report();
+        self.app.dispose();
+        self.report();
+        played.map(|(measured, picture)| Outcome { tick, hash, errors: self.errors, measured, picture })
+    }
+
+    /// Adds input whose ticks count from the next one.
+    pub fn queue_input(&mut self, input: Vec<ScriptedInput>) {
+        self.keys.queue(input);
+    }
+
+    /// Takes back the input that is still to come, with its ticks counted from the next one.
+    pub fn take_input(&mut self) -> Vec<ScriptedInput> {
+        self.keys.take()
+    }
+
+    /// A restore brings back the keys that were down then, and no keyboard is going to release those.
+    pub fn release_restored_keys(&mut self) -> Result<()> {
+        self.keys.release_restored(&mut self.app)
+    }
+
+    /// Calls `keep` with the main World before each update from now on.
+    pub fn before_updates(&mut self, keep: fn(&mut World)) {
+        self.keeping.hook = Some(keep);
+    }
+
+    /// Runs one tick, once all that it needs has loaded.
+    pub async fn step(&mut self) -> Result<()> {
+        self.app.settle().await?;
+        self.prepare_update()?;
+        self.keys.ticks += 1;
+        let stepped = self.app.step_frame();
+        self.report();
+        stepped
+    }
+
+    /// Updates by the time that has passed, if the App is running.
+    pub fn advance(&mut self) -> Result<()> {
+        self.prepare_update()?;
+        let (tick, epoch) = (self.app.tick(), self.app.world()?.epoch());
+        self.app.advance(self.host.now())?;
+        if self.app.world()?.epoch() == epoch {
+            self.keys.ticks += self.app.tick().saturating_sub(tick);
+        } else if self.launch.input.is_empty() {
+            self.release_restored_keys()?;
+        }
+        self.checkpoint_if_due();
+        Ok(())
+    }
+
+    fn prepare_update(&mut self) -> Result<()> {
+        self.keys.feed(&mut self.app);
+        self.app.world_mut().map(|world| self.keeping.before_update(world))
+    }
+
+    /// Waits for a request, for the player to leave or, if `beats`, for the time to update.
+    pub async fn wait(&mut self, beats: bool) -> Result<Wake> {
+        loop {
+            if let Some(request) = self.inbox.requests.pop_front() {
+                return Ok(Wake::Request(request));
+            } else if self.inbox.closed {
+                return Ok(Wake::Closed);
+            } else if self.inbox.pictures > 0 {
+                self.inbox.pictures -= 1;
+                self.exact_frame().await?;
+                let picture = self.read_back(Readback::Picture).await;
+                let news = News::Picture(picture.as_ref().err().cloned());
+                self.host.tell(&news, &picture.unwrap_or_default());
+                continue;
+            }
+            // The World stands still while its picture is recovered.
+            let beats = beats && self.pipeline.state != RendererState::Recovering;
+            if std::mem::take(&mut self.inbox.beat) && beats {
+                let now = self.host.now();
+                if self.pipeline.has_credit() || self.app.has_mail() || now - self.last[0] >= LONGEST_SKIP {
+                    self.last[0] = now;
+                    return Ok(Wake::Beat);
+                }
+                self.pipeline.skipped += 1;
+            }
+            let is_drawn = self.pipeline.is_drawing() && self.pipeline.has_credit() && self.drawing_gap() == 0.0;
+            self.hear(beats.then_some(if is_drawn { Pace::Display } else { Pace::Idle })).await?;
+        }
+    }
+
+    /// Asks for a beat, if one is wanted or a deadline must be watched, and handles one event.
+    async fn hear(&mut self, pace: Option<Pace>) -> Result<()> {
+        let pace = pace.or(self.is_timed().then_some(Pace::Idle));
+        if let Some(pace) = pace.filter(|&pace| self.inbox.asked.is_none_or(|asked| pace > asked)) {
+            self.inbox.asked = Some(pace);
+            self.host.request_beat(pace);
+        }
+        match poll_fn(|context| self.host.poll_event(context)).await {
+            HostEvent::Beat => {
+                (self.inbox.asked, self.inbox.beat) = (None, true);
+                self.check_deadline()?;
+            }
+            // Keys that a script holds are not the keyboard's to release.
+            HostEvent::Input(InputEvent::Blur) if !self.launch.input.is_empty() => {}
+            HostEvent::Input(event) => self.keys.take_real(event, &mut self.app, self.launch.session),
+            HostEvent::Receipt(receipt) => self.receive(receipt)?,
+            HostEvent::Spent(buffer) => self.inbox.spent.push(buffer),
+            HostEvent::ReadBack(read) => self.inbox.read = Some(read),
+            HostEvent::Request(request) => self.inbox.requests.push_back(request),
+            HostEvent::Stored(done) => self.keeping.answer(done, &mut self.app),
+            HostEvent::Order(order) => self.obey(order)?,
+            HostEvent::Failed(error) => return Err(self.fault(error)),
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, order: Order) -> Result<()> {
+        match order {
+            Order::Resize(size) if self.launch.is_live() => self.app.resize(size),
+            Order::Window(mode) if self.launch.is_live() => {
+                if std::mem::replace(&mut self.inbox.window, mode) != mode {
+                    self.app.deliver(None, Mail::Window(mode));
+                }
+                if mode.hidden {
+                    self.checkpoint();
+                }
+            }
+            Order::Resize(_) | Order::Window(_) => {}
+            Order::Message(message) => self.app.post(message),
+            Order::Shown => self.keeping.acknowledge(&mut *self.host),
+            Order::Credit => self.pipeline.credit_early(),
+            Order::RendererGone(error) => self.lose(error, true)?,
+            Order::LoseDevice => self.lose_device(),
+            Order::Surface(is_there) => self.set_surface(is_there)?,
+            Order::WatchFrames(is_on) => self.inbox.watched = is_on.then(VecDeque::new),
+            Order::About(about) => self.inbox.about = about,
+            Order::Report => self.tell_report(),
+            Order::Picture => self.inbox.pictures += 1,
+            Order::Checkpoint => self.checkpoint(),
+            Order::Close => self.inbox.closed = true,
+        }
+        Ok(())
+    }
+
+    /// The execution report.
+    pub fn describe(&self) -> Value {
+        let failure = self.app.world().ok().and_then(|world| world.poison());
+        let health = if failure.is_some() { "poisoned" } else { "healthy" };
+        let mut report = json!({ "format": 1 });
+        self.inbox.about.as_object().into_iter().flatten().for_each(|(key, value)| report[key] = value.clone());
+        report["world"] = json!({ "health": health, "tick": self.app.tick(), "failure": failure });
+        self.pipeline.describe(&mut report);
+        report
+    }
+
+    fn tell_report(&mut self) {
+        let report = self.describe();
+        self.host.tell(&News::Report(report), &[]);
+    }
+
+    /// Passes on what the Worlds have asked for, printed and reported.
+    pub fn report(&mut self) {
+        self.keeping.run_errands(&mut self.app, &mut *self.host);
+        let tick = self.app.tick();
+        for line in self.app.worlds_mut().flat_map(|(_, world)| Log::take(world)) {
+            self.host.tell(&News::Logged(line, tick), &[]);
+        }
+        let unseen = self.launch.headless && !self.launch.shot;
+        for error in self.app.take_errors() {
+            // A game that nobody looks at needs no camera.
+            if !(unseen && error.code == Code::NoCamera) {
+                self.tell_error(error);
+            }
+        }
+    }
+
+    /// Passes on an error that the run goes on after.
+    pub fn tell_error(&mut self, error: Error) {
+        let has_room = self.errors.len() < MOST_ERRORS;
+        // A tool that follows the game groups errors itself, and must hear those that come hours in.
+        if has_room || self.launch.followed.is_some() {
+            self.host.tell(&News::Reported(error.clone(), self.app.tick()), &[]);
+        }
+        self.errors.extend(has_room.then_some(error));
+    }
+}

@@ -1,0 +1,79 @@
+//! The owner of the GPU, on a thread of its own or on the simulation's.
+//!
+//! Invariant: whatever goes wrong, a panic too, reaches the simulation as an event, or it would wait for ever.
+
+use std::{
+    path::PathBuf,
+    rc::Rc,
+    sync::{
+        Arc,
+        mpsc::{Receiver, Sender},
+    },
+};
+
+use oriel_app::HostEvent;
+use oriel_core::Result;
+use oriel_ecs::catch_panic;
+use oriel_frame::Readback;
+use oriel_render::{Output, RenderOptions, Renderer};
+use winit::window::Window;
+
+use crate::{Folder, Job};
+
+pub enum Work {
+    Draw(Vec<u8>),
+    Read(Readback),
+    /// To start a renderer, in place of any that there is.
+    Renew,
+    LoseDevice,
+}
+
+pub struct Drawer {
+    renderer: Option<Renderer>,
+    cooked: PathBuf,
+    options: RenderOptions,
+    window: Option<Arc<Window>>,
+    inbox: Sender<HostEvent>,
+}
+
+impl Drawer {
+    pub fn new(job: &Job, window: Option<Arc<Window>>, inbox: Sender<HostEvent>) -> Self {
+        let options = RenderOptions { time_passes: job.launch.measure.is_some(), ..RenderOptions::default() };
+        let mut drawer = Self { renderer: None, cooked: job.cooked.clone(), options, window, inbox };
+        drawer.take(Work::Renew);
+        drawer
+    }
+
+    /// Works until the simulation has gone.
+    pub fn serve(mut self, work: Receiver<Work>) {
+        work.into_iter().for_each(|work| self.take(work));
+    }
+
+    pub fn take(&mut self, work: Work) {
+        let done = catch_panic(|| pollster::block_on(self.work(work)));
+        // The simulation may have ended first.
+        done.unwrap_or_else(|error| Some(HostEvent::Failed(error))).map(|event| self.inbox.send(event));
+    }
+
+    async fn work(&mut self, work: Work) -> Result<Option<HostEvent>> {
+        match (work, &mut self.renderer) {
+            (Work::Renew, _) => {
+                // A window takes one surface at a time.
+                self.renderer = None;
+                let output = self.window.clone().map_or(Output::Offscreen, |window| Output::Window(window));
+                let (source, receipts) = (Rc::new(Folder(self.cooked.clone())), self.inbox.clone());
+                let on_receipt = move |receipt| drop(receipts.send(HostEvent::Receipt(receipt)));
+                self.renderer = Some(Renderer::new(output, source, self.options, on_receipt).await?);
+            }
+            (Work::Draw(frame), Some(renderer)) => {
+                renderer.draw(&frame).await;
+                return Ok(Some(HostEvent::Spent(frame)));
+            }
+            (Work::Read(what), Some(renderer)) => return Ok(Some(HostEvent::ReadBack(renderer.read_back(what).await))),
+            (Work::LoseDevice, Some(renderer)) => renderer.lose_device(),
+            // That it did not start is already among the events.
+            (_, None) => {}
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,89 @@
+//! What a game has of the place that it runs in: its page, its window and its storage.
+//!
+//! Internal to Oriel: games use the `oriel` crate. Invariant: a system only queues [`Errand`]s and reads what came as
+//! [`Mail`] before its update, so a recording of the mail repeats the run. None of it is in a hash or a snapshot.
+
+mod page;
+mod storage;
+mod window;
+
+use std::collections::VecDeque;
+
+use oriel_core::{Map, Result, Value};
+use oriel_ecs::World;
+use oriel_plugin::Scope;
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    page::Page,
+    storage::{Storage, StorageAction, StorageRequest, Stored},
+    window::{Window, WindowMode},
+};
+
+/// A game that takes none of its messages, or of its results, keeps the last this many.
+const MOST_WAITING: usize = 1024;
+
+/// Something that reaches a World from its host.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Mail {
+    /// A message from the page.
+    Message(Value),
+    /// How a request to storage went.
+    Stored(Stored),
+    /// How the window is now.
+    Window(WindowMode),
+}
+
+/// Something that a World asks of its host.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Errand {
+    /// A message for the page.
+    Post(Value),
+    /// The values of the page's state that have changed.
+    State(Map<String, Value>),
+    /// A request to storage.
+    Store(StorageRequest),
+    /// To lock the pointer, or to let it go.
+    LockPointer(bool),
+    /// To fill the screen, or to stop.
+    Fullscreen(bool),
+}
+
+/// Adds the three resources. `data` is what the game was started with.
+pub fn plugin(scope: &mut Scope, data: Value) -> Result<()> {
+    scope.resource(Page::new(data))?;
+    scope.resource(Storage::default())?;
+    scope.resource(Window::default())
+}
+
+/// Hands a World its mail, before an update.
+pub fn deliver(world: &mut World, mail: &Mail) -> Result<()> {
+    match mail {
+        Mail::Message(message) => keep(&mut world.resource_mut::<Page>()?.inbox, message.clone()),
+        Mail::Stored(stored) => {
+            stored.error.iter().for_each(|error| world.report(error.clone()));
+            keep(&mut world.resource_mut::<Storage>()?.inbox, stored.clone());
+        }
+        Mail::Window(mode) => world.resource_mut::<Window>()?.mode = *mode,
+    }
+    Ok(())
+}
+
+/// Takes what a World has asked for since the last call.
+pub fn take_errands(world: &mut World, into: &mut Vec<Errand>) -> Result<()> {
+    let page = world.resource_mut::<Page>()?;
+    into.extend(page.outbox.drain(..).map(Errand::Post));
+    if !page.changed.is_empty() {
+        into.push(Errand::State(std::mem::take(&mut page.changed)));
+    }
+    into.extend(world.resource_mut::<Storage>()?.outbox.drain(..).map(Errand::Store));
+    into.append(&mut world.resource_mut::<Window>()?.outbox);
+    Ok(())
+}
+
+fn keep<T>(queue: &mut VecDeque<T>, item: T) {
+    queue.drain(..(queue.len() + 1).saturating_sub(MOST_WAITING));
+    queue.push_back(item);
+}

@@ -1,0 +1,76 @@
+/** Saves and checkpoints, in IndexedDB. Invariant: each change is one transaction, and they are done in order. */
+import type { Packet, StorageRequest } from '../messages.js';
+
+export interface Checkpoint {
+  bytes: Packet;
+  /** Whether the run that made it failed. */
+  failed: boolean;
+}
+
+/** No key of a game's has a space. */
+const CHECKPOINT = 'last checkpoint';
+const VALUES = 'values';
+
+export class Store {
+  readonly #name: string;
+  #database: Promise<IDBDatabase> | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(name: string) {
+    this.#name = `oriel/${name}`;
+  }
+
+  /** Does what a game asked, and gives the text that it read. */
+  async run({ key, action, text }: StorageRequest): Promise<string | null> {
+    if (action === 'read') return (await this.#use('readonly', (values) => values.get(key))) ?? null;
+    await this.#use(
+      'readwrite',
+      (values): IDBRequest => (action === 'write' ? values.put(text, key) : values.delete(key)),
+    );
+    return null;
+  }
+
+  readCheckpoint(): Promise<Checkpoint | undefined> {
+    return this.#use('readonly', (values) => values.get(CHECKPOINT));
+  }
+
+  async keepCheckpoint(checkpoint: Checkpoint | undefined): Promise<void> {
+    await this.#use(
+      'readwrite',
+      (values): IDBRequest => (checkpoint ? values.put(checkpoint, CHECKPOINT) : values.delete(CHECKPOINT)),
+    );
+  }
+
+  /** Waits for all that has been asked. */
+  async idle(): Promise<void> {
+    await this.#queue;
+  }
+
+  async close(): Promise<void> {
+    await this.#queue;
+    (await this.#database?.catch(() => undefined))?.close();
+  }
+
+  #use<T>(mode: IDBTransactionMode, ask: (values: IDBObjectStore) => IDBRequest<T>): Promise<T> {
+    const done = this.#queue.then(async () => {
+      this.#database ??= this.#open();
+      const transaction = (await this.#database).transaction(VALUES, mode);
+      const request = ask(transaction.objectStore(VALUES));
+      return new Promise<T>((resolve, reject) => {
+        transaction.oncomplete = () => resolve(request.result);
+        transaction.onabort = () => reject(transaction.error);
+      });
+    });
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  #open(): Promise<IDBDatabase> {
+    return new Promise((resolve, reject) => {
+      const request = indexedDB.open(this.#name, 1);
+      request.onupgradeneeded = () => request.result.createObjectStore(VALUES);
+      request.onsuccess = () => resolve(request.result);
+      request.onerror = () => reject(request.error);
+    });
+  }
+}
