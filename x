@@ -7,8 +7,8 @@ source scripts/setup.sh
 usage() {
   cat <<'EOT'
 ./x demo                  build and play the sample game; with no display, play it headless and save a picture
-./x test [--full]         lints, then every test; --full adds the optimised build and the benchmarks' own checks
-./x build                 the optimised command, at target/release/oriel, with its web runtime beside it
+./x test [--full]         lints, then every test; --full adds the optimised builds, their size goals and the benchmarks' own checks
+./x build                 the optimised command, at target/release/oriel, with its web runtimes beside it
 ./x bench SUITE [--json]  measure beside the peers; the suites are ecs, script, session, render and size
 ./x docs                  write the generated pages under docs/
 EOT
@@ -64,6 +64,8 @@ full_tests() {
   say "The optimised command, from another folder"
   build
   (cd / && "$OLDPWD/target/release/oriel" run --project "$OLDPWD/examples/collect" --release --no-gpu --ticks 600)
+  say "Real web builds: that they play, and their sizes"
+  bench size --goals
   say "The benchmarks, tiny"
   bench script --tiny
   bench render --tiny
@@ -76,10 +78,11 @@ build() {
   built=$(target_dir)/release/oriel
   mkdir -p target/release
   [[ $built -ef target/release/oriel ]] || install "$built" target/release/oriel
-  local runtime beside=target/release/oriel-runtime
-  if runtime=$(target/release/oriel runtime); then
-    # Only this command's own is kept, so that the two can be copied anywhere together.
-    [[ $runtime -ef $beside/${runtime##*/} ]] || { rm -rf "$beside" && mkdir "$beside" && cp -R "$runtime" "$beside"; }
+  local playing shipping beside=target/release/oriel-runtime
+  if playing=$(target/release/oriel runtime) && shipping=$(target/release/oriel runtime --ship web); then
+    # Only this command's own are kept, so that all can be copied anywhere together.
+    rm -rf "$beside.new" && mkdir "$beside.new" && cp -R "$playing" "$shipping" "$beside.new"
+    rm -rf "$beside" && mv "$beside.new" "$beside"
     chmod -R a+rX "$beside"
   elif has_wasm; then
     exit 1
@@ -93,7 +96,7 @@ bench() {
     ecs) (cd bench/peers && CARGO_TARGET_DIR=$peers cargo run --locked --release -p ecs -- "${@:2}") ;;
     script) build; python3 bench/script/run.py "$PWD/target/release/oriel" "${@:2}" ;;
     session) build; python3 bench/session/run.py target/release/oriel "${@:2}" ;;
-    size) cargo bench --locked -p oriel-cook ;;
+    size) build; python3 bench/size/run.py target/release/oriel "${@:2}" ;;
     render) ORIEL_PEERS_TARGET=$peers python3 bench/render/run.py "${@:2}" ;;
     *) usage >&2 && exit 2 ;;
   esac

@@ -25,14 +25,19 @@ let started = false;
 export function createApp(canvas: HTMLCanvasElement, options: Options = {}): ReturnType<typeof createShippedApp> {
   if (started) return createShippedApp(canvas, options);
   started = true;
-  const app = createShippedApp(canvas, { ...options, launch: replay.launch });
+  // The native run has no start-up data.
+  const app = createShippedApp(canvas, { ...options, data: undefined, launch: replay.launch });
   app.ended.then((ended) => tell({ ended }), fail);
   return app;
+}
+
+function startUnasked(): void {
+  if (started) return;
+  tell({ logged: [{ level: 'warn', text: 'The page made no app, so one is made for it.', place: null }, 0] });
+  createApp(document.body.appendChild(document.createElement('canvas')));
 }
 
 onUncaught(fail);
 setInterval(() => tell({ alive: null }), 500);
 if (crossOriginIsolated !== replay.isolated) fail(pageFailed(`\`crossOriginIsolated\` is ${crossOriginIsolated}`));
-addEventListener('load', () => {
-  setTimeout(() => started || createApp(document.body.appendChild(document.createElement('canvas'))), PATIENCE);
-});
+addEventListener('load', () => setTimeout(startUnasked, PATIENCE));

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oriel_core::{Error, Guid, Map, Result, Value, codes};
+use oriel_core::{Error, Guid, Map, Result, Value, codes, lean::ordered};
 use serde::{Deserialize, Serialize, de};
 
 use crate::{BuiltinMesh, Digest, Source};
@@ -119,8 +119,8 @@ impl Catalog {
 
     /// A catalog of these rows, which are trusted.
     pub fn new(rows: impl IntoIterator<Item = Row>) -> Self {
-        let rows: BTreeMap<_, _> = rows.into_iter().map(|row| (row.guid, row)).collect();
-        Self { paths: rows.values().map(|row| (row.path.clone(), row.guid)).collect(), rows, ..Self::default() }
+        let rows: BTreeMap<_, _> = ordered(rows.into_iter().map(|row| (row.guid, row)));
+        Self { paths: ordered(rows.values().map(|row| (row.path.clone(), row.guid))), rows, ..Self::default() }
     }
 
     /// Says which project it belongs to.
@@ -162,7 +162,7 @@ impl Catalog {
     }
 
     fn checked(rows: Vec<Row>) -> Result<Self> {
-        let mut guids = BTreeSet::from(BuiltinMesh::ALL.map(|mesh| mesh.handle().guid()));
+        let mut guids: BTreeSet<_> = ordered(BuiltinMesh::ALL.map(|mesh| mesh.handle().guid()));
         let mut paths = BTreeSet::new();
         for row in &rows {
             let Location { pack, offset, length } = &row.location;

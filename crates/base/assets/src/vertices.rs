@@ -38,7 +38,8 @@ pub struct Corners {
 
 impl MeshOutline {
     pub(crate) fn from_facts(facts: &Map<String, Value>) -> Option<Self> {
-        serde_json::from_value(Value::Object(facts.clone())).ok()
+        // Through text, since a game has that reader already.
+        serde_json::from_slice(&serde_json::to_vec(facts).ok()?).ok()
     }
 }
 

@@ -6,6 +6,7 @@ mod color;
 mod error;
 mod guid;
 mod handle;
+pub mod lean;
 mod log;
 pub mod math;
 pub mod schema;

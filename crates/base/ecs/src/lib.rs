@@ -64,3 +64,6 @@ macro_rules! for_tuples {
     };
 }
 use for_tuples;
+
+#[doc(hidden)]
+pub use oriel_core::lean::for_tools;

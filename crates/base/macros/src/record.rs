@@ -33,7 +33,7 @@ pub fn derive(input: &DeriveInput, role: Role) -> Result<TokenStream> {
     let fields = fields.collect::<Result<Vec<_>>>()?;
     let declaration = quote! {
         // SAFETY: each offset and type is that of a field of `Self`.
-        unsafe { #ecs::Declaration::of::<Self>(#text, #doc, #engine, &[#(#fields),*]) } #(#rules)*
+        unsafe { #ecs::Declaration::of::<Self>(#text, const { #ecs::for_tools(#doc) }, #engine, &[#(#fields),*]) } #(#rules)*
     };
     let builders = builders.then(|| {
         let methods = data.fields.iter().filter_map(builder);
@@ -127,7 +127,7 @@ fn describe(field: &Field, member: &Member, count: usize, ecs: &TokenStream) -> 
     let (ty, doc) = (&field.ty, doc(&field.attrs));
     let codec = quote_spanned!(ty.span()=> #ecs::Codec::of::<#ty>());
     Ok(quote!(#ecs::FieldDeclaration {
-        name: #name, doc: #doc, unit: #unit, min: #min, max: #max, derived: #derived,
+        name: #name, doc: const { #ecs::for_tools(#doc) }, unit: #unit, min: #min, max: #max, derived: #derived,
         offset: ::core::mem::offset_of!(Self, #member), codec: #codec,
     }))
 }

@@ -54,7 +54,8 @@ impl Source for Remote {
         let whole =
             JsFuture::from(self.files.borrow_mut().entry(file.into()).or_insert_with(|| self.start(file)).clone());
         Box::pin(async move {
-            let rejected = |error| serde_json::from_str::<Error>(&to_text(&error)).expect("`start` wrote it");
+            let rejected =
+                |error| serde_json::from_slice::<Error>(to_text(&error).as_bytes()).expect("`start` wrote it");
             let bytes = Uint8Array::new(&whole.await.map_err(rejected)?);
             // A file that was cut short gives short bytes, which then fail their digest.
             let within = |offset: u64| offset.min(bytes.length().into()) as u32;

@@ -33,7 +33,7 @@ pub fn tell(news: &News, bytes: &[u8]) {
 /// Reads a list of objects, of which the later replace parts of the earlier.
 pub fn parse_launch(text: &str) -> Result<Launch> {
     let merge = |parts: Vec<Map<String, Value>>| Value::Object(parts.into_iter().flatten().collect());
-    serde_json::from_str(text)
+    serde_json::from_slice(text.as_bytes())
         .and_then(|parts| serde_json::from_value(merge(parts)))
         .map_err(|error| codes::FileMalformed { format: "launch".into(), reason: error.to_string() }.into())
 }

@@ -59,7 +59,7 @@ impl RenderSide {
     /// Reads something from the last exact frame, and gives the packet that tells the engine.
     #[wasm_bindgen(js_name = readBack)]
     pub async fn read_back(&mut self, what: String) -> Vec<u8> {
-        match self.0.read_back(serde_json::from_str(&what).expect("both ends are one build")).await {
+        match self.0.read_back(serde_json::from_slice(what.as_bytes()).expect("both ends are one build")).await {
             Ok(bytes) => pack(&Message::ReadBack(Ok(())), &bytes),
             Err(error) => pack(&Message::ReadBack(Err(error)), &[]),
         }

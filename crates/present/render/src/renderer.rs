@@ -9,7 +9,7 @@ use std::{
 };
 
 use oriel_assets::Source;
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, codes, lean::TOOLED};
 use oriel_frame::{
     Frame, FrameReceipt, Header, PassTime, Stage,
     sight::{Layer, SURVEY},
@@ -111,7 +111,9 @@ impl Renderer {
         let submission = match self.apply(frame, &mut receipt.errors) {
             Some(header) if self.gpu.fault().is_none() => {
                 self.scene.assets.settle(&self.gpu, header.exact, &mut receipt).await;
-                receipt.errors.extend(self.surveyor.prepare(&self.gpu, &self.scene).await.err());
+                if TOOLED {
+                    receipt.errors.extend(self.surveyor.prepare(&self.gpu, &self.scene).await.err());
+                }
                 self.render(header, &mut receipt)
             }
             _ => self.gpu.submit([]),
@@ -201,7 +203,9 @@ impl Renderer {
             // Nothing would ever take the scene's changes from it.
             header if self.gpu.fault().is_some() => Ok(Some(header)),
             header => {
-                self.surveyor.asked = frame.value(SURVEY)?.filter(|_| header.exact).unwrap_or_default();
+                if TOOLED {
+                    self.surveyor.asked = frame.value(SURVEY)?.filter(|_| header.exact).unwrap_or_default();
+                }
                 self.scene.apply(&frame, errors).map(|()| Some(header))
             }
         });
@@ -232,7 +236,7 @@ impl Renderer {
         let (gpu, scene, ambient, views) = (&self.gpu, &self.scene, &self.ambient, &self.views);
         let last = views.last().zip(scene.views.last()).filter(|_| drawn);
         let seen = last.map(|(state, view)| (Inputs { scene, ambient, view: &state.uniform, size }, view));
-        let survey = self.surveyor.passes(gpu, seen, &mut receipt.errors);
+        let survey = if TOOLED { self.surveyor.passes(gpu, seen, &mut receipt.errors) } else { Vec::new() };
         gpu.submit([&self.upload, &bake].into_iter().chain(passes).chain(&survey))
     }
 

@@ -23,6 +23,7 @@ use std::{
 
 use oriel_assets::{Digest, Script};
 use oriel_core::{Error, Result};
+use oxc_codegen::CodegenOptions;
 
 pub use crate::{
     embedded::{ENGINE_SOURCES, engine_digest},
@@ -99,7 +100,12 @@ impl Linker {
 
 /// A TypeScript module without its types, and otherwise as it is. `name` is for errors.
 pub fn strip_types(name: &str, source: &str) -> Result<String> {
-    deeply(|| compile::strip_types(&Source::new(name, source)?))
+    deeply(|| compile::strip_types(&Source::new(name, source)?, CodegenOptions::default()))
+}
+
+/// A module without its types, comments and spaces.
+pub fn compact(name: &str, source: &str) -> Result<String> {
+    deeply(|| compile::strip_types(&Source::new(name, source)?, CodegenOptions::minify()))
 }
 
 fn deeply<T: Send>(work: impl FnOnce() -> T + Send) -> T {

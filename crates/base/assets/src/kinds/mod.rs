@@ -15,7 +15,7 @@ mod tiles;
 
 use std::{any::Any, sync::Arc};
 
-use oriel_core::{Asset, Result};
+use oriel_core::{Asset, Result, lean::may_meet};
 
 pub use self::{
     animation::*,
@@ -44,31 +44,21 @@ pub type Decoded = Arc<dyn Any + Send + Sync>;
 /// Like [`check_cooked`], but keeps the asset.
 pub(crate) fn decode_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<Decoded>> {
     macro_rules! kinds {
-        ($($kind:ty),*) => {
+        ($($made:ty),*; $($cooked:ty),*) => {
             match asset.kind.as_str() {
-                $(<$kind>::KIND => Some(<$kind>::decode(bytes, &asset.name).map(|it| Arc::new(it) as Decoded)),)*
+                $(<$made>::KIND => Some(decode::<$made>(asset, bytes)),)*
+                $(<$cooked>::KIND if const { may_meet(<$cooked>::KIND) } => Some(decode::<$cooked>(asset, bytes)),)*
                 _ => None,
             }
         };
     }
+    // A Rust game can make the first ones as it runs. It has the others only if they were cooked for it.
     kinds!(
-        AnimationClip,
-        Audio,
-        Equirect,
-        Font,
-        IesProfile,
-        Material,
-        MaterialLayers,
-        Mesh,
-        Sampler,
-        Pack,
-        Scene,
-        Script,
-        Skeleton,
-        Skin,
-        Texture,
-        Tilemap,
-        Tileset,
-        Video
+        Equirect, Material, Mesh, Sampler, Scene, Script, Texture;
+        AnimationClip, Audio, Font, IesProfile, MaterialLayers, Pack, Skeleton, Skin, Tilemap, Tileset, Video
     )
+}
+
+fn decode<T: Cooked>(asset: &AssetRef, bytes: &[u8]) -> Result<Decoded> {
+    T::decode(bytes, &asset.name).map(|it| Arc::new(it) as Decoded)
 }

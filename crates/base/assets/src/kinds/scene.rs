@@ -73,6 +73,6 @@ pub(super) mod as_text {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Map<String, Value>, D::Error> {
-        serde_json::from_str(<&str>::deserialize(deserializer)?).map_err(de::Error::custom)
+        serde_json::from_slice(<&str>::deserialize(deserializer)?.as_bytes()).map_err(de::Error::custom)
     }
 }

@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use oriel_core::{Asset, Error, Guid, Handle, Result, codes};
+use oriel_core::{Asset, Error, Guid, Handle, Result, codes, lean::ordered};
 use serde::{Serialize, Serializer};
 
 use super::{Registry, builtin, decoders::Held, not_found};
@@ -136,7 +136,7 @@ impl Registry {
     }
 
     fn free_unneeded(&mut self) {
-        let needed = BTreeSet::from_iter(self.needed());
+        let needed: BTreeSet<_> = ordered(self.needed());
         let Loads { slots, released, requests, .. } = &mut self.loads;
         released.extend(slots.extract_if(.., |guid, _| !needed.contains(guid)).map(|(guid, _)| guid));
         requests.retain(|asset| needed.contains(&asset.guid));
@@ -226,7 +226,7 @@ impl Registry {
         let failed: Vec<_> =
             self.loads.slots.keys().copied().filter(|&it| self.has_failed(it)).filter(reaches).collect();
         let asked = self.loads.wishes.iter().filter(|(_, wish)| wish.is_deep()).map(|(&guid, _)| guid);
-        let known = BTreeSet::from_iter(self.loads.expected.iter().copied());
+        let known: BTreeSet<_> = ordered(self.loads.expected.iter().copied());
         let touched: Vec<_> = asked.filter(|guid| !known.contains(guid)).filter(reaches).collect();
         self.loads.expected.extend(touched);
         failed.iter().for_each(|&guid| self.loads.slots.entry(guid).or_default().failure = None);

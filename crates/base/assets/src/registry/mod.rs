@@ -13,7 +13,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use oriel_core::{Asset, Error, Guid, Handle, Result, codes, schema::References};
+use oriel_core::{Asset, Error, Guid, Handle, Result, codes, lean::ordered, schema::References};
 
 use self::loads::Loads;
 pub use self::{
@@ -120,7 +120,7 @@ impl Registry {
     /// Announces that an asset has a new version, and fetches it if it is wanted. A load that failed is tried again.
     pub fn invalidate(&mut self, guid: Guid) {
         let deep = self.with_dependencies(guid).into_iter().filter(|&guid| self.has_failed(guid));
-        self.renew(deep.chain([guid]).collect());
+        self.renew(ordered(deep.chain([guid])));
     }
 
     fn renew(&mut self, guids: BTreeSet<Guid>) {

@@ -101,9 +101,9 @@ impl Error {
 
 /// The name in `real` that `name` is most likely a misspelling of, if any is near.
 pub fn nearest<'a>(name: &str, real: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name: String = name.chars().take(256).flat_map(char::to_lowercase).collect();
+    let name: String = name.chars().take(256).map(|letter| letter.to_ascii_lowercase()).collect();
     let unlikeness = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
+        let candidate = candidate.to_ascii_lowercase();
         let edits = strsim::osa_distance(&name, &candidate) * 100 / name.len().max(candidate.len()).max(1);
         // `fov` for `fovDegrees`, or `Fox.glb` for `models/Fox.glb`, is many edits away but plainly meant.
         let part = name.len().min(candidate.len()) >= 3 && (candidate.contains(&name) || name.contains(&candidate));

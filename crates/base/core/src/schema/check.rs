@@ -26,8 +26,9 @@ impl References for () {
 
 /// An `f32` as the shortest JSON number that reads back to it: 0.1, not 0.10000000149.
 pub fn float_value(number: f32) -> Value {
-    let short = number.to_string().parse::<f64>().ok().filter(|&short| short as f32 == number);
-    short.unwrap_or(number.into()).into()
+    // A game has JSON's parser anyway, and `parse` would add a table of ten kilobytes.
+    let short = serde_json::from_slice::<f64>(number.to_string().as_bytes()).ok();
+    short.filter(|&short| short as f32 == number).unwrap_or(number.into()).into()
 }
 
 impl Schema {

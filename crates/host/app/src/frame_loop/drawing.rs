@@ -138,7 +138,7 @@ impl FrameLoop {
             if self.pipeline.state != RendererState::Alive {
                 self.revive();
             }
-            if self.launch.measure.is_some() {
+            if oriel_core::lean::TOOLED && self.launch.measure.is_some() {
                 self.completed.push((now, receipt));
             }
         }

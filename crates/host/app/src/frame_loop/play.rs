@@ -1,6 +1,6 @@
 //! The runs that no tool steers: live, for a number of ticks, or as a benchmark.
 
-use oriel_core::{Result, schema::Schema};
+use oriel_core::{Result, lean::TOOLED, schema::Schema};
 use oriel_frame::Readback;
 use oriel_plugin::Scope;
 
@@ -29,7 +29,7 @@ impl FrameLoop {
             self.show_first().await?;
         }
         let mut measured = None;
-        match (self.launch.measure, self.launch.ticks) {
+        match (self.launch.measure.filter(|_| TOOLED), self.launch.ticks) {
             (Some(measure), _) => measured = Some(self.measure(measure).await?),
             (None, Some(ticks)) if self.launch.headless => self.step_until(ticks).await?,
             (None, Some(ticks)) => self.step_in_time(ticks).await?,

@@ -12,7 +12,7 @@ use oriel_assets::{
     Cooked, Digest, Material, MaterialValue, TextureSlot,
     material::{Layout, Program, Resolved},
 };
-use oriel_core::{Error, Guid, Handle, Result, codes};
+use oriel_core::{Error, Guid, Handle, Result, codes, lean::ordered};
 use oriel_frame::channels::ParameterOverride;
 use oriel_gpu::{Gpu, LoadedShader};
 
@@ -110,7 +110,7 @@ impl Materials {
     /// The textures and samplers that are drawn with, or would be without overrides.
     pub fn in_use(&self) -> BTreeSet<Guid> {
         let looks = self.entries.values().flat_map(|entry| entry.base.iter().chain(&entry.shown));
-        looks.flat_map(|look| named(&look.resolved)).collect()
+        ordered(looks.flat_map(|look| named(&look.resolved)))
     }
 
     /// Lays anew each material that a change touches, parents first. Says whether there was a change.

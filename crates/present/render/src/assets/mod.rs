@@ -13,7 +13,7 @@ use std::{
 };
 
 use oriel_assets::{AssetRef, Cooked, Digest, Equirect, Loader, Material, Mesh, Sampler, Source, Texture};
-use oriel_core::{Asset, Error, Guid, Result, codes};
+use oriel_core::{Asset, Error, Guid, Result, codes, lean::ordered};
 use oriel_frame::{FrameReceipt, channels::AssetChange};
 use oriel_gpu::Gpu;
 
@@ -67,8 +67,7 @@ impl Assets {
 
     /// Queues a frame's changes. A baseline also drops whatever it does not name.
     pub fn change(&mut self, changes: Vec<AssetChange>, baseline: bool) {
-        let mut unnamed: BTreeSet<Guid> =
-            if baseline { self.wanted.keys().copied().collect() } else { BTreeSet::new() };
+        let mut unnamed: BTreeSet<Guid> = if baseline { ordered(self.wanted.keys().copied()) } else { BTreeSet::new() };
         for change in changes {
             match change {
                 AssetChange::Put(asset) => {

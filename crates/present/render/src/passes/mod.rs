@@ -2,9 +2,13 @@
 
 /// A shader made of WGSL files, named by their paths from this folder.
 macro_rules! shader {
-    ($name:literal: $($file:literal),+) => {
-        oriel_gpu::Shader::new($name, concat!($(include_str!($file)),+))
-    };
+    ($name:literal: $($file:literal),+) => {{
+        const WHOLE: &str = concat!($(include_str!($file)),+);
+        const SHIPPED: &str = if oriel_core::lean::TOOLED { "" } else { WHOLE };
+        const BARE: &([u8; SHIPPED.len()], usize) = &oriel_core::lean::bare_wgsl(SHIPPED);
+        let Ok(bare) = str::from_utf8(BARE.0.split_at(BARE.1).0) else { panic!("whole characters are removed") };
+        oriel_gpu::Shader::new($name, if oriel_core::lean::TOOLED { WHOLE } else { bare })
+    }};
 }
 
 pub mod blend;

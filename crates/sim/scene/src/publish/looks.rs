@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_assets::{MeshOutline, Registry};
-use oriel_core::{Error, Guid, Result, nearest};
+use oriel_core::{Error, Guid, Result, lean::ordered, nearest};
 use oriel_ecs::{Changed, Component, Entity, QueryState, RemovedState, World};
 use oriel_frame::channels::{Model, SlotMaterials};
 
@@ -91,7 +91,7 @@ impl Looks {
             world.try_get::<MeshRenderer>(**entity).is_some_and(|it| renewed.binary_search(&it.mesh.guid()).is_ok())
         };
         let mut varied = self.variants.gather(world);
-        self.outdated = self.vertices.gather(world).into_iter().collect();
+        self.outdated = ordered(self.vertices.gather(world));
         dirty.extend(self.slots.gather(world));
         if !renewed.is_empty() {
             varied.extend(&self.variants.all);

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_assets::{Registry, Texture};
-use oriel_core::{Guid, Result};
+use oriel_core::{Guid, Result, lean::ordered};
 use oriel_ecs::{Entity, QueryState, World};
 use oriel_frame::channels::{NamedNumbers, ParameterOverride};
 
@@ -35,7 +35,7 @@ impl Values {
     /// Call it once `meshes` has described this frame.
     pub fn describe_instances(&mut self, world: &World, meshes: &Meshes, out: &mut Outbox) {
         self.faults.forget_the_dead(world);
-        let mut due = BTreeSet::from_iter(self.own.gather(world));
+        let mut due: BTreeSet<_> = ordered(self.own.gather(world));
         if !self.own.all.is_empty() {
             let moved = |it: &&Entity| {
                 self.own.all.contains(it) && self.sent.get(it).is_none_or(|sent| sent != meshes.slots(**it))

@@ -9,7 +9,7 @@ use std::{
 };
 
 use oriel_assets::{Scene, SceneEntity};
-use oriel_core::{Map, Result, Value};
+use oriel_core::{Map, Result, Value, lean::ordered};
 use oriel_ecs::{ChildOf, ComponentId, Entity, World};
 
 use super::{
@@ -106,7 +106,7 @@ impl Edit<'_> {
     fn components(&self, world: &mut World, entity: Entity, before: &SceneEntity, after: &SceneEntity) -> Result<()> {
         // A component that the game no longer declares has left the entity already.
         let known = before.components.iter().filter_map(|it| placed(world, it, &self.old.entities).ok());
-        let mut old: BTreeMap<_, _> = known.collect();
+        let mut old: BTreeMap<_, _> = ordered(known);
         for component in &after.components {
             let (id, fields) = placed(world, component, &self.new.entities)?;
             let written = self.fields(world, entity, id, old.remove(&id), fields);

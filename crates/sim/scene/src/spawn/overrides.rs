@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_assets::Registry;
-use oriel_core::{Error, Guid, Map, Result, Value, codes, schema::References};
+use oriel_core::{Error, Guid, Map, Result, Value, codes, lean::ordered, schema::References};
 use oriel_ecs::{ComponentId, Entity, World};
 
 use crate::{
@@ -44,7 +44,7 @@ pub fn set(world: &mut World, entity: Entity, id: ComponentId, fields: &Map<Stri
 pub fn targets(world: &World, holder: Entity) -> BTreeSet<Target> {
     let around = lineage(world, holder).filter_map(|it| resolve(world, it, world.try_get(it)?, &|_, error| error).ok());
     let fields = |(_, entity, id, fields): Override| fields.into_iter().map(move |(field, _)| (entity, id, field));
-    around.flatten().flat_map(fields).collect()
+    ordered(around.flatten().flat_map(fields))
 }
 
 fn resolve(
@@ -67,7 +67,7 @@ fn resolve(
         let mut read = || -> Result<()> {
             let wanted = "`overrides` that are each JSON such as {\"entity\": {\"Component\": {\"field\": 1}}}";
             let written: BTreeMap<String, BTreeMap<String, Map<String, Value>>> =
-                serde_json::from_str(text).map_err(|_| invalid(world, holder, "SceneInstance", wanted))?;
+                serde_json::from_slice(text.as_bytes()).map_err(|_| invalid(world, holder, "SceneInstance", wanted))?;
             for (path, components) in written {
                 let entity = names.find(&path)?;
                 for (component, mut fields) in components {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use oriel_app::{Launch, Outcome};
 use oriel_core::{Result, codes, json};
+use oriel_input::ScriptedInput;
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
 use oriel_native::{Job, Request};
 
@@ -12,16 +13,17 @@ use crate::{
     Context, Project,
     game::Game,
     input::Scripted,
+    playtest::{self, Suite},
     ship::host::{SETTINGS, Shipped},
 };
 
-/// How long the game plays on after the last event of its input.
+/// How long the game plays on after its input.
 const TAIL: u64 = 60;
 
 arguments!(Verify {
     /// What `oriel build --web` wrote: a zip or a folder.
     zip: PathBuf = Parameter::positional("ZIP", Kind::Path).required(),
-    /// The input to replay. The default is the first `tests/*.input.json` by name, if there is one.
+    /// The input to replay. The default is the first `tests/*.input.json`, or else the input of the first playtest.
     input: Option<PathBuf> = Parameter::option("FILE", Kind::Path),
     /// How many ticks to play. The default is 60 more than the input takes.
     ticks: Option<u64> = Parameter::option("N", Kind::Whole(0, u32::MAX.into())),
@@ -39,9 +41,8 @@ pub fn operation() -> Operation<Context> {
 fn verify(context: &Context, Verify { zip, input, ticks }: Verify) -> Result<Reply> {
     let build = Shipped::open(&zip)?;
     let project = context.project()?;
-    let file = input.or_else(|| first_input(&project));
-    let input = Scripted::read(file.as_deref(), None, &[])?.input;
-    let ticks = ticks.or(input.iter().map(|event| event.tick.saturating_add(TAIL)).max()).unwrap_or(TAIL);
+    let (file, input, length) = input_of(context, &project, input)?;
+    let ticks = ticks.unwrap_or(length.saturating_add(TAIL));
     let job = project.job();
     let job = Job { launch: Launch { ticks: Some(ticks), input, headless: true, ..job.launch }, ..job };
 
@@ -62,11 +63,22 @@ fn verify(context: &Context, Verify { zip, input, ticks }: Verify) -> Result<Rep
         text += &format!("\nThe same {setting}.");
         runs.push(json!({ "iframe": setting.iframe, "isolated": setting.isolated, "hash": played.hash }));
     }
-    let input = file.as_deref().map(|file| file.to_string_lossy());
-    Ok(Reply { value: json!({ "tick": tick, "hash": hash, "input": input, "runs": runs }), text })
+    Ok(Reply { value: json!({ "tick": tick, "hash": hash, "input": file, "runs": runs }), text })
 }
 
-fn first_input(project: &Project) -> Option<PathBuf> {
-    let files = project.root.join("tests").read_dir().ok()?.flatten().map(|entry| entry.path());
-    files.filter(|file| file.to_string_lossy().ends_with(".input.json")).min()
+/// Where the input comes from, its events, and how many ticks it takes.
+fn input_of(
+    context: &Context,
+    project: &Project,
+    given: Option<PathBuf>,
+) -> Result<(Option<String>, Vec<ScriptedInput>, u64)> {
+    let tests = project.root.join("tests").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    if let Some(file) = given.or_else(|| tests.filter(|file| file.to_string_lossy().ends_with(".input.json")).min()) {
+        let input = Scripted::read(Some(&file), None, &[])?.input;
+        let length = input.iter().map(|event| event.tick).max().unwrap_or(0);
+        return Ok((Some(file.display().to_string()), input, length));
+    }
+    let Some(file) = playtest::files(project).into_iter().next() else { return Ok((None, Vec::new(), 0)) };
+    let (input, length) = Suite::load(project, &file)?.first_input(context, project)?;
+    Ok((Some(file), input, length))
 }

@@ -39,13 +39,11 @@ pub struct Compiled {
 
 /// What a game is compiled for.
 #[derive(Clone, Copy, PartialEq)]
-enum Purpose {
+enum Purpose<'a> {
     Development,
-    Shipping,
+    /// With these kinds of asset, as `oriel_core::lean` reads them.
+    Shipping(&'a str),
 }
-
-/// The settings of cargo's `ship` profile. They are given here, so that a game's manifest needs none.
-const SHIP_PROFILE: [&str; 4] = ["inherits='release'", "lto='fat'", "codegen-units=1", "incremental=false"];
 
 /// What `cargo metadata` says of a workspace.
 #[derive(Deserialize)]
@@ -86,8 +84,8 @@ impl Build {
     }
 
     /// Compiles it for players, with nothing in it that answers a tool.
-    pub fn shipped(self, root: &Path) -> Result<Compiled> {
-        self.compile(root, Purpose::Shipping)
+    pub fn shipped(self, root: &Path, kinds: &str) -> Result<Compiled> {
+        self.compile(root, Purpose::Shipping(kinds))
     }
 
     fn compile(self, root: &Path, purpose: Purpose) -> Result<Compiled> {
@@ -100,18 +98,21 @@ impl Build {
         let profile = match (self.release, purpose) {
             (false, _) => "dev",
             (true, Purpose::Development) => "release",
-            (true, Purpose::Shipping) => "ship",
+            (true, Purpose::Shipping(_)) => super::profile::NAME,
         };
         cargo.args(["--profile", profile]);
-        match purpose {
-            Purpose::Development => drop(cargo.arg("--features=oriel/session")),
-            Purpose::Shipping if self.release => self.define_ship_profile(&mut cargo),
-            Purpose::Shipping => {}
-        }
         if self.web {
             cargo.args(["--target", WASM]);
         }
         let workspace = Workspace::of(root)?;
+        match purpose {
+            Purpose::Development => drop(cargo.arg("--features=oriel/session")),
+            Purpose::Shipping(kinds) if self.release => {
+                let own = workspace.packages.iter().map(|package| package.name.as_str());
+                super::profile::define(cargo.env("ORIEL_SHIPPED_KINDS", kinds), self.web, own);
+            }
+            Purpose::Shipping(_) => {}
+        }
         // The engine's own examples and its runtime are built as the rest of its workspace is.
         let target = if workspace.workspace_root == files::engine() {
             cargo.env("CARGO_BUILD_BUILD_DIR", &workspace.build_directory);
@@ -121,7 +122,7 @@ impl Build {
             root.join(".oriel").join("target")
         };
         // Unoptimised, the two kinds of program would have one path.
-        cargo.arg("--target-dir").arg(if purpose == Purpose::Shipping { target.join("shipped") } else { target });
+        cargo.arg("--target-dir").arg(if purpose == Purpose::Development { target } else { target.join("shipped") });
         if io::stderr().is_terminal() {
             cargo.env("CARGO_TERM_PROGRESS_WHEN", "always").env("CARGO_TERM_PROGRESS_WIDTH", "80");
         }
@@ -147,20 +148,6 @@ impl Build {
             let messages = "no binary target of the package has this file as its source".into();
             Error::from(codes::BuildFailed { messages }).in_file(main.display())
         })
-    }
-
-    fn define_ship_profile(self, cargo: &mut Command) {
-        // A download is made small; a desktop's program, fast.
-        let own = if self.web { "opt-level='s'" } else { "strip=true" };
-        for setting in SHIP_PROFILE.into_iter().chain([own]) {
-            cargo.arg("--config").arg(format!("profile.ship.{setting}"));
-        }
-        // A panic names its file, which must not tell players the author's folders. The last match wins.
-        let home = env::home_dir().unwrap_or_default();
-        let cargo_home = env::var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from);
-        let names = [(&*home, "home"), (&cargo_home, "cargo"), (files::engine(), "oriel")];
-        let flags = names.map(|(folder, name)| format!("--remap-path-prefix={}={name}", folder.display()));
-        cargo.arg("--config").arg(format!("build.rustflags={}", toml::Value::from(flags.to_vec())));
     }
 
     /// The folder of the library that one of cargo's events is about, if it is another's and may be in the program.

@@ -6,6 +6,7 @@ mod bindings;
 mod build;
 mod child;
 mod fingerprint;
+mod profile;
 pub mod runtime;
 mod shipped;
 

@@ -55,7 +55,7 @@ pub fn shipping(build: Build) -> Result<PathBuf> {
     let variant = format!("ship-{}", if build.web { "web" } else { "native" });
     let release = is_optimised(build.release);
     obtain(&(variant + if release { "" } else { "-debug" }), |package| {
-        shipped::compile(Build { release, ..build }, package)
+        shipped::compile(Build { release, ..build }, package, shipped::ANY_KIND)
     })
 }
 

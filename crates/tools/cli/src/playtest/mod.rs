@@ -3,6 +3,7 @@
 //! Invariant: each test has a script realm and a game of its own, so neither their order nor a failure changes another.
 
 mod drive;
+mod input;
 mod picture;
 mod twin;
 

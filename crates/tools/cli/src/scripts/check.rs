@@ -31,7 +31,10 @@ pub fn check(project: &Project) -> Result<Findings> {
         }
     }
     let tsc = tsc(&project.root).ok().filter(|_| project.root.join("tsconfig.json").exists());
-    Ok(Findings { type_errors: tsc.map(|tsc| type_errors(&tsc, &project.root)).transpose()?, warnings })
+    // The page has the browser's globals, so it has settings of its own.
+    let settings = ["tsconfig.json", "page/tsconfig.json"].into_iter().filter(|file| project.root.join(file).exists());
+    let found = tsc.map(|tsc| settings.map(|file| type_errors(&tsc, &project.root, file)).collect::<Result<Vec<_>>>());
+    Ok(Findings { type_errors: found.transpose()?.map(|lists| lists.concat()), warnings })
 }
 
 /// The compiler that npm installed at or above a folder, or else the one on the `PATH`.
@@ -45,8 +48,9 @@ fn missing(reason: &dyn ToString) -> Error {
     codes::ToolMissing { tool: "tsc".into(), reason: reason.to_string(), install }.into()
 }
 
-fn type_errors(tsc: &Path, root: &Path) -> Result<Vec<Error>> {
-    let run = Command::new(tsc).args(["--noEmit", "--pretty", "false"]).current_dir(root).output();
+fn type_errors(tsc: &Path, root: &Path, settings: &str) -> Result<Vec<Error>> {
+    let run =
+        Command::new(tsc).args(["--noEmit", "--pretty", "false", "--project", settings]).current_dir(root).output();
     let output = run.map_err(|error| files::failure(tsc, &error))?;
     // A message goes on in lines that are indented.
     let report = String::from_utf8_lossy(&output.stdout).replace("\r\n", "\n").replace("\n ", " ");

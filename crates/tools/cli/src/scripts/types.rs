@@ -13,14 +13,29 @@ const GLOBALS: &str = "/** Writes to the game's log, with the file and line of t
 declare const console: Record<'debug' | 'log' | 'info' | 'warn' | 'error', (...values: unknown[]) => void>;
 ";
 
+/// What `oriel/page` means to an editor. On a page it is the site's `oriel.js`.
+const PAGE: &[(&str, &str)] = &[
+    ("errors.ts", include_str!("../../../../../web/src/errors.ts")),
+    ("page/types.ts", include_str!("../../../../../web/src/page/types.ts")),
+    (
+        "page/index.ts",
+        "import type { App, Options } from './types.js';
+export type * from './types.js';
+/** Starts this site's game on a canvas. A page may have several. */
+export declare function createApp(canvas: HTMLCanvasElement, options?: Options): App;
+",
+    ),
+];
+
 /// Writes `.oriel/types` under a project's folder, unless it is current or no `tsconfig.json` would read it.
 pub fn write_types(root: &Path) -> Result<()> {
     let folder = root.join(".oriel").join("types");
-    let (stamp, digest) = (folder.join("engine"), engine_digest().to_string());
+    let (stamp, digest) =
+        (folder.join("engine"), format!("{}{}", engine_digest(), blake3::hash(format!("{PAGE:?}").as_bytes())));
     if !root.join("tsconfig.json").exists() || fs::read_to_string(&stamp).is_ok_and(|found| found == digest) {
         return Ok(());
     }
-    for (path, text) in ENGINE_SOURCES {
+    for (path, text) in ENGINE_SOURCES.iter().chain(PAGE) {
         // The engine's code is checked by its own rules, and should not be by the project's.
         let unchecked = if path.ends_with(".ts") { "// @ts-nocheck\n" } else { "" };
         files::write(&folder.join(path), format!("{unchecked}{text}"))?;

@@ -20,6 +20,7 @@ pub struct Content {
     scripts: BTreeSet<String>,
     /// The modules that those were linked from.
     pub sources: BTreeSet<String>,
+    pub kinds: BTreeSet<String>,
 }
 
 impl Content {
@@ -48,7 +49,8 @@ impl Content {
             row.origin.diagnostics.clear();
             row
         });
-        Ok(Self { catalog: Catalog::new(rows).with_scope(catalog.scope()).encode(), packs, scripts, sources })
+        let kinds = catalog.rows().map(|row| row.kind.clone()).collect();
+        Ok(Self { kinds, catalog: Catalog::new(rows).with_scope(catalog.scope()).encode(), packs, scripts, sources })
     }
 
     /// Adds its files under a folder, and gives the catalog's path up to its usual name. Packs are already named by

@@ -122,7 +122,7 @@ impl Shipped {
         let loader = format!("<script type='module' src='/{FOLDER}{app}'></script>");
         let own = Tree::from([
             ("index.html".into(), front.into()),
-            (format!("{FOLDER}index.html"), [&self.files["index.html"], loader.as_bytes()].concat()),
+            (format!("{FOLDER}index.html"), after_doctype(&self.files["index.html"], &loader)),
             (format!("{FOLDER}{app}"), replay.replace("./app.js", "./shipped-app.js").into()),
             (format!("{FOLDER}{code}{SHIPPED_APP}"), self.files[&app].clone()),
         ]);
@@ -142,6 +142,14 @@ impl Shipped {
             "put the file in `page/`, give its address with no leading slash, and call a `.ts` module `.js`",
         ))
     }
+}
+
+/// A page with a script that runs before its own, and so hears of their errors.
+fn after_doctype(page: &[u8], script: &str) -> Vec<u8> {
+    let doctype = page.windows(9).position(|start| start.eq_ignore_ascii_case(b"<!doctype"));
+    let end = doctype.and_then(|at| Some(at + page[at..].iter().position(|&byte| byte == b'>')? + 1));
+    let (before, after) = page.split_at(end.unwrap_or(0));
+    [before, script.as_bytes(), after].concat()
 }
 
 impl Files for Host {

@@ -69,7 +69,10 @@ impl Site {
         let mut code = code(settings(launch, &game, cooked, None), game, &page)?;
         code.remove(TERMINAL);
         let mut hasher = blake3::Hasher::new();
-        for (path, bytes) in &code {
+        for (path, bytes) in &mut code {
+            if path.ends_with(".js") {
+                *bytes = oriel_link::compact(path, &String::from_utf8_lossy(bytes))?.into();
+            }
             hasher.update(path.as_bytes()).update(blake3::hash(bytes).as_bytes());
         }
         arrange(page, code, &format!("{CODE}-{:.16}", hasher.finalize().to_hex().as_str()))

@@ -16,6 +16,7 @@ mod rpc;
 mod run;
 mod scripts;
 mod sessions;
+mod shipping;
 mod sight;
 mod support;
 mod typescript;

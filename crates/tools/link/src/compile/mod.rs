@@ -32,12 +32,12 @@ pub fn module(name: &str, text: &str, digest: Digest) -> Result<Module> {
     compile(&source, digest)
 }
 
-pub fn strip_types(source: &Source) -> Result<String> {
+pub fn strip_types(source: &Source, options: CodegenOptions) -> Result<String> {
     let arena = Allocator::default();
     let mut parsed = Parser::new(&arena, source.text, source.kind()).parse();
     source.check(&parsed.diagnostics)?;
     transform(&arena, source, &mut parsed.program, &TransformOptions::default())?;
-    Ok(Codegen::new().build(&parsed.program).code)
+    Ok(Codegen::new().with_options(options).build(&parsed.program).code)
 }
 
 fn compile(source: &Source, digest: Digest) -> Result<Module> {

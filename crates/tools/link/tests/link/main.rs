@@ -3,6 +3,7 @@
 mod errors;
 mod modules;
 mod packages;
+mod pages;
 mod snippets;
 mod state;
 mod support;

@@ -1,0 +1,79 @@
+"""Measures what a player downloads and how long an author waits. Fails if a download is past its goal."""
+
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+# A fixed place, so that cargo keeps what it built there.
+WORK = ROOT / "target" / "bench" / "size"
+GOALS_KB = {"web-empty": 500, "web-runtime": 1500}
+
+
+def row(workload: str, unit: str, figure: float) -> dict:
+    print(f"{workload}: {figure:.1f} {unit}", flush=True)
+    return {"workload": workload, "unit": unit, "oriel": figure, "peer": None, "peerName": None, "ratio": None}
+
+
+def ask(oriel: str, project: Path, *arguments: str) -> dict:
+    done = subprocess.run([oriel, *arguments, "--json"], cwd=project, stdout=subprocess.PIPE)
+    if done.returncode != 0:
+        sys.exit(f"{' '.join(arguments)}: {done.stdout.decode()}")
+    return json.loads(done.stdout)["value"]
+
+
+def download(oriel: str, workload: str, project: Path) -> dict:
+    """A build counts only once it has been seen to play."""
+    archive = str(WORK / f"{workload}.zip")
+    sizes = ask(oriel, project, "build", "--web", "--out", archive)["sizes"]
+    ask(oriel, project, "verify", archive)
+    return row(workload, "KB", (sizes["code"]["brotli"] + sizes["page"]["brotli"]) / 1000)
+
+
+def rust_edit(oriel: str, project: Path) -> dict:
+    """From saving a system to the reply of a step that ran it."""
+    source, scene = project / "src" / "main.rs", project / "assets" / "main.scene.json"
+    template, times = source.read_text(), []
+    scene.write_text(json.dumps({"format": 1, "entities": {"top": {"Transform": {}, "Spin": {}}}}))
+    ask(oriel, project, "dev", "start")
+    try:
+        for number in range(1, 8):
+            start = time.perf_counter()
+            source.write_text(template.replace("transform.rotate_y(", f"transform.position.x = {number}.0; transform.rotate_y("))
+            report = ask(oriel, project, "step", "1", "--report", "top.Transform.position.x")["report"]
+            times.append(time.perf_counter() - start)
+            if report["top.Transform.position.x"] != number:
+                sys.exit(f"edit {number} did not run: {report}")
+    finally:
+        ask(oriel, project, "dev", "stop")
+    return row("rust-edit", "s", statistics.median(times))
+
+
+def cooking() -> list[dict]:
+    command = ["cargo", "bench", "--locked", "-p", "oriel-cook"]
+    *lines, last = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
+    print(*lines, sep="\n")
+    return json.loads(last)["rows"]
+
+
+def main(oriel: str, flags: list[str]) -> None:
+    shutil.rmtree(WORK, ignore_errors=True)
+    empty = WORK / "empty"
+    empty.mkdir(parents=True)
+    ask(oriel, empty, "new", ".", "--lang", "rust")
+    rows = [download(oriel, "web-empty", empty), download(oriel, "web-runtime", ROOT / "examples" / "bricks")]
+    over = [each["workload"] for each in rows if each["oriel"] > GOALS_KB[each["workload"]]]
+    if "--goals" not in flags:
+        rows += [rust_edit(oriel, empty), *cooking()]
+    if "--json" in flags:
+        print(json.dumps({"rows": rows}))
+    if over and "--goals" in flags:
+        sys.exit("; ".join(f"{workload} is past its goal of {GOALS_KB[workload]} KB" for workload in over))
+
+
+if __name__ == "__main__":
+    main(str(Path(sys.argv[1]).resolve()), sys.argv[2:])

@@ -1,0 +1,52 @@
+//! What keeps a download small.
+//!
+//! Invariant: nothing here changes what a game computes. `oriel build` sets the variable, and only when it optimises.
+//! Code that ships reads JSON with `from_slice`, since `from_str` would add a second copy of the reader.
+
+/// The kinds of asset that the game was cooked with, parted by commas, or `*` if it may meet any.
+const KINDS: Option<&str> = option_env!("ORIEL_SHIPPED_KINDS");
+
+/// Whether a tool may ask things of this build. What only a tool asks for is behind this, so a player's lacks it.
+pub const TOOLED: bool = KINDS.is_none();
+
+/// Whether this build may meet assets of a kind. Call it in a `const` block, so that the code for others goes.
+pub const fn may_meet(kind: &str) -> bool {
+    let Some(mut kinds) = KINDS else { return true };
+    while let Some((first, rest)) = kinds.split_at_checked(1) {
+        let is_here =
+            matches!(kinds.split_at_checked(kind.len()), Some((start, _)) if start.eq_ignore_ascii_case(kind));
+        if is_here || first.eq_ignore_ascii_case("*") {
+            return true;
+        }
+        kinds = rest;
+    }
+    false
+}
+
+/// Like `collect`, for an ordered map or set. That would sort first, with a copy of the sort for each type.
+pub fn ordered<Item, Tree: Default + Extend<Item>>(items: impl IntoIterator<Item = Item>) -> Tree {
+    let mut tree = Tree::default();
+    tree.extend(items);
+    tree
+}
+
+/// Text that only a tool shows.
+pub const fn for_tools(text: &str) -> &str {
+    if TOOLED { text } else { "" }
+}
+
+/// WGSL without its indentation and line comments, and how long it then is. `LENGTH` is that of the whole.
+pub const fn bare_wgsl<const LENGTH: usize>(text: &str) -> ([u8; LENGTH], usize) {
+    let (mut rest, mut bare, mut length) = (text.as_bytes(), [0; LENGTH], 0);
+    let mut in_comment = false;
+    while let [byte, after @ ..] = rest {
+        in_comment = matches!(rest, [b'/', b'/', ..]) || (in_comment && *byte != b'\n');
+        let is_indent = *byte == b' ' && length > 0 && bare[length - 1] == b'\n';
+        if !in_comment && !is_indent {
+            bare[length] = *byte;
+            length += 1;
+        }
+        rest = after;
+    }
+    (bare, length)
+}
