@@ -24,6 +24,8 @@ export interface Start {
 
 export interface EngineStart extends Start {
   checkpoint: Uint8Array | undefined;
+  /** Whether kernels have lanes, and the seconds for one dispatch. */
+  lanes: { required: boolean; deadline: number | null } | undefined;
 }
 
 export interface RenderStart extends Start {

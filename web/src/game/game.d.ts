@@ -9,6 +9,9 @@ export function runEngine(launch: string, cooked: string, link: EngineLink): Pro
 /** Gives the function that takes packets for the page. A packet is a view of wasm memory, good only during the call. */
 export function connect(tell: (packet: Uint8Array) => void): void;
 
+/** Calls one of the engine's functions of `Math`, by its place in the module's table. */
+export function laneMath(place: number, x: number, y: number): number;
+
 export class RenderSide {
   /** `send` takes events for the engine. If the renderer cannot start, the engine is told and nothing is returned. */
   static start(

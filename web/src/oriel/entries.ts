@@ -37,7 +37,9 @@ const entries = {
   kernel(module: string, name: string): void {
     const kernel = findKernel(module, name);
     for (let place = rows.shard(); place; place = rows.shard()) {
-      finished(name, kernel(new Span(words(place)), kernelContext));
+      const shard = words(place);
+      // Each shard's arrays end with it.
+      turn(() => finished(name, kernel(new Span(shard), kernelContext)));
     }
   },
   evaluate(): void {

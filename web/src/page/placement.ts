@@ -44,7 +44,7 @@ export async function place(
     engine?.end('');
     engine = own(new Side('engine', false));
   }
-  decide('kernels', [...parent, 'lanes']);
+  decide('kernels', [...parent, ...(crossOriginIsolated ? [] : ['cross-origin isolation'])]);
   if (!draws) return { engine: await engine.abilities.then(() => engine), render: undefined, adapter: null };
 
   if (

@@ -197,6 +197,9 @@ export class Run {
       game: engine.bindings(address(site.game)),
       port: port1,
       checkpoint: kept,
+      lanes: this.report.workers.kernels?.enabled
+        ? { required: workers.kernels === true, deadline: this.#owner.deadlines.kernel }
+        : undefined,
     };
     engine.start(start, [port1]);
     this.#engine = engine;

@@ -3,6 +3,7 @@
  * closed with its renderer, so nothing from an earlier one is heard.
  */
 import type { EngineStart, Packet } from '../messages.js';
+import { Lanes } from './lanes.js';
 import type { Job } from './render.js';
 import { type Channel, greet, instantiate } from './worker.js';
 
@@ -49,6 +50,11 @@ export async function engine(page: Channel): Promise<void> {
   };
 
   const [game, launch] = await instantiate(page, start);
+  if (start.lanes) {
+    const orielLanes = new Lanes(start, start.lanes.deadline);
+    Object.assign(globalThis, { orielLanes });
+    if (start.lanes.required) await orielLanes.start();
+  }
   page.postMessage({ stage: 'engine' });
   await game.runEngine(launch, start.cooked, {
     now: () => performance.now() / 1000,

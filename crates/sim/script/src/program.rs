@@ -36,15 +36,24 @@ pub(crate) struct Memory {
 }
 
 impl Program {
+    /// One in which nothing has run.
+    pub fn new(script: Arc<Script>, limits: Limits, seed: u64) -> Self {
+        let memory = Memory { functions: Vec::new(), random: Random::new(seed), lines: Vec::new() };
+        Self { engine: Engine::new(script, limits), memory: memory.into() }
+    }
+
     /// Runs a script's modules, and returns the types that they declare.
     pub fn load(script: Arc<Script>, limits: Limits, seed: u64) -> Result<(Self, Vec<TypeSpec>)> {
-        let memory = Memory { functions: Vec::new(), random: Random::new(seed), lines: Vec::new() };
-        let program = Self { engine: Engine::new(script, limits), memory: memory.into() };
-        let mut context = program.context(Access::None);
-        context.types = Some(Vec::new());
+        let program = Self::new(script, limits, seed);
+        let mut context = program.loading();
         program.engine.evaluate(&mut context)?;
         let types = context.types.unwrap_or_default();
         Ok((program, types))
+    }
+
+    /// What its modules can reach while they run.
+    pub fn loading(&self) -> Context<'_> {
+        Context { types: Some(Vec::new()), ..self.context(Access::None) }
     }
 
     pub fn context<'a>(&'a self, access: Access<'a>) -> Context<'a> {

@@ -98,7 +98,7 @@ fn tell(running: &JsValue) {
     }
 }
 
-fn take(value: JsValue) -> Js {
+pub(super) fn take(value: JsValue) -> Js {
     if value.is_null_or_undefined() {
         return Js::Null;
     }
@@ -109,7 +109,7 @@ fn take(value: JsValue) -> Js {
         .unwrap_or(Js::Other)
 }
 
-fn give(value: Js, exposed: &Cell<bool>) -> JsValue {
+pub(super) fn give(value: Js, exposed: &Cell<bool>) -> JsValue {
     match value {
         Js::Null | Js::Other => JsValue::NULL,
         Js::Bool(truth) => truth.into(),

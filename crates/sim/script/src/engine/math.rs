@@ -1,7 +1,7 @@
 //! The functions of `Math` whose last bit JavaScript leaves to each engine.
 
 /// A function of one number ignores the second.
-type Function = fn(f64, f64) -> f64;
+pub(super) type Function = fn(f64, f64) -> f64;
 
 pub(super) const FUNCTIONS: &[(&str, Function)] = &[
     ("acos", |x, _| libm::acos(x)),

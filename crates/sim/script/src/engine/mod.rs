@@ -9,6 +9,8 @@
 mod backend;
 mod math;
 mod stack;
+#[cfg(target_arch = "wasm32")]
+mod workers;
 
 use std::{
     cell::Cell,
@@ -23,6 +25,8 @@ use oriel_core::{Error, Result, codes, json};
 use oriel_ecs::catch_panic;
 
 pub(crate) use self::stack::{Sources, Thrown};
+#[cfg(target_arch = "wasm32")]
+pub(crate) use self::workers::Workers;
 
 /// How much a script may take before it is stopped. In a browser, the page's deadline and the browser itself decide.
 #[derive(Clone, Copy, Debug, PartialEq)]

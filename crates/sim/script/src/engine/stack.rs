@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use oriel_assets::{Digest, Script};
 use oriel_core::{Error, Place, codes};
+use serde::Deserialize;
 
 /// The longest message that is kept, in characters.
 const LONGEST: usize = 2000;
 
 /// A thrown value, as text.
-#[derive(Default)]
+#[derive(Default, Deserialize)]
 pub(crate) struct Thrown {
     pub message: String,
     pub stack: String,

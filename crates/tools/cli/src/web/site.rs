@@ -27,6 +27,7 @@ const CODE: &str = "oriel";
 const COOKED: &str = "cooked/";
 /// The page's line to this command, which a build does without.
 const TERMINAL: &str = "page/terminal.js";
+const ISOLATING: &str = "Cross-Origin-Opener-Policy: same-origin\r\nCross-Origin-Embedder-Policy: require-corp\r\n";
 const MODULES: &[(&str, &str)] = &modules![
     "errors",
     "messages",
@@ -44,7 +45,10 @@ const MODULES: &[(&str, &str)] = &modules![
     "page/surface",
     "page/terminal",
     "workers/engine",
+    "workers/lane",
+    "workers/lanes",
     "workers/main",
+    "workers/pipe",
     "workers/render",
     "workers/worker"
 ];
@@ -52,6 +56,8 @@ const MODULES: &[(&str, &str)] = &modules![
 pub struct Site {
     files: Tree,
     cooked: PathBuf,
+    /// Whether its pages are cross-origin isolated, as lanes need. Most hosts of games do not do that.
+    isolated: bool,
 }
 
 impl Site {
@@ -60,7 +66,7 @@ impl Site {
         let code = code(settings(&job.launch, &game, COOKED, Some(token)), game, &page)?;
         let (mut files, code) = arrange(page, code, CODE)?;
         files.extend(code);
-        Ok(Self { files, cooked: files::canonical(&job.cooked)? })
+        Ok(Self { files, cooked: files::canonical(&job.cooked)?, isolated: job.launch.workers.kernels == Some(true) })
     }
 
     /// A build's files that keep their names, and those that are named by their contents. `cooked` is the path of
@@ -88,7 +94,8 @@ impl Files for Site {
             }
             None => self.files.get(path)?.into(),
         };
-        Some(Served { headers: "Cross-Origin-Resource-Policy: same-origin\r\n".into(), body })
+        let isolating = if self.isolated { ISOLATING } else { "" };
+        Some(Served { headers: format!("{isolating}Cross-Origin-Resource-Policy: same-origin\r\n"), body })
     }
 }
 

@@ -3,6 +3,9 @@
 //! Invariant: each lane has a realm of its own, loaded and checked before any row is written. Shards do not depend on
 //! the number of lanes, and no two overlap, so neither does the result.
 
+#[cfg(target_arch = "wasm32")]
+mod remote;
+
 use std::sync::{
     Arc, Mutex, PoisonError,
     atomic::{AtomicUsize, Ordering::Relaxed},
@@ -12,7 +15,7 @@ use oriel_assets::Script;
 use oriel_core::{Error, Result, codes, schema::FieldType};
 use oriel_ecs::{ComponentId, DynamicQuery, DynamicTurn, QuerySpec, RawSpan, World};
 
-use crate::{Js, Limits, context::Access, manifest::SystemSpec, program::Program};
+use crate::{Context, Js, Limits, context::Access, manifest::SystemSpec, program::Program};
 
 const SHARD_ROWS: usize = 2048;
 
@@ -46,6 +49,9 @@ pub(crate) struct Lanes {
     seed: u64,
     kernels: Vec<Export>,
     programs: Mutex<Vec<Program>>,
+    /// On an isolated page, the lanes that are workers.
+    #[cfg(target_arch = "wasm32")]
+    remote: Option<Mutex<remote::Remote>>,
 }
 
 fn is_numeric(ty: &FieldType) -> bool {
@@ -93,13 +99,28 @@ fn gather<T: Send>(world: &World, count: usize, task: impl Fn(usize) -> T + Sync
 
 impl Lanes {
     pub fn new(script: Arc<Script>, limits: Limits, seed: u64) -> Self {
-        Self { script, limits, seed, kernels: Vec::new(), programs: Mutex::default() }
+        let (kernels, programs) = Default::default();
+        Self {
+            script,
+            limits,
+            seed,
+            kernels,
+            programs,
+            #[cfg(target_arch = "wasm32")]
+            remote: None,
+        }
     }
 
     /// Learns the kernels among these systems. The first lane is loaded now, so that a bad one fails the start.
     pub fn with_kernels(mut self, world: &World, systems: &[SystemSpec]) -> Result<Self> {
         self.kernels = systems.iter().filter_map(|system| system.kernel.clone()).collect();
-        self.programs = Mutex::new(if self.kernels.is_empty() { Vec::new() } else { vec![self.load(world)?] });
+        if !self.kernels.is_empty() {
+            self.programs = Mutex::new(vec![self.load(world)?]);
+            #[cfg(target_arch = "wasm32")]
+            {
+                self.remote = remote::Remote::open().map(Mutex::new);
+            }
+        }
         Ok(self)
     }
 
@@ -121,22 +142,44 @@ impl Lanes {
                 spans.push(RawSpan::new(world, table, Some(start..rows.end.min(start + SHARD_ROWS)))?);
             }
         }
-        let count = whole.iter().map(RawSpan::rows).sum::<usize>().div_ceil(SHARD_ROWS).min(world.threads());
+        let wanted = whole.iter().map(RawSpan::rows).sum::<usize>().div_ceil(SHARD_ROWS);
+        let shards = Shards { spans, next: 0.into(), spec: spec.clone() };
+        let mark = |world: &mut World| {
+            spec.write.iter().try_for_each(|&id| whole.iter().try_for_each(|span| span.mark(world, id)))
+        };
+
+        #[cfg(target_arch = "wasm32")]
+        if let Some(remote) = self.remote.as_ref().filter(|_| wanted > 1) {
+            let mut remote = remote.lock().unwrap_or_else(PoisonError::into_inner);
+            if let count @ 1.. = remote.prepare(self, world)?.min(wanted) {
+                mark(world)?;
+                return earliest(remote.run(world, &shards, count, kernel)?);
+            }
+        }
+
+        let count = wanted.min(world.threads());
         let mut programs = self.programs.lock().unwrap_or_else(PoisonError::into_inner);
         for program in gather(world, count.saturating_sub(programs.len()), |_| self.load(world)) {
             programs.push(program?);
         }
-        for &id in query.writes() {
-            whole.iter().try_for_each(|span| span.mark(world, id))?;
-        }
-        let (shards, programs) = (Shards { spans, next: 0.into(), spec: spec.clone() }, &*programs);
+        mark(world)?;
+        let programs = &*programs;
         let failures = gather(world, count, |lane| {
             let mut context = programs[lane].context(Access::Lane(world, &shards, 0));
             let error = context.enter(name, "kernel", arguments(kernel)).err()?;
-            Some((if let Access::Lane(.., shard) = context.access { shard } else { 0 }, error))
+            Some(failure(&context, error))
         });
         programs.iter().for_each(|program| program.flush_log(world));
-        // The earliest shard's failure is the one that a single lane would have met.
-        failures.into_iter().flatten().min_by_key(|failure| failure.0).map_or(Ok(()), |failure| Err(failure.1))
+        earliest(failures.into_iter().flatten())
     }
+}
+
+/// A lane's failure, with the shard that it was in.
+fn failure(context: &Context, error: Error) -> (usize, Error) {
+    (if let Access::Lane(.., shard) = context.access { shard } else { 0 }, error)
+}
+
+/// The earliest shard's failure is the one that a single lane would have met.
+fn earliest(failures: impl IntoIterator<Item = (usize, Error)>) -> Result<()> {
+    failures.into_iter().min_by_key(|failure| failure.0).map_or(Ok(()), |failure| Err(failure.1))
 }
