@@ -125,15 +125,15 @@ impl Parameter {
         }
     }
 
-    /// Takes its argument in the looser forms that agents send: one text for a list, or JSON inside a text.
+    /// Takes its argument in the looser forms that agents send: a text as on a command line, or JSON inside one.
     pub fn loosen(&self, arguments: &mut Map<String, Value>) {
         let Some(value) = arguments.get_mut(&self.name) else { return };
         match (self.kind, value.as_str()) {
-            (Kind::Words | Kind::List, Some(text)) => *value = json!([text]),
-            (Kind::Json, Some(text)) if text.starts_with(['[', '{']) => {
-                *value = serde_json::from_str(text).unwrap_or_else(|_| text.into());
-            }
-            _ => {}
+            (Kind::Words, Some(text)) => *value = json!([text]),
+            (Kind::List, Some(text)) => *value = text.split(',').collect(),
+            (Kind::Json, Some(text)) if !text.starts_with(['[', '{']) => {}
+            (kind, Some(text)) => *value = kind.read(text),
+            (_, None) => {}
         }
     }
 
@@ -166,6 +166,18 @@ impl Parameter {
 }
 
 impl Kind {
+    /// The value that one word of a command line stands for. A word of the wrong shape stays text, for the check to name.
+    pub fn read(self, text: &str) -> Value {
+        let shaped = match self {
+            Self::Json => serde_json::from_str(text).ok(),
+            Self::Whole(..) | Self::Number(..) => number(text),
+            Self::Size(_) => text.split(['x', 'X']).map(number).collect(),
+            Self::Point => text.split(',').map(number).collect(),
+            Self::Flag | Self::Text | Self::Path | Self::Words | Self::List | Self::Choice(_) => None,
+        };
+        shaped.unwrap_or_else(|| text.into())
+    }
+
     fn accepts(self, value: &Value) -> bool {
         let list = |length: usize, item: Self| {
             value.as_array().is_some_and(|items| items.len() == length && items.iter().all(|value| item.accepts(value)))
@@ -196,4 +208,10 @@ impl Kind {
             Self::Point => "three finite numbers".into(),
         }
     }
+}
+
+fn number(text: &str) -> Option<Value> {
+    let text = text.trim();
+    let fraction = || text.parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from);
+    text.parse().ok().and_then(serde_json::Number::from_i128).map(Value::Number).or_else(fraction)
 }

@@ -45,7 +45,8 @@ impl Signature {
         let names = || self.parameters.iter().map(|parameter| parameter.name.as_str());
         if let Some(unknown) = arguments.keys().find(|key| names().all(|name| name != *key)) {
             let reason = format!("`{}` has no argument `{unknown}`", self.name);
-            return Err(Error::from(codes::Usage { reason }).with_nearest(unknown, names()));
+            let hint = format!("give only these: {}", json!(names().collect::<Vec<_>>()));
+            return Err(Error::from(codes::Usage { reason }).with_hint(hint).with_nearest(unknown, names()));
         }
         for parameter in &self.parameters {
             match arguments.get(&parameter.name) {

@@ -84,22 +84,10 @@ fn value(parameter: &Parameter, matches: &ArgMatches) -> Option<Value> {
         return matches.get_flag(&parameter.name).then_some(true.into());
     }
     let texts: Vec<&str> = matches.get_many::<String>(&parameter.name)?.map(String::as_str).collect();
-    let text = *texts.first()?;
-    let shaped = match parameter.kind {
+    match parameter.kind {
         Kind::Words | Kind::List => Some(json!(texts)),
-        Kind::Json => serde_json::from_str(text).ok(),
-        Kind::Whole(..) | Kind::Number(..) => number(text),
-        Kind::Size(_) => text.split(['x', 'X']).map(number).collect(),
-        Kind::Point => text.split(',').map(number).collect(),
-        Kind::Flag | Kind::Text | Kind::Path | Kind::Choice(_) => None,
-    };
-    Some(shaped.unwrap_or_else(|| text.into()))
-}
-
-fn number(text: &str) -> Option<Value> {
-    let text = text.trim();
-    let fraction = || text.parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from);
-    text.parse::<u64>().ok().map(Value::from).or_else(fraction)
+        kind => Some(kind.read(texts.first()?)),
+    }
 }
 
 /// Says what is wrong with a command line, and offers the nearest real name.

@@ -2,7 +2,7 @@
 //!
 //! Invariant: all of a request is checked before any of it is written, so one that is refused changes nothing.
 
-use oriel_core::{Map, Result, Value, codes, json, schema::Schema};
+use oriel_core::{Code, Error, Map, Result, Value, codes, json, schema::Schema};
 use oriel_ecs::{ComponentId, Entity};
 
 use super::{
@@ -29,7 +29,7 @@ arguments!(SetResource {
 });
 
 arguments!(Spawn {
-    /// Its name.
+    /// Its name, which has no `/`.
     name: String = Parameter::positional("NAME", Kind::Text).required(),
     /// Its components, and `parent` and `scene`, as for an entity of a scene file.
     components: Option<Value> = Parameter::positional("JSON", Kind::Json),
@@ -96,7 +96,10 @@ async fn set(guest: &mut Guest, Set { name, field, value }: Set) -> Result<Value
     let Member { component, inside } = &member;
     match inside.field_name() {
         Some(field) => {
-            let old = names.world.get_field(entity, &inside.schema.name, field)?;
+            let whole = format!("add it first: `oriel set NAME {} '{{\"{field}\": VALUE}}'`", inside.schema.name);
+            let old = names.world.get_field(entity, &inside.schema.name, field);
+            let old =
+                old.map_err(|error| if error.code == Code::MissingComponent { error.with_hint(whole) } else { error })?;
             let value = patched(&mut names, inside, field, old, value)?;
             names.world.set_field(entity, &inside.schema.name, field, &value)?;
         }
@@ -107,8 +110,10 @@ async fn set(guest: &mut Guest, Set { name, field, value }: Set) -> Result<Value
             names.world.insert_fields(entity, [(*component, &fields)], &mut ())?;
         }
     }
-    let reply = json!({ "value": member.read(&names, entity) });
-    guest.edited(reply).await
+    // Read last, since a derived field is worked out again.
+    let mut reply = guest.edited(json!({ "value": null })).await?;
+    reply["value"] = member.read(&guest.names()?, entity).into();
+    Ok(reply)
 }
 
 async fn set_resource(guest: &mut Guest, SetResource { field: path, value }: SetResource) -> Result<Value> {
@@ -123,6 +128,10 @@ async fn set_resource(guest: &mut Guest, SetResource { field: path, value }: Set
 }
 
 async fn spawn(guest: &mut Guest, Spawn { name, components }: Spawn) -> Result<Value> {
+    if name.contains('/') {
+        let error = codes::InvalidValue { field: "NAME".into(), wanted: "a name with no `/`".into(), found: name };
+        return Err(Error::from(error).with_hint(r#"give its parent in the JSON, as `{"parent": "ship"}`"#));
+    }
     let mut names = guest.names()?;
     let mut all: Vec<(ComponentId, Map<String, Value>)> = Vec::new();
     let own = [("oriel.Name".into(), json!({ "value": name })), ("oriel.Transform".into(), json!({}))];

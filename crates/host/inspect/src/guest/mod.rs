@@ -47,6 +47,8 @@ pub struct Guest {
     identities: Vec<WorldId>,
     owner: u64,
     installed: Vec<(u64, Removal)>,
+    /// The owner that last started a recording.
+    recorder: u64,
     /// Whether a failure paused it, so that a fix resumes it.
     stalled: bool,
     sight: sight::Sight,
@@ -96,8 +98,9 @@ pub async fn run(frames: FrameLoop) -> Result<Outcome> {
     if frames.launch.followed.is_none() {
         return frames.play().await;
     }
-    let (bytes, identities, owner, installed, stalled, sight) = Default::default();
-    let mut guest = Guest { frames, bytes, seen: App::MAIN.into(), identities, owner, installed, stalled, sight };
+    let (bytes, identities, owner, installed, recorder, stalled, sight) = Default::default();
+    let mut guest =
+        Guest { frames, bytes, seen: App::MAIN.into(), identities, owner, installed, recorder, stalled, sight };
     let served = guest.serve().await;
     guest.frames.finish(served.map(|()| (None, Vec::new()))).await
 }

@@ -3,7 +3,7 @@
 //! Invariant: an id names its World as well as its entity, so it never reaches an entity of another World or run.
 
 use oriel_core::{
-    Guid, Map, Result, Value, codes, json,
+    Code, Error, Guid, Map, Result, Value, codes, json,
     schema::{Field, FieldType, References, Schema},
 };
 use oriel_ecs::{ComponentId, Entity, World};
@@ -52,7 +52,7 @@ impl Names<'_> {
             Some((Entity::from_bits(u64::from(generation) << 32 | u64::from(index)), tag))
         };
         match id() {
-            None => self.world.find(name),
+            None => self.world.find(name).map_err(with_way_out),
             Some((_, tag)) if tag != self.tag => Err(codes::ForeignEntity { entity: name.into() }.into()),
             Some((entity, _)) if self.world.contains(entity) => Ok(entity),
             Some(_) => Err(codes::StaleEntity { entity: name.into() }.into()),
@@ -108,6 +108,15 @@ impl Names<'_> {
     /// The components that these names mean.
     pub fn components(&self, names: &[String]) -> Result<Vec<ComponentId>> {
         names.iter().map(|name| self.world.component_id(name.trim())).collect()
+    }
+}
+
+/// Entities that code spawned often share a whole path, and then no longer one tells them apart.
+fn with_way_out(error: Error) -> Error {
+    let paths = error.detail.get("paths").and_then(Value::as_array).filter(|_| error.code == Code::AmbiguousName);
+    match paths.is_some_and(|paths| paths.windows(2).any(|pair| pair[0] == pair[1])) {
+        true => error.with_hint("some have the same path, so give an id: `oriel find NAME` lists them"),
+        false => error,
     }
 }
 

@@ -3,6 +3,8 @@
 use super::Entry;
 
 const NAME_WEIGHT: f64 = 4.0;
+/// Words of a question that say nothing of its subject. Some are rare in a manual, and so would count for much.
+const FILLER: &str = "a an and can do does for from how i in is it my of on the to what with";
 
 /// Lower-case stems. `fovDegrees` and `fov_degrees` are the same two.
 fn stems(text: &str) -> Vec<String> {
@@ -24,7 +26,8 @@ pub fn search<'a>(entries: &'a [Entry], words: &str) -> Vec<&'a Entry> {
     let all: Vec<_> = entries.iter().map(|entry| (stems(&entry.name), stems(&entry.text))).collect();
     let mean_length = all.iter().map(|(_, text)| text.len()).sum::<usize>() as f64 / all.len() as f64;
     let mut scores = vec![0.0; all.len()];
-    for wanted in stems(words).iter().take(32) {
+    let filler = stems(FILLER);
+    for wanted in stems(words).iter().filter(|stem| !filler.contains(stem)).take(32) {
         let count = |stems: &[String]| stems.iter().filter(|stem| *stem == wanted).count() as f64;
         let counts: Vec<_> = all.iter().map(|(name, text)| NAME_WEIGHT * count(name) + count(text)).collect();
         let rarity = (1.0 + all.len() as f64 / counts.iter().filter(|&&count| count > 0.0).count().max(1) as f64).ln();

@@ -1,6 +1,9 @@
 use serde_json::json;
 
-use crate::support::{answer, command, folder, oriel};
+use crate::{
+    sessions::project,
+    support::{Session, answer, command, folder, oriel},
+};
 
 #[test]
 fn a_misspelt_command_flag_or_label_gets_the_nearest_name() {
@@ -101,4 +104,32 @@ fn doctor_says_what_to_install() {
     assert_eq!(check("adapter")["ok"], true);
     assert_eq!(check("cargo")["error"]["code"], "tool-missing");
     assert!(check("cargo")["error"]["hint"].as_str().unwrap().contains("install Rust"));
+}
+
+#[test]
+fn following_a_hint_mends_a_mistake_in_a_session() {
+    let project = project();
+    let session = Session::start(project.path(), &["--no-gpu"]);
+    let ask = |arguments: &[&str]| session.run(arguments).value();
+    let hints = |arguments: &[&str], code, part| {
+        let error = session.run(arguments).error(code);
+        assert!(error["hint"].as_str().unwrap().contains(part), "{error}");
+    };
+
+    hints(&["spawn", "box/twin"], "invalid-value", "parent");
+    ask(&["spawn", "twin"]);
+    ask(&["spawn", "twin"]);
+    hints(&["despawn", "twin"], "ambiguous-name", "oriel find");
+    ask(&["despawn", ask(&["find", "twin"])["items"][0]["id"].as_str().unwrap()]);
+
+    hints(&["set", "twin", "ChildOf.value", "box"], "missing-component", r#"ChildOf '{"value": VALUE}'"#);
+    ask(&["set", "twin", "ChildOf", r#"{"value": "box"}"#]);
+    assert_eq!(
+        ask(&["set", "box/twin", "GlobalTransform.matrix.0", "3"])["value"],
+        ask(&["get", "twin"])["components"]["GlobalTransform"]["matrix"][0]
+    );
+
+    hints(&["eval", "world.get(world.find('box'), Walker).speed"], "eval-failed", "in quotes");
+    assert_eq!(ask(&["eval", "world.get(world.find('box'), 'Walker').speed"])["result"], 3);
+    assert!(session.run(&["step", "-1"]).error("usage")["expected"].as_str().unwrap().ends_with("found `-1`"));
 }

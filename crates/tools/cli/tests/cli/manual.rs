@@ -29,6 +29,7 @@ fn plain_words_find_their_subject_among_the_first_three() {
     let cases = [
         ("how do I import npm packages?", "typescript#imports"),
         ("comparing pictures in tests", "playtests#pictures"),
+        ("how to move with the keyboard", "games#a-first-game"),
         ("point light range", "PointLight"),
     ];
     for (words, wanted) in cases {

@@ -1,11 +1,14 @@
-//! A session's JSON-RPC, and what it refuses.
+//! JSON-RPC, with a session and with `oriel mcp`, and what it refuses.
 
 use std::{fs, net::TcpStream};
 
 use serde_json::{Value, json};
 use tungstenite::{HandshakeError, Message, WebSocket, client::IntoClientRequest};
 
-use crate::{sessions::project, support::Session};
+use crate::{
+    sessions::project,
+    support::{Session, command, write},
+};
 
 type Socket = WebSocket<TcpStream>;
 
@@ -101,4 +104,36 @@ fn introspect_describes_all_and_what_a_connection_installed_ends_with_it() {
     drop(open(&session));
     session.run(&["step"]).value();
     assert_eq!(session.run(&["record", "stop", "--out", "one.replay"]).value()["frames"], 1);
+}
+
+#[test]
+fn a_connection_that_once_recorded_leaves_a_later_recording_of_another_owner() {
+    let project = project();
+    let session = Session::start(project.path(), &["--no-gpu"]);
+    let mut socket = open(&session);
+    assert_eq!(send(&mut socket, request("record.start", json!({})))["result"]["tick"], 0);
+    session.run(&["record", "start"]).value();
+    socket.close(None).unwrap();
+    while socket.read().is_ok() {}
+    session.run(&["step", "2"]).value();
+    assert_eq!(session.run(&["record", "stop", "--out", "two.replay"]).value()["frames"], 2);
+}
+
+#[test]
+fn an_mcp_tool_takes_values_as_a_command_line_writes_them() {
+    let project = project();
+    let tool = |name: &str, arguments: Value| {
+        let params = json!({ "name": name, "arguments": arguments });
+        let request = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params });
+        write(project.path(), ".request", request.to_string());
+        let input = fs::File::open(project.path().join(".request")).unwrap();
+        let output = command(project.path()).arg("mcp").stdin(input).output().unwrap();
+        let answer: Value = serde_json::from_slice(&output.stdout).unwrap();
+        serde_json::from_str::<Value>(answer["result"]["content"][0]["text"].as_str().unwrap()).unwrap()
+    };
+    let _session = Session(project.path());
+    assert_eq!(tool("dev_start", json!({ "noGpu": true, "size": "64x48" }))["ok"], true);
+    let stepped = tool("step", json!({ "ticks": "2", "hold": "KeyD,Space", "report": "Score.value,Input.viewport" }));
+    assert_eq!(stepped["value"]["report"], json!({ "Score.value": 1, "Input.viewport": [64, 48] }), "{stepped}");
+    assert!(tool("step", json!({ "n": 2 }))["error"]["hint"].as_str().unwrap().contains("ticks"));
 }

@@ -18,6 +18,7 @@ arguments!(Nothing {});
 
 arguments!(Eval {
     /// Statements, of which the last gives the result. They see a system's context, and all that `oriel` exports.
+    /// The game's own components and resources go by name, in quotes.
     code: String = Parameter::positional("CODE", Kind::Text).required(),
 });
 
@@ -111,7 +112,15 @@ fn restart(session: &Session, _: Nothing) -> Result<Reply> {
 
 fn eval(session: &Session, Eval { code }: Eval) -> Result<Reply> {
     let script = Linker::new(&session.project.root).snippet(&code)?;
-    session.exchange("evaluate", Value::Null, &script.encode()).map(|(reply, _)| Reply::of(reply))
+    session.exchange("evaluate", Value::Null, &script.encode()).map(|(reply, _)| Reply::of(reply)).map_err(|error| {
+        let thrown = error.cause.as_ref().and_then(|cause| cause.detail.get("message")?.as_str());
+        if !thrown.is_some_and(|message| message.starts_with("ReferenceError")) {
+            return error;
+        }
+        let hint =
+            format!("name a game's own type in quotes, as in `world.get(entity, 'Spin')`; otherwise {}", error.hint);
+        error.with_hint(hint)
+    })
 }
 
 fn logs(session: &Session, Logs { level, cursor }: Logs) -> Result<Reply> {
