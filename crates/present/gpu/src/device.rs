@@ -175,15 +175,19 @@ fn watch(device: &wgpu::Device) -> Arc<OnceLock<Error>> {
     let fault = Arc::new(OnceLock::<Error>::new());
     let (on_error, on_loss) = (fault.clone(), fault.clone());
     device.on_uncaptured_error(Arc::new(move |error| {
-        on_error.get_or_init(|| match error {
-            wgpu::Error::OutOfMemory { .. } => codes::GpuOutOfMemory {}.into(),
-            other => codes::GpuValidation { reason: other.to_string() }.into(),
-        });
+        on_error.get_or_init(|| fault_of(error));
     }));
     device.set_device_lost_callback(move |reason, message| {
         on_loss.get_or_init(|| codes::GpuDeviceLost { reason: format!("{reason:?} {message}").trim().into() }.into());
     });
     fault
+}
+
+pub(crate) fn fault_of(error: wgpu::Error) -> Error {
+    match error {
+        wgpu::Error::OutOfMemory { .. } => codes::GpuOutOfMemory {}.into(),
+        other => codes::GpuValidation { reason: other.to_string() }.into(),
+    }
 }
 
 pub(crate) fn no_adapter(reason: impl ToString) -> Error {

@@ -8,6 +8,7 @@
 
 mod bindings;
 mod census;
+mod checked;
 mod completion;
 mod device;
 mod draws;
@@ -24,6 +25,7 @@ mod waiting;
 
 pub use bindings::{Access, BindGroup, Binding};
 pub use census::{Census, Counts};
+pub use checked::Checked;
 pub use completion::{Completion, Submission};
 pub use device::{AdapterInfo, Features, Gpu, probe_adapter};
 pub use draws::{Bundle, Call, Draw};

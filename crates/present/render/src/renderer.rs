@@ -114,7 +114,12 @@ impl Renderer {
                 if TOOLED {
                     receipt.errors.extend(self.surveyor.prepare(&self.gpu, &self.scene).await.err());
                 }
-                self.render(header, &mut receipt)
+                let checked = header.exact.then(|| self.gpu.check());
+                let submission = self.render(header, &mut receipt);
+                if let Some(checked) = checked {
+                    self.gpu.verdict(checked).await;
+                }
+                submission
             }
             _ => self.gpu.submit([]),
         };
