@@ -3,6 +3,10 @@ declare const site: {
   /** The launch as JSON. Only Rust uses its seed, which does not fit a JavaScript number. */
   launch: string;
   title: string;
+  /** The engine's. */
+  version: string;
+  /** The run of the diagnostics' fixture, and the hash that it gives natively. */
+  fixture: { ticks: number; viewport: [number, number]; hash: string };
   game: string;
   wasm: string;
   /** How long that is, unpacked. */

@@ -20,6 +20,7 @@ interface Launch {
   measure: unknown;
   headless: boolean;
   session: boolean;
+  fixture: boolean;
   draw: boolean;
   resume: boolean;
   workers: Record<WorkerName, boolean | null>;
@@ -61,10 +62,10 @@ class PageApp implements App {
     ({ port1: this.port, port2: this.#inner } = new MessageChannel());
     this.#inner.onmessage = ({ data }) => this.#post(data);
     this.#surface = new Surface(canvas, options.frame, options.quality ?? 'high', (it) => this.#emit('canvas', it));
-    this.#store = new Store(options.storage ?? site.title);
+    this.#store = new Store(options.storage === undefined ? site.title : options.storage);
     this.#checkpoints = new Checkpoints(this.#store, (error) => this.#warn(error));
     this.#overlay = options.overlay === false ? undefined : new Overlay(() => this.canvas);
-    this.#terminal = site.token && !isFollowed ? this.#follow() : undefined;
+    this.#terminal = site.token && !isFollowed && !launch.fixture ? this.#follow() : undefined;
 
     // A run that a command drives may rightly take any time, and the command watches it.
     const untimed = this.#isLive && !launch.headless ? {} : { start: null, frame: null };

@@ -12,12 +12,12 @@ const CHECKPOINT = 'last checkpoint';
 const VALUES = 'values';
 
 export class Store {
-  readonly #name: string;
+  readonly #name: string | null;
   #database: Promise<IDBDatabase> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(name: string) {
-    this.#name = `oriel/${name}`;
+  constructor(name: string | null) {
+    this.#name = name;
   }
 
   /** Does what a game asked, and gives the text that it read. */
@@ -67,7 +67,8 @@ export class Store {
 
   #open(): Promise<IDBDatabase> {
     return new Promise((resolve, reject) => {
-      const request = indexedDB.open(this.#name, 1);
+      if (this.#name === null) throw new Error('the app has no store');
+      const request = indexedDB.open(`oriel/${this.#name}`, 1);
       request.onupgradeneeded = () => request.result.createObjectStore(VALUES);
       request.onsuccess = () => resolve(request.result);
       request.onerror = () => reject(request.error);

@@ -34,8 +34,8 @@ export interface Options {
   frame?: HTMLElement;
   /** Whether progress and errors are shown over the canvas. By default they are. */
   overlay?: boolean;
-  /** Names the store of saves and checkpoints. By default the project's name. */
-  storage?: string;
+  /** Names the store of saves and checkpoints. By default the project's name. With null, all are refused. */
+  storage?: string | null;
   /** Replaces parts of the project's settings. With `ticks` the run is stepped, and ends. */
   launch?: {
     seed?: number;

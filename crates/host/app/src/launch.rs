@@ -40,6 +40,8 @@ pub struct Launch {
     pub followed: Option<u16>,
     /// Whether it is a session, which starts paused. A headless one draws only when asked.
     pub session: bool,
+    /// Whether the engine's fixture plays, in place of the game.
+    pub fixture: bool,
     /// What the game's `Page` is started with.
     pub data: Value,
     /// What gets a worker or a thread of its own.
@@ -140,6 +142,7 @@ impl Default for Launch {
             measure: None,
             followed: None,
             session: false,
+            fixture: false,
             data,
             workers: Workers::default(),
             checkpoint_seconds: 5.0,

@@ -3,6 +3,7 @@
 //! Internal to Oriel: games use the `oriel` crate. Knows no window, browser, clock or GPU: a [`Host`] has those.
 
 mod app;
+mod fixture;
 mod frame_loop;
 mod host;
 mod launch;
@@ -12,6 +13,7 @@ mod settings;
 mod stage;
 
 pub use app::{App, AppCommands, AppState};
+pub use fixture::{FIXTURE_RUN, fixture_hash};
 pub use frame_loop::{FrameLoop, Wake, schemas};
 pub use host::{Host, HostEvent, News, Order, Pace, Renewal, pack, unpack};
 pub use launch::{Launch, Measure, Measured, Outcome, Workers};

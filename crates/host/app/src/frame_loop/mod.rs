@@ -25,7 +25,9 @@ use self::{
     keys::Keys,
     pipeline::{Pipeline, RendererState},
 };
-use crate::{App, AppSettings, Content, Host, HostEvent, Launch, Measured, News, Order, Outcome, Pace};
+use crate::{
+    App, AppSettings, Content, Host, HostEvent, Launch, Measured, News, Order, Outcome, Pace, fixture::fixture,
+};
 
 const MOST_ERRORS: usize = 100;
 /// Seconds. It is under the longest delta that a World takes whole.
@@ -89,6 +91,7 @@ impl FrameLoop {
     ) -> Result<Self> {
         let Launch { seed, fixed_step, viewport, threads, scene, data, .. } = launch.clone();
         let content = Content::read(source).await?;
+        let game = move |scope: &mut Scope| if launch.fixture { fixture(scope) } else { game(scope) };
         let mut app =
             App::with_settings(AppSettings { seed, fixed_step, viewport, threads, content, scene, data }, game)?;
         if launch.is_live() {

@@ -5,7 +5,7 @@
 
 use std::{fs, path::PathBuf};
 
-use oriel_app::Launch;
+use oriel_app::{FIXTURE_RUN, Launch, fixture_hash};
 use oriel_core::{Code, Map, Result, codes, json};
 use oriel_link::PAGE_ENGINE;
 use oriel_native::Job;
@@ -22,6 +22,7 @@ macro_rules! modules {
 }
 
 const PAGE: &str = include_str!("../../../../../web/index.html");
+const DIAGNOSTICS: &str = include_str!("../../../../../web/diagnostics.html");
 /// The folder of code. In a build, a hash of its contents follows.
 const CODE: &str = "oriel";
 const COOKED: &str = "cooked/";
@@ -34,6 +35,7 @@ const MODULES: &[(&str, &str)] = &modules![
     "page/app",
     "page/checkpoints",
     "page/deadline",
+    "page/diagnostics",
     "page/download",
     "page/input",
     "page/main",
@@ -121,7 +123,9 @@ fn arrange(mut page: Page, code: Tree, folder: &str) -> Result<(Tree, Tree)> {
         return Err(clash(path));
     }
     page.add(PAGE_ENGINE.into(), format!("export * from './{folder}/page/app.js';\n").into())?;
-    page.files.entry("index.html".into()).or_insert(PAGE.replace("\"page/", &format!("\"{folder}/page/")).into());
+    for (name, html) in [("index.html", PAGE), ("diagnostics.html", DIAGNOSTICS)] {
+        page.files.entry(name.into()).or_insert(html.replace("\"page/", &format!("\"{folder}/page/")).into());
+    }
     Ok((page.files, code.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)).collect()))
 }
 
@@ -143,9 +147,12 @@ fn settings(launch: &Launch, game: &Bindings, cooked: &str, token: Option<&str>)
         .filter(|row| raised.iter().any(|code| code.as_str() == row.code))
         .map(|row| (row.code.into(), json!({ "expected": row.expected, "hint": row.hint })))
         .collect();
+    let (ticks, viewport) = FIXTURE_RUN;
     let settings = json!({
         "launch": json!(launch).to_string(),
         "title": launch.title,
+        "version": env!("CARGO_PKG_VERSION"),
+        "fixture": { "ticks": ticks, "viewport": viewport, "hash": fixture_hash().expect("it has no input") },
         "game": "game/game.js",
         "wasmBytes": game.get("game_bg.wasm").map(Vec::len),
         "wasm": "game/game_bg.wasm",
