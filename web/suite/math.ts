@@ -48,6 +48,15 @@ test('there is no clock, locale, timer, weak reference or network', () => {
   equal([(1234.5).toLocaleString(), 'a'.localeCompare('B'), [1e6].toLocaleString()], ['1234.5', 1, '1000000']);
 });
 
+test('`globalThis`, and code that is compiled from text, have the same globals as the rest', () => {
+  equal([globalThis.Promise === Promise, globalThis.Uint8Array === Uint8Array], [true, true]);
+  equal([Function('return this')() === globalThis, new Function('return Math')() === Math], [true, true]);
+  const clock = new Function('return Date.now()');
+  equal([codeOf(() => clock()), Function('return typeof performance')()], ['script-unrepeatable', 'undefined']);
+  const add = new Function('a', 'b', 'return this.base + a + b // A comment.');
+  equal([add.call({ base: 1 }, 2, 3), add instanceof Function, codeOf(() => Function('('))], [6, true, 'SyntaxError']);
+});
+
 test('sorting is stable, and calls its comparison in one order', () => {
   const calls: string[] = [];
   const sorted = ['b1', undefined, 'a1', 'b2', 'a2'].toSorted((a = '', b = '') => {

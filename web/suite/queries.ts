@@ -68,6 +68,27 @@ test('a row that is kept past its loop, or past a structural change, throws', fu
   }
 });
 
+const Buoy = component('Buoy', { at: 'vec3' });
+
+test('a later loop does not revive a view that was kept past a structural change', ({ world }) => {
+  const [first] = [1, 2].map((x) => world.spawn(Buoy({ at: [x, 0, 0] })));
+  const buoys = world.query({ read: [Buoy] });
+  const [kept] = Array.from(buoys, (row) => row.get(Buoy).at);
+  world.despawn(first);
+  const seen = Array.from(buoys, (row) => [row.get(Buoy).at.x, codeOf(() => kept.x)]);
+  equal(seen, [[2, 'stale-span']]);
+});
+
+const Kite = component('Kite', { at: 'vec3' });
+
+test('a vector with too few parts is refused, and none of it is written', ({ world }) => {
+  const kite = world.spawn(Kite({ at: [1, 2, 3] }));
+  const write = (view: object): string => codeOf(() => Object.assign(view, { at: { x: 7, y: 8 } }));
+  const inLoop = Array.from(world.query({ write: [Kite] }), (row) => write(row.mut(Kite)));
+  equal([...inLoop, write(world.mut(kite, Kite))], ['invalid-value', 'invalid-value']);
+  equal(world.get(kite, Kite).at, [1, 2, 3]);
+});
+
 const Tally = component('Tally', { value: 'u32' });
 
 test('rows stay right while the memory grows under them', (context) => {

@@ -24,8 +24,8 @@ export interface Loop {
 
 export function staleView(): OrielError {
   const expected =
-    'a row or span from this run of its system, made after the last spawn, despawn, insertion or removal';
-  const hint = 'copy what you keep, as with `clone()`; while looping, make structural changes through `commands`';
+    'a row within its loop, or a span within its run, with no spawn, despawn, insertion or removal since';
+  const hint = 'keep `row.entity`, `rows.entities()` or a `clone()`; in a loop, change structure through `commands`';
   return failure('stale-span', {}, { expected, hint });
 }
 
@@ -37,8 +37,11 @@ function refuse(): never {
 export const STALE = new Proxy({}, { get: refuse, set: refuse }) as NumberArray;
 
 export const loops = new Set<Loop>();
-/** `version` rises when what a query matches may have changed, and `growths` when the memory has grown. */
-export const counts = { version: 0, growths: 0 };
+/**
+ * `version` rises when what a query matches may have changed, and `growths` when the memory has grown. `began` is the
+ * version with which the innermost turn began.
+ */
+export const counts = { version: 0, growths: 0, began: 0 };
 
 const kept = new Map<string, NumberArray | null>();
 let witness: Uint8Array | undefined;
@@ -139,6 +142,8 @@ function endTurn(): (() => void)[] | undefined {
 export function turn<T>(work: () => T): T {
   // A script that was stopped for its time or memory has caught nothing.
   endTurn();
+  const outer = counts.began;
+  counts.began = counts.version;
   try {
     const result = work();
     for (const command of endTurn() ?? []) command();
@@ -146,5 +151,7 @@ export function turn<T>(work: () => T): T {
   } catch (thrown) {
     endTurn();
     throw thrown;
+  } finally {
+    counts.began = outer;
   }
 }

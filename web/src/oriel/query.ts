@@ -63,12 +63,19 @@ export function words(bytes: Uint8Array): Uint32Array {
   return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }
 
+/**
+ * A loop after a structural change takes other cursors, or it would revive the views that were kept from before. Each
+ * costs a compile, so this many sets go round, and a turn starts with the first.
+ */
+const ROUNDS = 4;
+
 /** The entities that have some components. Loop over it for their rows. */
 export class Query<R extends AnyComponent = never, W extends AnyComponent = never, O extends AnyComponent = never> {
   readonly #terms: readonly Term[];
   readonly #which: () => unknown;
-  /** One for each depth to which loops have nested. */
-  #cursors: Cursor[] = [];
+  /** For each round, one for each depth to which loops have nested. */
+  readonly #cursors: Cursor[][] = [];
+  #round = 0;
   #runs: Uint32Array = new Uint32Array();
   #version = -1;
 
@@ -83,13 +90,15 @@ export class Query<R extends AnyComponent = never, W extends AnyComponent = neve
   [Symbol.iterator](): Iterator<Row<R, W, O>> {
     if (this.#version !== counts.version) {
       this.#runs = words(rows.runs(this.#which()));
+      this.#round = this.#version < counts.began ? 0 : (this.#round + 1) % ROUNDS;
       this.#version = counts.version;
-      this.#cursors = this.#cursors.filter((cursor) => !cursor.isStranded);
+      this.#cursors[this.#round] = this.#cursors[this.#round]?.filter((cursor) => !cursor.isStranded) ?? [];
     }
-    let cursor = this.#cursors.find(({ isFree }) => isFree);
+    const cursors = this.#cursors[this.#round] as Cursor[];
+    let cursor = cursors.find(({ isFree }) => isFree);
     if (!cursor) {
       cursor = new Cursor(this.#terms);
-      this.#cursors.push(cursor);
+      cursors.push(cursor);
     }
     return cursor.start(this.#runs) as Iterator<Row<R, W, O>>;
   }

@@ -16,6 +16,8 @@ export interface Host {
 }
 
 declare const __host: Host;
+/** The linker writes this out, as an object of the globals that `realm.json` lists. */
+declare const __standard: object;
 
 export const host: Host = __host;
 
@@ -143,9 +145,35 @@ export const ownConsole = {
   info: printer('info'),
   warn: printer('warn'),
   error: printer('error'),
+  // Packages call these without asking whether they are there.
+  ...Object.fromEntries(['dir', 'table', 'trace', 'group', 'groupCollapsed'].map((name) => [name, printer('info')])),
+  ...Object.fromEntries(['groupEnd', 'time', 'timeEnd'].map((name) => [name, (): void => {}])),
+  assert(holds: unknown, ...values: unknown[]): void {
+    if (!holds) ownConsole.error('Assertion failed', ...values);
+  },
 };
 
-export const ownGlobals = { Math: ownMath, Date: ownDate, console: ownConsole, Array, JSON, Map, Object, Set, Symbol };
+/** Compiles text as `Function` does, but among the script's globals, where the linker cannot put it. */
+function compile(_: unknown, parts: string[]): object {
+  const names = ['globalThis', 'Math', 'Date', 'console', 'Function'];
+  const absent = ['performance', 'Intl', 'WeakRef', 'FinalizationRegistry', 'eval'];
+  const outer = Function(...names, ...absent, `return ${Function(...parts)}`);
+  // `Function('return this')()` is how many packages find the globals.
+  return new Proxy(outer(...names.map((name) => ownGlobals[name])), {
+    apply: (made, self, values) => Reflect.apply(made, self ?? ownGlobals, values),
+  });
+}
+
+export const ownFunction = new Proxy(Function, { construct: compile, apply: (real, _, parts) => compile(real, parts) });
+
+export const ownGlobals: Record<string, unknown> = {
+  ...__standard,
+  Math: ownMath,
+  Date: ownDate,
+  console: ownConsole,
+  Function: ownFunction,
+};
+ownGlobals.globalThis = ownGlobals;
 
 type Compare = (a: unknown, b: unknown) => number;
 

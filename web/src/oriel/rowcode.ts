@@ -76,7 +76,7 @@ export function writeRowCode(terms: readonly Term[], driver: Driver): { code: Ro
         const cells = vector.parts.map((part, place): [string, string] => [part, cell(term, as, offset, place)]);
         const parts = cells.map(([part, place]) => member(part, place, `${place} = v`));
         const copy = cells.map(([part, place]) => `${place} = v.${part};`).join(' ');
-        const set = `if (typeof v?.${vector.parts[0]} === 'number') { ${copy} } else ${write}`;
+        const set = `if (typeof v?.${vector.parts.at(-1)} === 'number') { ${copy} } else ${write}`;
         return member(name, view(`vectorOf('${type}').class.prototype`, parts), set);
       }
       if (as) return member(name, cell(term, as, offset), `${cell(term, as, offset)} = v`);

@@ -71,8 +71,11 @@ export function checkFunction(name: string, given: unknown): void {
   if (typeof given !== 'function') throw misuse(`a function for \`${name}\`, but found ${typeof given}`);
 }
 
-/** What a function returned, unless that is a promise. */
+/** What a function returned, unless that shows that it has not run to its end. */
 export function finished<T>(name: string, result: T): T {
+  if (result && /^(Async)?Generator$/.test(Object(result)[Symbol.toStringTag])) {
+    throw misuse(`\`${name}\` to be a plain function, but it is a generator, whose body would never run`);
+  }
   if (!(result instanceof Promise)) return result;
   result.catch(() => {});
   throw failure('script-async', { name });

@@ -99,7 +99,7 @@ function makerOf(layout: Layout, writable: boolean): Maker {
       },
       set(value: Record<string, number>) {
         const numbers = parts.map((name) => value?.[name] as number);
-        if (typeof numbers[0] !== 'number') return writeField(layout, index, this[OWNER], value);
+        if (typeof numbers.at(-1) !== 'number') return writeField(layout, index, this[OWNER], value);
         for (const [part, one] of numbers.entries()) fields.writeNumber(this[OWNER], layout.id, index, part, one);
       },
     };

@@ -33,13 +33,10 @@ pub fn row(name: &str) -> usize {
     ENGINE_SOURCES.iter().position(is_named).expect("the engine has this file")
 }
 
-/// Whether a global is one that every host has, and that gives the same results in each.
-pub fn is_standard(global: &str) -> bool {
-    static NAMES: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
-        serde_json::from_str(ENGINE_SOURCES[row("oriel:oriel/realm.json")].1).expect("it is a list of names")
-    });
-    NAMES.contains(global)
-}
+/// The globals that every host has, and that give the same results in each.
+pub static STANDARD: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+    serde_json::from_str(ENGINE_SOURCES[row("oriel:oriel/realm.json")].1).expect("it is a list of names")
+});
 
 /// Whether a specifier is `oriel`, or under it.
 pub fn is_named_by(specifier: &str) -> bool {

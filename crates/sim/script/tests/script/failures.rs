@@ -59,6 +59,23 @@ fn a_system_that_returns_a_promise_fails() -> Result<()> {
 }
 
 #[test]
+fn a_system_that_is_a_generator_fails() -> Result<()> {
+    let source = with_system("yield;").replace("({ world, commands }) =>", "function* ()");
+    let error = Game::start(&source)?.step(1).unwrap_err();
+    assert_eq!(codes(&error), [Code::SystemFailed, Code::ScriptThrew, Code::ScriptMisuse]);
+    Ok(())
+}
+
+#[test]
+fn the_console_has_what_packages_call() -> Result<()> {
+    let body = "console.time('t'); console.assert(1, 'a'); console.assert(0, 'b'); console.table([1]);";
+    let mut game = Game::start(&with_system(body))?;
+    game.step(1)?;
+    assert_eq!(game.log(), ["src/game.ts:4: error: Assertion failed b", "src/game.ts:4: [1]"]);
+    Ok(())
+}
+
+#[test]
 fn an_endless_loop_runaway_memory_and_endless_recursion_are_stopped() -> Result<()> {
     for (body, seconds, code) in [
         ("for (;;) try { for (;;); } catch {}", 1.0, Code::ScriptTimeout),

@@ -152,18 +152,23 @@ impl<'a> VisitMut<'a> for Cutter<'a, '_> {
 
     /// A script sees the same globals in every host: the standard ones, the realm's in place of some, and no other.
     fn visit_identifier_reference(&mut self, it: &mut IdentifierReference<'a>) {
-        if !it.is_global_reference(self.scoping) || self.module.name == REALM {
+        if !it.is_global_reference(self.scoping) {
             return;
         }
         let name = match it.name.as_str() {
+            "__standard" if self.module.name == REALM => {
+                format!("{{{}}}", Vec::from_iter(embedded::STANDARD.iter().copied()).join(","))
+            }
+            _ if self.module.name == REALM => return,
             "Math" => self.mark(Hole::Realm("ownMath")),
             "Date" if !self.module.is_own() => self.mark(Hole::Realm("packageDate")),
             "Date" => self.mark(Hole::Realm("ownDate")),
             "console" => self.mark(Hole::Realm("ownConsole")),
+            "Function" if !self.module.is_engine() => self.mark(Hole::Realm("ownFunction")),
             "globalThis" => self.mark(Hole::Realm("ownGlobals")),
             "__host" if self.module.is_engine() => return,
             "arguments" if self.depth > 0 => return,
-            name if embedded::is_standard(name) => return,
+            name if embedded::STANDARD.contains(name) => return,
             name => format!("{name}$absent"),
         };
         it.name = self.arena.alloc_str(&name).into();
