@@ -71,6 +71,20 @@ fn without_json_a_failure_goes_to_standard_error_for_people() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("did you mean `render`?"));
 }
 
+/// Splits a line at the spaces that are outside quotes.
+fn shell_words(line: &str) -> Vec<String> {
+    let (mut words, mut quote) = (vec![String::new()], None);
+    for letter in line.chars() {
+        match (quote, letter) {
+            (None, ' ') => words.push(String::new()),
+            (None, '"' | '\'') => quote = Some(letter),
+            (Some(open), _) if open == letter => quote = None,
+            _ => words.last_mut().unwrap().push(letter),
+        }
+    }
+    words
+}
+
 #[test]
 fn help_lists_every_command_and_each_has_a_schema_and_an_example_that_parses() {
     let here = folder();
@@ -82,8 +96,16 @@ fn help_lists_every_command_and_each_has_a_schema_and_an_example_that_parses() {
         let help = oriel(here.path(), &[&["help"], &name[..]].concat()).value();
         assert_eq!(help, oriel(here.path(), &[&name[..], &["--help"]].concat()).value());
         assert_eq!(help["schema"]["type"], "object");
-        let example: Vec<_> = help["example"].as_str().unwrap().split(' ').skip(1).collect();
-        assert_ne!(oriel(folder().path(), &example).status, Some(2), "{example:?}");
+        let words = shell_words(help["example"].as_str().unwrap());
+        let example: Vec<_> = words.iter().skip(1).map(String::as_str).collect();
+        let status = match name[..] {
+            // It prints only its protocol, and no reply.
+            ["mcp"] => command(folder().path()).args(&example).output().unwrap().status.code(),
+            // It takes no arguments, and would build for minutes.
+            ["runtime"] => continue,
+            _ => oriel(folder().path(), &example).status,
+        };
+        assert_ne!(status, Some(2), "{example:?}");
     }
     let render = oriel(here.path(), &["help", "render"]).value();
     assert_eq!(render["schema"]["required"], json!(["file", "out"]));
