@@ -151,7 +151,7 @@ fn a_fault_ends_a_live_run_but_a_failed_asset_does_not() {
         (play(Launch::default(), camera, &mut host), host.renewals)
     };
     let (faulted, renewals) = hearing(codes::GpuValidation { reason: "wrong".into() }.into());
-    assert_eq!((faulted.unwrap_err().code, renewals), (Code::GpuValidation, 0));
+    assert_eq!((faulted.unwrap_err().code.clone(), renewals), (Code::GpuValidation, 0));
     assert_eq!(hearing(codes::AssetNotFound { asset: "a".into() }.into()).0.unwrap().errors.len(), 1);
 }
 
