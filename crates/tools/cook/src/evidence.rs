@@ -16,7 +16,7 @@ use crate::{
     cache::Cache,
     cook::{Cook, Done},
     files,
-    import::Run,
+    import::{Run, locate},
     source::{SourceFile, Sources},
 };
 
@@ -36,10 +36,29 @@ pub fn evidence_verifying(
     let file = cache.cooked.join(Catalog::FILE);
     let catalog =
         if file.exists() { Catalog::decode(&files::read(&file, Catalog::FILE)?)? } else { Catalog::default() };
-    let mut cook = Cook::new(Sources::scan(project)?, cache, Schemas { builtin, game: None });
+    let mut cook = Cook::new(Sources::scan(project)?.fault_copies(&cache), cache, Schemas { builtin, game: None });
     cook.only_looking = true;
     let sources = judge_sources(&mut cook, &catalog);
-    Ok(describe(&cook.cache, &catalog, sources, verify))
+    let mut readers = readers(&cook.sources, &sources);
+    let mut all = describe(&cook.cache, &catalog, sources, verify);
+    for evidence in &mut all {
+        let mut more = readers.remove(&evidence.path).unwrap_or_default();
+        more.retain(|reader| !evidence.dependents.contains(reader));
+        evidence.dependents.extend(more);
+    }
+    Ok(all)
+}
+
+/// For each source, the others that read its file. A model cooks its own copy of an image, but needs it all the same.
+fn readers(sources: &Sources, judged: &BTreeMap<String, Evidence>) -> BTreeMap<String, BTreeSet<String>> {
+    let mut readers = BTreeMap::<_, BTreeSet<_>>::new();
+    for source in &sources.list {
+        let files = judged[&source.path].inputs.iter().filter_map(|input| locate(source, input).ok()?);
+        for &index in files.filter(|file| *file != source.file).filter_map(|file| sources.by_file.get(&file)) {
+            readers.entry(sources.list[index].path.clone()).or_default().insert(source.path.clone());
+        }
+    }
+    readers
 }
 
 /// Describes and checks what [`crate::cook_files`] has just left in `out`.

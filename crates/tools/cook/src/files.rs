@@ -13,6 +13,8 @@ use oriel_core::{Error, Result, codes};
 
 /// The size of the largest source.
 const MOST_BYTES: u64 = 2 << 30;
+/// How the text starts that a clone has in a large file's place, until Git LFS has fetched that.
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 /// Describes a failure to read or write the file that the user knows as `shown`.
 pub fn failure(shown: impl AsRef<Path>) -> impl Fn(io::Error) -> Error {
@@ -43,7 +45,12 @@ pub fn examine(file: &Path, shown: &str) -> Result<fs::Metadata> {
 
 pub fn read(file: &Path, shown: &str) -> Result<Vec<u8>> {
     examine(file, shown)?;
-    fs::read(file).map_err(failure(shown))
+    let bytes = fs::read(file).map_err(failure(shown))?;
+    if bytes.starts_with(LFS_POINTER) {
+        let error = codes::FileMalformed { format: "source".into(), reason: "it is only a Git LFS pointer".into() };
+        return Err(Error::from(error).with_hint("install Git LFS, and run `git lfs pull`").in_file(shown));
+    }
+    Ok(bytes)
 }
 
 /// Replaces a file in one step. The caller holds the cook's lock, so no other process writes the same draft.

@@ -3,7 +3,7 @@
 //! Invariant: every answer is recorded, and a receipt is reused only if each question still gets the same one.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
     rc::Rc,
@@ -18,9 +18,12 @@ use crate::{
     Schemas,
     cook::{Cook, cook_alone},
     files,
-    import::{Run, confine, pack},
+    import::{Importer, Run, confine, file_name, pack},
     source::SourceFile,
 };
+
+/// How many sources on each side of a name that means nothing, in the order of paths, may be suggested for it.
+const COMPARED: usize = 24;
 
 /// The answers that one import got.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -278,12 +281,24 @@ impl Cook<'_> {
     }
 
     fn not_found(&self, from: &SourceFile, name: &str) -> Error {
-        let mut real: Vec<_> =
-            self.sources.list.iter().map(|source| files::relative(&from.root, &source.file)).collect();
+        let places = [&from.root, from.folder()].map(|base| named_file(base, name));
+        let there = places.iter().find(|file| file.starts_with(&from.root) && file.is_file());
+        if let Some(Err(error)) = there.map(|file| Importer::of(file)) {
+            return error.with_expected(format!("`{name}` to be of a format that Oriel imports"));
+        }
+        // A deleted folder can break thousands of names at once, so each is compared with only the likeliest few.
+        let by_file = &self.sources.by_file;
+        let neighbours = places.iter().flat_map(|file| {
+            let (before, after) = (by_file.range::<PathBuf, _>(..file), by_file.range::<PathBuf, _>(file..));
+            before.rev().take(COMPARED).chain(after.take(COMPARED)).map(|(file, _)| file)
+        });
+        let last = file_name(name);
+        let namesakes = self.sources.list.iter().filter(|source| source.path.ends_with(last)).take(COMPARED);
+        let likely = neighbours.chain(namesakes.map(|source| &source.file));
+        let mut real: BTreeSet<_> = likely.map(|file| files::relative(&from.root, file)).collect();
         if !self.sources.in_project {
-            let folder = from.root.join(name).parent().map(fs::read_dir);
-            let neighbours = folder.into_iter().flatten().flatten().flatten();
-            real.extend(neighbours.map(|entry| files::relative(&from.root, &entry.path())));
+            let entries = places[0].parent().map(fs::read_dir).into_iter().flatten().flatten().flatten();
+            real.extend(entries.map(|entry| files::relative(&from.root, &entry.path())));
         }
         let real = real.iter().map(String::as_str).chain(BuiltinMesh::ALL.map(BuiltinMesh::name));
         Error::from(codes::AssetNotFound { asset: name.into() }).with_nearest(name, real)

@@ -103,24 +103,40 @@ impl SourceFile {
         if !sidecar.exists() {
             return Ok(());
         }
-        let root = Node::parse_own(
-            &files::read(&sidecar, &shown)?,
-            &shown,
-            "sidecar",
-            &["id", "colorSpace", "shape", "layers", "compression", "lods", "envelope"],
-        )?;
-        let id = root.need("id")?;
-        self.id = Guid::parse(id.read()?).filter(|id| !id.is_none()).ok_or_else(|| id.invalid("a UUID"))?;
+        let fields = [&["id"], self.importer.settings].concat();
+        let root = Node::parse_own(&files::read(&sidecar, &shown)?, &shown, "sidecar", &fields)?;
+        if let Some(id) = root.children().iter().find(|member| member.key() == "id") {
+            self.id = Guid::parse(id.read()?).filter(|id| !id.is_none()).ok_or_else(|| id.invalid("a UUID"))?;
+        }
         if let Some(space) = root.get("colorSpace") {
             self.settings.linear = Some(space.choice(&[("srgb", false), ("linear", true)])?);
         }
         self.settings.shape = TextureShape::read(&root)?;
+        if let Some(layers) = root.get("layers").filter(|_| self.settings.shape.is_none()) {
+            return Err(layers.invalid("a `shape` too").with_hint("add `\"shape\": \"array\"` or `\"volume\"`"));
+        }
         if let Some(compression) = root.get("compression") {
             self.settings.compress = compression.choice(&[("none", false), ("gpu", true)])?;
         }
         self.settings.lods = root.get("lods").map_or(Ok(0), |lods| lods.within(0..=8))?;
         self.settings.envelope = root.get("envelope").map_or(Ok(0.0), |envelope| envelope.within(0.0..=1e6))?;
         Ok(())
+    }
+
+    /// Writes a sidecar with its id, or adds that to one that a person wrote, which otherwise stays as it is.
+    fn write_id(&self) -> Result<()> {
+        let (sidecar, shown) = (self.sidecar(), self.shown.clone() + SIDECAR);
+        if !sidecar.exists() {
+            return files::replace(&sidecar, format!("{:#}\n", json!({ "format": 1, "id": self.id })).as_bytes());
+        }
+        let mut text = files::text(&files::read(&sidecar, &shown)?).0.into_owned();
+        let root = Node::parse(text.as_bytes(), &shown, "sidecar")?;
+        let comma = if root.members()?.is_empty() { "" } else { "," };
+        let place = root.place();
+        let line: usize = text.split_inclusive('\n').take(place.line as usize - 1).map(str::len).sum();
+        let through_brace: usize = text[line..].chars().take(place.column as usize).map(char::len_utf8).sum();
+        text.insert_str(line + through_brace, &format!(" \"id\": \"{}\"{comma}", self.id));
+        files::replace(&sidecar, text.as_bytes())
     }
 
     fn with_sidecar(mut self) -> Self {
@@ -145,7 +161,7 @@ fn new_id(name: &str, mut taken: impl FnMut(Guid) -> bool) -> Guid {
 }
 
 impl Sources {
-    /// Every source under a project's `assets/`, and its game, in the order of their paths. One with no sidecar has no id.
+    /// Every source under a project's `assets/`, and its game, in the order of their paths. A new one has no id.
     pub fn scan(project: &Path) -> Result<Self> {
         let project = files::tidy(project);
         let root = project.join("assets");
@@ -167,25 +183,35 @@ impl Sources {
         Ok(Self { list, by_file, in_project: true, scope: setting(&project, "name").unwrap_or_default() })
     }
 
-    /// Like [`Self::scan`], but writes the missing sidecars, and faults the copies of an id.
-    pub fn of_project(project: &Path, cache: &Cache) -> Result<Self> {
-        let mut sources = Self::scan(project)?;
-        let mut owners = BTreeMap::new();
-        // The file that had an id last time keeps it. Otherwise a copy's name is usually the longer.
-        let mut claims: Vec<_> = sources.list.iter_mut().collect();
-        claims.sort_by_cached_key(|source| (cache.id_before(&source.path) != Some(source.id), source.path.len()));
-        for source in claims.into_iter().filter(|source| !source.id.is_none()) {
-            let other = owners.entry(source.id).or_insert_with(|| source.shown.clone());
-            if *other != source.shown {
-                let error = Error::from(codes::SourceIdRepeated { id: source.id.to_string(), other: other.clone() });
+    /// Faults each source whose id is a copy of another's.
+    pub fn fault_copies(mut self, cache: &Cache) -> Self {
+        let mut claims = BTreeMap::<Guid, Vec<&mut SourceFile>>::new();
+        self.list.iter_mut().for_each(|source| claims.entry(source.id).or_default().push(source));
+        for (id, mut rivals) in claims.into_iter().filter(|(id, rivals)| !id.is_none() && rivals.len() > 1) {
+            // The file that had an id last time keeps it, or the one that it was made for. A copy's name is often longer.
+            rivals.sort_by_cached_key(|source| {
+                let path = source.path.as_str();
+                (cache.id_before(path) != Some(id), new_id(path, |_| false) != id, path.len())
+            });
+            let other = rivals.remove(0).shown.clone();
+            for source in rivals {
+                let error = Error::from(codes::SourceIdRepeated { id: id.to_string(), other: other.clone() });
                 (source.fault, source.id) = (Some(error.in_file(source.shown.clone() + SIDECAR)), Guid::NONE);
             }
         }
-        let mut taken: BTreeSet<_> = owners.into_keys().collect();
+        self
+    }
+
+    /// Like [`Self::scan`], but faults the copies of an id, and writes the ids that are missing.
+    pub fn of_project(project: &Path, cache: &Cache) -> Result<Self> {
+        let mut sources = Self::scan(project)?.fault_copies(cache);
+        let mut taken: BTreeSet<_> = sources.list.iter().map(|source| source.id).collect();
         for source in sources.list.iter_mut().filter(|source| source.id.is_none() && source.fault.is_none()) {
-            source.id = new_id(&source.path, |id| !taken.insert(id));
-            let sidecar = format!("{:#}\n", json!({ "format": 1, "id": source.id }));
-            source.fault = files::replace(&source.sidecar(), sidecar.as_bytes()).err();
+            // Settings that were saved over a sidecar must not cost its source the id that scenes know it by.
+            let before = cache.id_before(&source.path).filter(|id| !id.is_none() && source.sidecar().exists());
+            let before = before.filter(|&id| taken.insert(id));
+            source.id = before.unwrap_or_else(|| new_id(&source.path, |id| !taken.insert(id)));
+            source.fault = source.write_id().err();
         }
         Ok(sources)
     }

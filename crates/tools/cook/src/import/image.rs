@@ -44,12 +44,17 @@ pub fn import_radiance(import: &mut Import, bytes: &[u8]) -> Result<()> {
 fn cut(mut texture: Texture, shape: TextureShape) -> Result<Texture> {
     if texture.shape == TextureShape::Flat && shape != TextureShape::Flat {
         let (images, slices) = shape.counts();
-        if texture.levels > 1 || !texture.height.is_multiple_of(images * slices) {
-            let reason =
-                format!("its sidecar wants {} equal pictures, one under another, with no mipmaps", images * slices);
-            return Err(malformed("image", reason));
+        let (count, width, height, is_cube) =
+            (images * slices, texture.width, texture.height, shape == TextureShape::Cube);
+        if texture.levels > 1 || !height.is_multiple_of(count) || is_cube && height != width * count {
+            let pictures = if is_cube { "squares" } else { "pictures" };
+            let wanted = format!("{count} equal {pictures}, one under another, with no mipmaps");
+            let error = malformed("image", format!("it is {width} by {height}, and its sidecar wants {wanted}"));
+            return Err(error
+                .with_expected(wanted)
+                .with_hint("correct the image, or `shape` and `layers` in its sidecar"));
         }
-        (texture.height, texture.shape) = (texture.height / (images * slices), shape);
+        (texture.height, texture.shape) = (height / count, shape);
     }
     Ok(texture.with_mipmaps())
 }

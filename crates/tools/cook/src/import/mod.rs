@@ -25,6 +25,7 @@ pub use self::{
     gltf::open_container,
 };
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, BTreeSet},
     fmt::Display,
     fs,
@@ -45,6 +46,8 @@ const MOST_UNPACKED: u64 = 4 << 30;
 pub struct Importer {
     /// How its files' names end, in lower case.
     endings: &'static [&'static str],
+    /// What its sidecars may say, besides `id`.
+    pub settings: &'static [&'static str],
     pub run: Run,
 }
 
@@ -56,25 +59,37 @@ pub enum Run {
     Linked(&'static str, fn(&mut Import, &[u8], &mut Linker) -> Result<()>),
 }
 
+const IMAGE: &[&str] = &["colorSpace", "shape", "layers", "compression"];
+const MODEL: &[&str] = &["compression", "lods", "envelope"];
+const TEXTURED: &[&str] = &["compression"];
+
 const IMPORTERS: &[Importer] = &[
-    Importer { endings: &[".scene.json"], run: Run::Linked(Scene::KIND, scene::import) },
-    Importer { endings: &[".material.json"], run: Run::Linked(Material::KIND, material::import) },
-    Importer { endings: &[".sampler.json"], run: Run::Alone(material::import_sampler) },
-    Importer { endings: &[".gltf", ".glb"], run: Run::Alone(gltf::import) },
-    Importer { endings: &[".png", ".jpg", ".jpeg", ".webp", ".ktx2"], run: Run::Alone(image::import_texture) },
-    Importer { endings: &[".hdr", ".exr"], run: Run::Alone(image::import_radiance) },
-    Importer { endings: &[".fbx"], run: Run::Alone(fbx::import_fbx) },
-    Importer { endings: &[".obj"], run: Run::Alone(fbx::import_obj) },
-    Importer { endings: &[".ttf", ".otf"], run: Run::Alone(font::import) },
-    Importer { endings: &[".wav", ".ogg", ".mp3", ".flac"], run: Run::Alone(media::import_audio) },
-    Importer { endings: &[".mp4", ".webm"], run: Run::Alone(media::import_video) },
-    Importer { endings: &[".ies"], run: Run::Alone(ies::import) },
-    Importer { endings: &[".tmx", ".tmj", ".tsx", ".tsj"], run: Run::Alone(tiled::import) },
+    Importer::new(&[".scene.json"], Run::Linked(Scene::KIND, scene::import)),
+    Importer::new(&[".material.json"], Run::Linked(Material::KIND, material::import)),
+    Importer::new(&[".sampler.json"], Run::Alone(material::import_sampler)),
+    Importer::new(&[".gltf", ".glb"], Run::Alone(gltf::import)).with_settings(MODEL),
+    Importer::new(&[".png", ".jpg", ".jpeg", ".webp", ".ktx2"], Run::Alone(image::import_texture)).with_settings(IMAGE),
+    Importer::new(&[".hdr", ".exr"], Run::Alone(image::import_radiance)).with_settings(IMAGE),
+    Importer::new(&[".fbx"], Run::Alone(fbx::import_fbx)).with_settings(MODEL),
+    Importer::new(&[".obj"], Run::Alone(fbx::import_obj)).with_settings(MODEL),
+    Importer::new(&[".ttf", ".otf"], Run::Alone(font::import)),
+    Importer::new(&[".wav", ".ogg", ".mp3", ".flac"], Run::Alone(media::import_audio)),
+    Importer::new(&[".mp4", ".webm"], Run::Alone(media::import_video)),
+    Importer::new(&[".ies"], Run::Alone(ies::import)),
+    Importer::new(&[".tmx", ".tmj", ".tsx", ".tsj"], Run::Alone(tiled::import)).with_settings(TEXTURED),
     pack::IMPORTER,
     script::IMPORTER,
 ];
 
 impl Importer {
+    const fn new(endings: &'static [&'static str], run: Run) -> Self {
+        Self { endings, settings: &[], run }
+    }
+
+    const fn with_settings(self, settings: &'static [&'static str]) -> Self {
+        Self { settings, ..self }
+    }
+
     pub fn of(file: &Path) -> Result<&'static Self> {
         // Tiled also saves as plain `.json`.
         let plain = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
@@ -161,6 +176,15 @@ impl<'a> Import<'a> {
         Ok(bytes)
     }
 
+    /// Whether a file that the source names is there. One that is not is recorded, so that its arrival is noticed.
+    fn finds(&mut self, reference: &str) -> bool {
+        let found = locate(self.source, reference);
+        if matches!(found, Ok(None)) {
+            self.inputs.insert(reference.into(), None);
+        }
+        matches!(found, Ok(Some(_)))
+    }
+
     /// The first of `references` that is there, for a file that the source can do without. Otherwise a warning.
     fn read_optional(&mut self, references: &[&str], place: Option<Place>) -> Result<Option<Vec<u8>>> {
         let mut warning = None;
@@ -213,6 +237,11 @@ fn base64(text: &[u8]) -> Result<Vec<u8>> {
 pub fn file_name(reference: &str) -> &str {
     let path = if reference.contains("://") { reference.split(['?', '#']).next() } else { None };
     path.unwrap_or(reference).rsplit(['/', '\\']).next().unwrap_or_default()
+}
+
+/// The name that a file has for its author, for the key of what is made from it.
+fn decoded_name(reference: &str) -> Cow<'_, str> {
+    percent_encoding::percent_decode_str(file_name(reference)).decode_utf8_lossy()
 }
 
 pub fn is_absolute(reference: &str) -> bool {

@@ -12,8 +12,8 @@ use oriel_script::run_pack;
 use super::{Import, Importer, Run, has_ending, image, script};
 use crate::{files, link::Linker, source::SourceFile};
 
-pub const IMPORTER: Importer =
-    Importer { endings: &[".pack.ts", ".pack.js", ".pack.json"], run: Run::Linked(Scene::KIND, import) };
+pub const IMPORTER: Importer = Importer::new(&[".pack.ts", ".pack.js", ".pack.json"], Run::Linked(Scene::KIND, import))
+    .with_settings(super::TEXTURED);
 
 /// A pack that has run.
 pub struct Ran {

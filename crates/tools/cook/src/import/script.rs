@@ -14,7 +14,7 @@ use super::{Import, Importer, Run};
 use crate::{files, source::SourceFile};
 
 /// Any other script under `assets/` is only a module that one of these may import.
-pub const IMPORTER: Importer = Importer { endings: &[".plugin.ts", ".plugin.js"], run: Run::Alone(import) };
+pub const IMPORTER: Importer = Importer::new(&[".plugin.ts", ".plugin.js"], Run::Alone(import));
 
 /// Everything that linking a source depended on. Packages may lie outside the project.
 #[derive(Clone, Serialize, Deserialize)]

@@ -215,10 +215,8 @@ impl Plan {
         }
         let holders = self.inputs(source, receipt)?.into_iter().filter(|file| text::names_files(file));
         let edits = holders.chain([source.file.clone()]).map(|file| {
-            // The paths in a material library start from its model.
-            let base = if has_ending(&file, ".mtl") { &source.file } else { &file };
             let shown = format!("assets/{}", files::relative(&self.root, &file));
-            let edited = text::rewrite(&file, &shown, |name| self.new_path(source, base, name))?;
+            let edited = text::rewrite(&file, &shown, |name| self.new_path(source, &file, name))?;
             Ok((file, edited))
         });
         edits.collect()
@@ -226,14 +224,14 @@ impl Plan {
 
     /// What has to replace a reference that starts from the folder of the file `base`, if anything.
     fn new_path(&self, source: &SourceFile, base: &Path, reference: &str) -> Option<String> {
-        let find = |reference: &str| {
-            let start = if is_absolute(reference) { &source.file } else { base };
+        let find = |base: &Path, reference: &str| {
+            let start = if is_absolute(reference) { source.file.as_path() } else { base };
             let file = self.after(&locate_from(source, start.parent()?, reference).ok()??);
             let folded = |path: &PathBuf| path.to_string_lossy().to_lowercase();
             Some((readings(&self.folder_after(start), reference).iter().any(|it| folded(it) == folded(&file)), file))
         };
-        let beside = || find(file_name(reference)).filter(|_| has_ending(&source.file, ".obj"));
-        let (holds, file) = find(reference).or_else(beside)?;
+        let mut from_model = [reference, file_name(reference)].into_iter().filter(|_| has_ending(&source.file, ".obj"));
+        let (holds, file) = find(base, reference).or_else(|| from_model.find_map(|name| find(&source.file, name)))?;
         (!holds).then(|| files::relative(&self.folder_after(base), &file))
     }
 }

@@ -3,10 +3,10 @@
 use std::fs;
 
 use oriel_assets::Texture;
-use oriel_cook::cook_project;
+use oriel_cook::{Freshness, cook_project};
 use oriel_core::Code;
 
-use crate::{scenes::nesting, support::*};
+use crate::{evidence::about, scenes::nesting, support::*};
 
 /// A scene that nests a model, whose buffer is a file of its own.
 pub fn small_project() -> Project {
@@ -115,4 +115,48 @@ fn hidden_files_and_links_back_up_are_not_sources() {
     #[cfg(unix)]
     std::os::unix::fs::symlink("..", project.file("up")).unwrap();
     assert_eq!(project.counts(), (3, 0));
+}
+
+#[test]
+fn in_a_fresh_clone_the_file_that_an_id_was_made_for_keeps_it() {
+    let project = small_project();
+    let guid = project.cooked().row("t.png").guid;
+    for end in ["", ".meta.json"] {
+        fs::copy(project.file(&format!("t.png{end}")), project.file(&format!("a.png{end}"))).unwrap();
+    }
+    fs::remove_dir_all(project.root().join(".oriel")).unwrap();
+    assert_eq!(project.problem().detail["file"], "assets/a.png.meta.json");
+    assert_eq!(project.output().row("t.png").guid, guid);
+    let copy = about(&project, "a.png", false);
+    assert_eq!((copy.freshness, copy.guid), (Freshness::Failed, None));
+    assert_eq!(copy.problems[0].code, Code::SourceIdRepeated);
+}
+
+#[test]
+fn a_sidecar_with_only_settings_is_given_an_id_and_keeps_the_one_that_it_had() {
+    let project = Project::new();
+    let id = "0f8fad5b-d9cb-469f-a165-70867728950e";
+    project.write("t.png", png(1, &[[1; 4]])).write("t.png.meta.json", format!(r#"{{ "id": "{id}" }}"#));
+    let guid = project.cooked().row("t.png").guid;
+    project.write("t.png.meta.json", "\u{feff}// {é}\r\n{ \"colorSpace\": \"linear\" }");
+    let output = project.write("u.png", png(1, &[[1; 4]])).write("u.png.meta.json", "{}").cooked();
+    assert_eq!((output.row("t.png").guid, output.row("t.png").facts["colorSpace"].as_str()), (guid, Some("linear")));
+    let written = fs::read_to_string(project.file("t.png.meta.json")).unwrap();
+    assert_eq!(written, format!("// {{é}}\r\n{{ \"id\": \"{id}\", \"colorSpace\": \"linear\" }}"));
+    assert!(fs::read_to_string(project.file("u.png.meta.json")).unwrap().contains("\"id\""));
+    assert_eq!(project.counts(), (0, 2));
+}
+
+#[test]
+fn a_setting_that_would_do_nothing_is_refused() {
+    let cases = [
+        ("t.png", r#"{ "lods": 2 }"#, Code::UnknownField),
+        ("m.gltf", r#"{ "colorSpace": "linear" }"#, Code::UnknownField),
+        ("t.png", r#"{ "layers": 2 }"#, Code::InvalidValue),
+    ];
+    for (file, sidecar, code) in cases {
+        let project = small_project();
+        let error = project.write(&format!("{file}.meta.json"), sidecar).cook().problems.remove(0);
+        assert_eq!(error.code, code, "{sidecar}");
+    }
 }

@@ -174,6 +174,13 @@ fn an_fbx_clip_bends_its_skin_as_the_authoring_tool_did() {
 }
 
 #[test]
+fn blenders_default_lamp_is_as_bright_in_fbx_as_in_gltf() {
+    let Some(folder) = corpus("fbx") else { return };
+    let scene = Output::of(&folder.join("blender_340_z_up_7400_binary.fbx")).unwrap().all::<Scene>().remove(0);
+    assert_eq!(fields(&scene, "Light", "PointLight")["intensity"].as_f64().unwrap().round(), 54_351.0);
+}
+
+#[test]
 fn fbx_keeps_skins_shapes_and_embedded_textures() {
     let Some(folder) = corpus("fbx") else { return };
     let open = |name: &str| Output::of(&folder.join(format!("{name}_7400_binary.fbx"))).unwrap();

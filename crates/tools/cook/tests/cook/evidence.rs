@@ -7,7 +7,7 @@ use oriel_core::{Code, schema::Schema};
 
 use crate::{cache::small_project, gltf_extensions::animated, scenes::scene, support::*};
 
-fn about(project: &Project, path: &str, verify: bool) -> Evidence {
+pub fn about(project: &Project, path: &str, verify: bool) -> Evidence {
     evidence(&project.root(), schemas().builtin, verify).unwrap().into_iter().find(|it| it.path == path).unwrap()
 }
 
@@ -71,4 +71,11 @@ fn a_model_tells_its_size_clips_and_neighbours() {
         (Some([1.0, 1.0, 0.0]), vec!["m.bin".into()], vec!["a.glb#clip/Wave".into()])
     );
     assert_eq!([model.dependents, model.dependencies], [["main.scene.json"], ["m.gltf#mesh/Tri"]]);
+}
+
+#[test]
+fn a_model_that_reads_an_image_is_among_its_dependents() {
+    let project = small_project();
+    project.write("kit/a.glb", Model::new().textured("../t.png").glb()).counts();
+    assert_eq!(about(&project, "t.png", false).dependents, ["kit/a.glb"]);
 }

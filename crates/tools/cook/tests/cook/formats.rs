@@ -200,3 +200,23 @@ fn a_spot_light_keeps_its_cone() {
         assert_eq!((degrees, output.main().origin.diagnostics.len()), ([15.0, 45.0], 0));
     }
 }
+
+#[test]
+fn a_librarys_paths_start_from_its_own_folder_or_else_from_the_model() {
+    let project = Project::new();
+    project.write("m.obj", OBJ.replace("my looks", "my kit\\looks"));
+    project.write("my kit/looks.mtl", "newmtl Wood\nmap_Kd -s 2 2 1 maps/d 1%.png\n");
+    let texels = || project.cooked().load::<Texture>("#texture/d 1%.png").data;
+    project.write("maps/d 1%.png", png(1, &[[1; 4]]));
+    assert_eq!(texels(), [1; 4]);
+    project.write("my kit/maps/d 1%.png", png(1, &[[2; 4]]));
+    assert_eq!(texels(), [2; 4]);
+}
+
+#[test]
+fn a_git_lfs_pointer_is_called_one() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n";
+    for name in ["m.glb", "m.obj", "t.png"] {
+        assert!(refusal(name, pointer).hint.contains("git lfs pull"), "{name}");
+    }
+}

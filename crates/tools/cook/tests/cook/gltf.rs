@@ -299,3 +299,12 @@ fn a_reference_never_leaves_the_project() {
         assert_eq!(project.write("m.gltf", model.gltf(Some("link.bin"))).problem().code, Code::ReferenceOutside);
     }
 }
+
+#[test]
+fn shear_is_left_out_with_a_warning() {
+    let mut model = Model::new();
+    for (shear, warnings) in [(0, 0), (1, 1)] {
+        model.json["nodes"][0]["matrix"] = json!([0, 2, 0, 0, 3, shear, 0, 0, 0, 0, 1, 0, 5, 6, 7, 1]);
+        assert_eq!(model.cook().main().origin.diagnostics.len(), warnings);
+    }
+}

@@ -113,6 +113,9 @@ fn a_sidecar_cuts_a_strip_into_layers_which_a_material_refuses() {
     assert_eq!(project.write("a.material.json", r#"{ "baseColorMap": "t.png" }"#).problem().code, Code::InvalidValue);
     let report = project.write("t.png.meta.json", sidecar(r#""shape": "volume", "layers": 4"#)).cook();
     assert!(report.problems.iter().any(|problem| problem.code == Code::FileMalformed));
+    let report =
+        project.write("t.png", png(2, &[BLACK; 12])).write("t.png.meta.json", sidecar(r#""shape": "cube""#)).cook();
+    assert!(report.problems.iter().any(|problem| problem.expected.starts_with("6 equal squares")));
 }
 
 #[test]

@@ -93,3 +93,16 @@ fn paths_in_binary_models_material_libraries_and_maps_are_rewritten() {
     // A texture's key holds its file's name, but everything still cooks with no warning.
     assert_eq!(guids(&project).len(), before.len());
 }
+
+#[test]
+fn a_material_librarys_paths_are_written_from_its_own_folder() {
+    let project = Project::new();
+    project.write("m.obj", formats::OBJ).write("my looks.mtl", "newmtl Wood\nmap_Kd t.png\n");
+    let before = guids(project.write("t.png", png(1, &[[2; 4]])));
+    for (from, to, path) in [("my looks.mtl", "kit/", "../t.png"), ("t.png", "kit/maps/", "maps/t.png")] {
+        mv(&project, from, to).unwrap();
+        let library = fs::read_to_string(project.file("kit/my looks.mtl")).unwrap();
+        assert_eq!(library, format!("newmtl Wood\nmap_Kd {path}\n"));
+        assert_eq!(guids(&project), before);
+    }
+}

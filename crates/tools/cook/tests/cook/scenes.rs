@@ -176,3 +176,17 @@ fn a_game_that_does_not_build_does_not_hide_a_mistake_in_a_built_in_component() 
         assert_eq!(cook_project(&project.root(), schemas, false, &|_, _| {}).unwrap().problems[0].code, code);
     }
 }
+
+#[test]
+fn a_lost_name_gets_its_cause_or_a_suggestion_among_many_sources() {
+    let project = Project::new();
+    for at in 0..60 {
+        project.write(&format!("levels/{at}.scene.json"), scene(""));
+    }
+    project.write("props/crate.glb", Model::new().glb()).write("props/crate.blend", "BLENDER");
+    let error = |name: &str| project.write("a.scene.json", nesting(name)).problem();
+    for name in ["props/crat.glb", "crate.glb", "drops/crate.glb"] {
+        assert_eq!(error(name).detail["nearest"], "props/crate.glb", "{name}");
+    }
+    assert_eq!(error("props/crate.blend").code, Code::FormatUnknown);
+}

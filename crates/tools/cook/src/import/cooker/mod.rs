@@ -29,7 +29,7 @@ const SCRIPT_MEMORY: usize = 512 << 20;
 const RESERVED: &str = "animation-clip animation-graph audio equirect font ies-profile material material-layers mesh \
     pack particle-effect render-pipeline sampler scene script skeleton skin texture tilemap tileset video";
 
-static IMPORTER: Importer = Importer { endings: &[], run: Run::Alone(import) };
+static IMPORTER: Importer = Importer::new(&[], Run::Alone(import));
 
 #[derive(Deserialize)]
 struct Manifest {

@@ -2,7 +2,12 @@
 
 use std::borrow::Cow;
 
-use crate::files;
+use oriel_core::Result;
+
+use crate::{
+    files,
+    import::{Import, file_name, is_absolute},
+};
 
 /// A file's text, with line feeds if an old Mac saved it with carriage returns.
 pub fn lines(bytes: &[u8]) -> Cow<'_, str> {
@@ -38,12 +43,31 @@ pub fn map_name(line: &str) -> Option<&str> {
     Some(rest.trim_start().trim_matches('"'))
 }
 
-/// A line of a library, with its ending. After an option ufbx takes only the last word as the name, so there its
-/// spaces are percent-encoded.
-pub fn for_ufbx(line: &str) -> String {
-    let after_option = line.split_whitespace().nth(1).is_some_and(|word| word.starts_with('-'));
-    match map_name(line).filter(|name| after_option && name.contains(' ')) {
-        Some(name) => line.replace(name, &name.replace('%', "%25").replace(' ', "%20")) + "\n",
-        None => format!("{line}\n"),
+/// The libraries that an OBJ file names, as one text whose paths start from the model.
+pub fn read_all(import: &mut Import, model: &str) -> Result<String> {
+    let mut all = String::new();
+    for name in library_names(model) {
+        let Some(library) = import.read_optional(&[name, file_name(name)], None)? else { continue };
+        let folder = name.strip_suffix(file_name(name)).filter(|_| !is_absolute(name) && import.finds(name));
+        for line in lines(&library).lines() {
+            all += &for_ufbx(import, line, folder.unwrap_or_default());
+            all.push('\n');
+        }
     }
+    Ok(all)
+}
+
+/// A line of a library in `folder`. A path starts from there, unless its file is not found so: some exporters start
+/// from the model.
+fn for_ufbx(import: &mut Import, line: &str, folder: &str) -> String {
+    let Some(name) = map_name(line) else { return line.into() };
+    let mut path = format!("{folder}{name}");
+    if is_absolute(name) || !folder.is_empty() && !import.finds(&path) {
+        path = name.into();
+    }
+    // After an option, ufbx takes only the last word as the name.
+    if path.contains(' ') && line.split_whitespace().nth(1).is_some_and(|word| word.starts_with('-')) {
+        path = path.replace('%', "%25").replace(' ', "%20");
+    }
+    line.rsplit_once(name).map_or(line.into(), |(before, after)| format!("{before}{path}{after}"))
 }

@@ -6,7 +6,9 @@ use oriel_assets::{AlphaMode, Material, TexelFormat, Texture, TextureSlot, Wrap}
 use oriel_core::{Color, Handle, Result, math::vec2};
 use ufbx::{MaterialMap, Scene, WrapMode};
 
-use crate::import::{Import, file_name, image, keys::Keys, material::of_standard, model::within, unsupported};
+use crate::import::{
+    Import, decoded_name, file_name, image, keys::Keys, material::of_standard, model::within, unsupported,
+};
 
 /// A material's key and handle.
 pub type Imported = (String, Handle<Material>);
@@ -117,7 +119,8 @@ impl Reader<'_, '_> {
     fn add(&mut self, id: ([Option<u32>; 2], bool), file: &ufbx::Texture, texture: Option<Texture>) -> Result<()> {
         let mut handle = Handle::NONE;
         if let Some(texture) = texture {
-            let key = format!("texture/{}{}", self.keys.next(file_name(path(file))), if id.1 { "@linear" } else { "" });
+            let key =
+                format!("texture/{}{}", self.keys.next(&decoded_name(path(file))), if id.1 { "@linear" } else { "" });
             handle = image::add_texture(self.import, &key, &texture.with_mipmaps())?;
         }
         self.textures.insert(id, handle);

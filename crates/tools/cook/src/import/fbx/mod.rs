@@ -17,7 +17,7 @@ use oriel_core::{
 use ufbx::{AllocatorOpts, CoordinateAxes, FileFormat, LoadOpts, Scene};
 
 use super::{
-    Import, file_name, malformed,
+    Import, malformed,
     model::{Model, ModelNode, Pose, unit},
     unsupported,
 };
@@ -25,6 +25,9 @@ use super::{
 /// What a light of intensity 1 gives, since FBX has no unit for it: the defaults of the engine's own lights.
 const SUN_LUX: f32 = 4000.0;
 const LAMP_CANDELAS: f32 = 10_000.0;
+/// Since 2.80, whose exporter has this version, Blender writes a lamp's watts. Its glTF exporter converts them so.
+const BLENDER_WATTS: u32 = 4_012_000;
+const WATT_CANDELAS: f32 = 683.0 / (4.0 * std::f32::consts::PI);
 
 fn options<'a>(file_format: FileFormat) -> LoadOpts<'a> {
     let allocator = || AllocatorOpts { memory_limit: 2 << 30, ..Default::default() };
@@ -57,12 +60,7 @@ pub fn import_fbx(import: &mut Import, bytes: &[u8]) -> Result<()> {
 pub fn import_obj(import: &mut Import, bytes: &[u8]) -> Result<()> {
     let text = library::lines(bytes);
     check_vertices(&text, &import.source.shown)?;
-    let mut libraries = String::new();
-    for name in library::library_names(&text) {
-        if let Some(library) = import.read_optional(&[name, file_name(name)], None)? {
-            libraries.extend(library::lines(&library).lines().map(library::for_ufbx));
-        }
-    }
+    let libraries = library::read_all(import, &text)?;
     convert(
         import,
         "OBJ",
@@ -179,13 +177,16 @@ fn read_node(import: &mut Import, node: &ufbx::Node) -> ModelNode {
     }
     if let Some(light) = &node.light {
         let (color, intensity) = (vector(light.color), light.intensity as f32);
+        let metadata = &node.element.scene.metadata;
+        let watts = metadata.exporter == ufbx::Exporter::BlenderBinary && metadata.exporter_version >= BLENDER_WATTS;
+        let candelas = intensity * if watts { WATT_CANDELAS } else { LAMP_CANDELAS };
         match light.type_ {
             ufbx::LightType::Directional => read.add_sun(color, intensity * SUN_LUX, vector(light.local_direction)),
-            ufbx::LightType::Point => read.add_lamp(color, intensity * LAMP_CANDELAS, None),
+            ufbx::LightType::Point => read.add_lamp(color, candelas, None),
             ufbx::LightType::Spot => {
                 // FBX measures a cone from side to side.
                 let angles = [light.inner_angle, light.outer_angle].map(|degrees| (degrees as f32).to_radians() / 2.0);
-                read.add_spot(color, intensity * LAMP_CANDELAS, None, vector(light.local_direction), angles);
+                read.add_spot(color, candelas, None, vector(light.local_direction), angles);
             }
             other => import.warn(unsupported("FBX", format!("a light of the type {other:?}, which is left out"))),
         }

@@ -120,9 +120,9 @@ impl<'a> Document<'a> {
         let mut keys = Keys::default();
         let keyed = self.root.list(list)?.iter().map(|item| {
             item.members()?;
-            let file = item.optional::<&str>("uri")?.filter(|uri| !uri.starts_with("data:")).map(super::file_name);
+            let file = item.optional::<&str>("uri")?.filter(|uri| !uri.starts_with("data:")).map(super::decoded_name);
             let name = item.optional::<&str>("name")?.filter(|name| !name.is_empty());
-            Ok((keys.next(name.or(file).unwrap_or_default()), item))
+            Ok((keys.next(name.or(file.as_deref()).unwrap_or_default()), item))
         });
         keyed.collect()
     }

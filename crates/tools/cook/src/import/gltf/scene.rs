@@ -58,7 +58,14 @@ pub fn read(import: &mut Import, document: &Document, model: &mut Model) -> Resu
 fn read_node(import: &mut Import, document: &Document, node: &Node) -> Result<ModelNode> {
     node.members()?;
     let pose = match node.optional::<[f32; 16]>("matrix")? {
-        Some(matrix) => Pose::from_matrix(Mat4::from_cols_array(&matrix)),
+        Some(numbers) => {
+            let matrix = Mat4::from_cols_array(&numbers);
+            let pose = Pose::from_matrix(matrix);
+            if !pose.matrix().abs_diff_eq(matrix, pose.scale.abs().max_element() / 100.0) {
+                import.warn(node.blame(unsupported(FORMAT, "shear in a node's matrix, which is left out")));
+            }
+            pose
+        }
         None => Pose {
             position: node.or("translation", [0.0; 3])?.into(),
             rotation: unit(node.or("rotation", [0.0, 0.0, 0.0, 1.0])?),
