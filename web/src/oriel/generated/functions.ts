@@ -29,7 +29,7 @@ export const app = {
 export const assets = {
   /** The asset with this path under `assets/`, such as `models/Fox.glb`, `builtin:` name, given name or GUID. */
   find: (name: string): Handle => call('assets.find', name),
-  /** Asks for an asset and all that it depends on. What a component names is loaded without this. */
+  /** Asks for an asset and all that it depends on. What the engine's components name is loaded without this. */
   load: (asset: Handle): void => call('assets.load', asset),
   /** Takes back the wish for an asset, and frees all that nothing else wants. */
   release: (asset: Handle): void => call('assets.release', asset),
@@ -43,13 +43,15 @@ export const assets = {
   progress: (): { done: number; total: number } => parse(call('assets.progress')),
   /** The bytes of a loaded asset of the game's own kind, or null while it is on its way. */
   bytes: (asset: Handle): Uint8Array | null => call('assets.bytes', asset),
+  /** Like `bytes`, as UTF-8 text. A cooker that gave a value has stored its JSON. */
+  text: (asset: Handle): string | null => call('assets.text', asset),
   /** An asset's name for people. */
   name: (asset: Handle): string | null => call('assets.name', asset),
   /** Changes an asset's name for people. Its GUID and its path stay. */
   rename: (asset: Handle, name: string): void => call('assets.rename', asset, name),
   /** Forgets an asset that code made. Says whether there was one. */
   remove: (asset: Handle): boolean => call('assets.remove', asset),
-  /** Every asset. */
+  /** The rows of the catalog, which lacks what `add` made. */
   list: (): ({ guid: Handle; kind: string; path: string } & Record<string, unknown>)[] => parse(call('assets.list')),
   /** Where an asset came from, and what is known of it. */
   evidence: (asset: Handle): Record<string, unknown> => parse(call('assets.evidence', asset)),

@@ -97,6 +97,9 @@ impl Registry {
         if builtin(guid).is_some() {
             return Err(refuse("a name of its own".into(), "a built-in one".into()));
         }
+        if self.catalog.find_path(name).is_some() && !self.made.contains_key(&guid) {
+            return Err(refuse("a name of its own".into(), "the path of one in the catalog".into()));
+        }
         asset.check().map_err(|found| refuse(format!("a valid {}", T::KIND), found))?;
         self.of_kind(guid, T::KIND)?;
         self.made.insert(guid, inline(name, asset));

@@ -119,3 +119,12 @@ fn an_asset_made_by_code_can_be_replaced_and_removed() {
     assert!(registry.remove(handle.guid()));
     assert_eq!(registry.find::<Mesh>("shape").unwrap_err().code, Code::AssetNotFound);
 }
+
+#[test]
+fn an_asset_made_by_code_cannot_hide_a_cooked_one() {
+    let (folder, texture, _) = shared();
+    let mut registry = Registry::new(folder.catalog());
+    let error = registry.add("maps/bricks.old.png", &Texture::new(1, 1, [2; 4])).unwrap_err();
+    assert_eq!(error.code, Code::InvalidValue);
+    assert_eq!(registry.resolve("maps/bricks.old.png").unwrap(), texture.guid());
+}

@@ -16,7 +16,7 @@ use oriel_plugin::Scope;
 
 pub use self::news::{AssetChange, AssetEvent};
 
-/// The assets that a World can use. Whatever a component names is loaded for it, with its dependencies; `load` is
+/// The assets that a World can use. The engine loads what its own components name, with its dependencies; `load` is
 /// for those that the game itself reads. A function that takes an asset takes its handle or its GUID.
 pub struct Assets {
     pub(crate) registry: Registry,

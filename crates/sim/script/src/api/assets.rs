@@ -19,7 +19,7 @@ functions! { assets:
         assets(cx)?.resolve(&name)
     }
 
-    /// Asks for an asset and all that it depends on. What a component names is loaded without this.
+    /// Asks for an asset and all that it depends on. What the engine's components name is loaded without this.
     fn load(cx, asset: Guid) -> () {
         assets_mut(cx).map(|assets| assets.load(asset))
     }
@@ -55,6 +55,11 @@ functions! { assets:
         Ok(assets(cx)?.bytes(asset)?.map(|bytes| bytes.to_vec()))
     }
 
+    /// Like `bytes`, as UTF-8 text. A cooker that gave a value has stored its JSON.
+    fn text(cx, asset: Guid) -> Option<String> {
+        Ok(assets(cx)?.bytes(asset)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
     /// An asset's name for people.
     fn name(cx, asset: Guid) -> Option<String> {
         Ok(assets(cx)?.name(asset).map(String::from))
@@ -70,7 +75,7 @@ functions! { assets:
         Ok(assets_mut(cx)?.remove(asset))
     }
 
-    /// Every asset.
+    /// The rows of the catalog, which lacks what `add` made.
     fn list(cx) -> Value as "({ guid: Handle; kind: string; path: string } & Record<string, unknown>)[]" {
         Ok(json!(assets(cx)?.list()))
     }

@@ -38,10 +38,23 @@ fn command(context: &Context, arguments: Cook) -> Result<Reply> {
 
 /// Cooks a project, which must have no problems. Its game is built only if scenes need its components.
 pub fn cook(context: &Context, game: &Game, cold: bool) -> Result<Report> {
+    settle(attempt(context, game, cold)?)
+}
+
+/// Cooks a project, and gives its first few problems.
+pub fn problems(context: &Context, game: &Game) -> Vec<Error> {
+    let report = attempt(context, game, false).inspect(|report| list("warning", &report.warnings));
+    report.map_or_else(|error| vec![error], |report| report.problems.into_iter().take(SHOWN).collect())
+}
+
+fn attempt(context: &Context, game: &Game, cold: bool) -> Result<Report> {
     scripts::write_types(&game.project.root)?;
     let of_game = Box::new(|| game.schemas(context));
-    let report = settle(oriel_cook::cook_project(&game.project.root, schemas(Some(of_game))?, cold, &progress)?)?;
-    game.project.check_scene().map(|()| report)
+    let mut report = oriel_cook::cook_project(&game.project.root, schemas(Some(of_game))?, cold, &progress)?;
+    if report.problems.is_empty() {
+        report.problems.extend(game.project.check_scene().err());
+    }
+    Ok(report)
 }
 
 /// The components that a lone file may use: the engine's, and those of a project that it lies in. If the project's

@@ -27,7 +27,13 @@ use self::{
     edits::{Change, Edits},
     stored::Stored,
 };
-use crate::{Context, Project, commands::cook::cook, context::note, game::Game, server::Door};
+use crate::{
+    Context, Project,
+    commands::cook::{self, cook},
+    context::note,
+    game::Game,
+    server::Door,
+};
 
 /// How long a person's page may take to load a new build, if it is to get its state back.
 const RELOADING: Duration = Duration::from_secs(30);
@@ -158,15 +164,15 @@ impl Session {
         }
         let game = Game::new(&self.project, self.plan.release);
         self.outdated.set(self.outdated.get() || (change == Change::Rust && game.is_rust()));
-        let cooked = cook(&Context::new(true), &game, false).map(drop);
+        let mut problems = cook::problems(&Context::new(true), &game);
         let is_over = self.player().ended.is_some();
         let is_new_page = self.plan.web && change >= Change::Page;
         let started = match (self.outdated.get() && change == Change::Rust) || is_new_page || is_over {
             true => Built::new(&game, self.plan.web).and_then(|built| self.replace_game(built)),
             false => Ok(()),
         };
-        let mut problems: Vec<Error> = [cooked, started].into_iter().filter_map(Result::err).collect();
-        problems.dedup();
+        let unstarted = started.err().filter(|error| !problems.contains(error));
+        problems.extend(unstarted);
         if self.player().is_ready() {
             problems.extend(self.ask("refresh", Value::Null).err());
         }

@@ -111,3 +111,21 @@ fn a_native_game_follows_edits_and_overrides_and_tells_of_its_assets() {
 fn a_game_in_a_browser_does_the_same() {
     follows_its_assets(&["--web"]);
 }
+
+#[test]
+fn a_script_reads_what_its_own_cooker_gave() {
+    let folder = new_ts_project();
+    let project = folder.path();
+    write(project, "oriel.toml", "format = 1\n[kinds.dialogue]\nendings = [\".talk\"]\nscript = \"talk.ts\"\n");
+    write(
+        project,
+        "talk.ts",
+        "import { cooker } from 'oriel/pack'; export default cooker((it) => it.text().split(' '));",
+    );
+    write(project, "assets/intro.talk", "привет 🦊");
+    let session = Session::start(project, &["--no-gpu"]);
+    session.run(&["eval", "assets.load('intro.talk')"]).value();
+    session.run(&["step", "1"]).value();
+    let read = session.run(&["eval", "JSON.parse(assets.text('intro.talk'))"]).value();
+    assert_eq!(read["result"], json!(["привет", "🦊"]));
+}

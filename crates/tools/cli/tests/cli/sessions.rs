@@ -202,6 +202,15 @@ fn failures_are_survived(host: &[&str]) {
     write(project.path(), "src/game.ts", GAME);
     assert_eq!(ask(&["dev", "status"])["problems"], json!([]));
 
+    // One broken source does not hide the next.
+    for (file, count) in [("assets/a.png", 1), ("assets/b.png", 2)] {
+        write(project.path(), file, "not a picture");
+        let status = ask(&["dev", "status"]);
+        assert_eq!(status["errors"][0]["detail"]["file"], file);
+        assert_eq!(status["problems"].as_array().unwrap().len(), count);
+    }
+    ["assets/a.png", "assets/b.png"].iter().for_each(|file| std::fs::remove_file(project.path().join(file)).unwrap());
+
     let before = ask(&["snapshot", "save", "before"]);
     let failed = ask(&["step", "9", "--hold", "KeyX"]);
     assert_eq!(json!([failed["stopped"], failed["errors"][0]["code"]]), json!(["error", "system-failed"]));
