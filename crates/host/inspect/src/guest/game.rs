@@ -75,8 +75,8 @@ async fn refresh(guest: &mut Guest, _: Nothing) -> Result<Value> {
 
 async fn release(guest: &mut Guest, _: Nothing) -> Result<Value> {
     let owner = guest.owner;
-    let owned: Vec<_> = guest.installed.extract_if(.., |(by, _)| *by == owner).collect();
-    for (_, removal) in owned.into_iter().rev() {
+    let owned: Vec<_> = guest.installed.extract_if(.., |(_, by, _)| *by == owner).collect();
+    for (.., removal) in owned.into_iter().rev() {
         removal(guest).unwrap_or_else(|error| guest.frames.tell_error(error));
     }
     Ok(Value::Null)

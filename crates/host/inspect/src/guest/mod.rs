@@ -46,9 +46,8 @@ pub struct Guest {
     /// Each World that has been seen. Its place here is part of its entities' ids.
     identities: Vec<WorldId>,
     owner: u64,
-    installed: Vec<(u64, Removal)>,
-    /// The owner that last started a recording.
-    recorder: u64,
+    /// What has been installed, by name, each with its owner.
+    installed: Vec<(String, u64, Removal)>,
     /// Whether a failure paused it, so that a fix resumes it.
     stalled: bool,
     sight: sight::Sight,
@@ -98,9 +97,8 @@ pub async fn run(frames: FrameLoop) -> Result<Outcome> {
     if frames.launch.followed.is_none() {
         return frames.play().await;
     }
-    let (bytes, identities, owner, installed, recorder, stalled, sight) = Default::default();
-    let mut guest =
-        Guest { frames, bytes, seen: App::MAIN.into(), identities, owner, installed, recorder, stalled, sight };
+    let (bytes, identities, owner, installed, stalled, sight) = Default::default();
+    let mut guest = Guest { frames, bytes, seen: App::MAIN.into(), identities, owner, installed, stalled, sight };
     let served = guest.serve().await;
     guest.frames.finish(served.map(|()| (None, Vec::new()))).await
 }
@@ -175,8 +173,9 @@ impl Guest {
         self.frames.app.named_world_mut(&self.seen)
     }
 
-    /// Runs `removal` when whoever is asking goes away.
-    pub(crate) fn on_release(&mut self, removal: impl FnOnce(&mut Guest) -> Result<()> + 'static) {
-        self.installed.push((self.owner, Box::new(removal)));
+    /// Runs `removal` when whoever is asking goes away, unless someone has installed `thing` again by then.
+    pub(crate) fn on_release(&mut self, thing: &str, removal: impl FnOnce(&mut Guest) -> Result<()> + 'static) {
+        self.installed.retain(|(other, ..)| other != thing);
+        self.installed.push((thing.into(), self.owner, Box::new(removal)));
     }
 }

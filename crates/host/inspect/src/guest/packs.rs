@@ -1,4 +1,4 @@
-//! Packs and their instances, for a tool. They stay when that tool goes away.
+//! Packs and their instances, for a tool. They are withdrawn when it goes away.
 
 use oriel_core::{Result, Value, json};
 use oriel_script::{PackEntry, packs};
@@ -56,9 +56,20 @@ fn brief(entry: &PackEntry) -> Value {
     json!({ "name": entry.name, "guid": entry.guid, "pack": entry.pack, "parameters": entry.parameters })
 }
 
+/// One that another owner's instance still needs is refused, which is reported.
+fn own(guest: &mut Guest, entry: &PackEntry) {
+    let (name, world) = (entry.name.clone(), guest.seen.clone());
+    guest.on_release(&format!("pack {name} of {world}"), move |guest| {
+        let mut packs = packs(guest.frames.app.named_world_mut(&world)?)?;
+        if packs.list().iter().any(|entry| entry.name == name) { packs.withdraw(&name) } else { Ok(()) }
+    });
+}
+
 async fn admit(guest: &mut Guest, Named { name }: Named) -> Result<Value> {
     let source = std::mem::take(&mut guest.bytes);
-    Ok(brief(&packs(guest.world()?)?.admit(&name, &String::from_utf8_lossy(&source))?))
+    let entry = packs(guest.world()?)?.admit(&name, &String::from_utf8_lossy(&source))?;
+    own(guest, &entry);
+    Ok(brief(&entry))
 }
 
 async fn generate(guest: &mut Guest, Generate { pack, name, parameters }: Generate) -> Result<Value> {
@@ -68,6 +79,7 @@ async fn generate(guest: &mut Guest, Generate { pack, name, parameters }: Genera
         guest.frames.app.settle().await?;
     }
     let entry = packs(guest.world()?)?.generate(&pack, &name, parameters.unwrap_or_default())?;
+    own(guest, &entry);
     guest.frames.app.settle().await?;
     let mut reply = brief(&entry);
     reply["assets"] = page(entry.assets.iter().map(|(key, guid)| json!({ "key": key, "guid": guid })), 0);
@@ -90,6 +102,7 @@ async fn export(guest: &mut Guest, Export { names }: Export) -> Result<Value> {
 async fn restore(guest: &mut Guest, List { cursor }: List) -> Result<Value> {
     let snapshot = std::mem::take(&mut guest.bytes);
     let restored = packs(guest.world()?)?.restore(&snapshot)?;
+    restored.iter().for_each(|entry| own(guest, entry));
     guest.frames.app.settle().await?;
     Ok(page(restored.iter().map(brief), cursor))
 }

@@ -112,12 +112,8 @@ async fn load(guest: &mut Guest, Given { state }: Given) -> Result<Value> {
 async fn record(guest: &mut Guest, taking: Taking) -> Result<Value> {
     let state = snapshot(guest, taking).await?;
     guest.frames.app.record();
-    guest.recorder = guest.owner;
-    guest.on_release(|guest| {
-        // Another owner may have started one since.
-        if guest.recorder == guest.owner {
-            guest.frames.app.take_recording();
-        }
+    guest.on_release("recording", |guest| {
+        guest.frames.app.take_recording();
         Ok(())
     });
     Ok(state)

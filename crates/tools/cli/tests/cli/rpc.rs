@@ -120,6 +120,29 @@ fn a_connection_that_once_recorded_leaves_a_later_recording_of_another_owner() {
 }
 
 #[test]
+fn a_connections_packs_and_observer_go_with_it_and_those_of_commands_stay() {
+    let project = project();
+    let session = Session::start(project.path(), &["--no-gpu"]);
+    let (mut socket, pack) = (open(&session), json!({ "format": 1, "materials": { "cloth": {} } }));
+    session.run(&["pack", "admit", "--name", "kept", "--data", &pack.to_string()]).value();
+    let observer = || session.run(&["observer", "get"]).reply;
+    let (unobserved, count) =
+        (observer(), || session.run(&["pack", "list"]).value()["items"].as_array().unwrap().len());
+    for (method, params) in [
+        ("pack.admit", json!({ "name": "lent", "data": pack })),
+        ("pack.generate", json!({ "pack": "lent", "name": "one" })),
+        ("observer.focus", json!({ "name": "box" })),
+    ] {
+        let answer = send(&mut socket, request(method, params));
+        assert!(answer["error"].is_null(), "{answer}");
+    }
+    assert!(count() == 3 && observer() != unobserved);
+    socket.close(None).unwrap();
+    while socket.read().is_ok() {}
+    assert_eq!((count(), observer()), (1, unobserved));
+}
+
+#[test]
 fn an_mcp_tool_takes_values_as_a_command_line_writes_them() {
     let project = project();
     let tool = |name: &str, arguments: Value| {

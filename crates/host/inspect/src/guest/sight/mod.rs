@@ -45,8 +45,6 @@ pub const VIEWS: &[&str] = &["depth", "normals", "ids", "wireframe"];
 #[derive(Default)]
 pub(super) struct Sight {
     kept: Option<Shown>,
-    /// Who placed the observer.
-    observing: Option<u64>,
 }
 
 /// All that is needed to read a frame's `Shown` layer, however the game goes on.

@@ -85,13 +85,10 @@ impl Guest {
             return Err(codes::InvalidValue { field: "observer".into(), wanted, found }.into());
         }
         *self.frames.app.observer() = Some(observer);
-        let owner = Some(self.owner);
-        if std::mem::replace(&mut self.sight.observing, owner) != owner {
-            self.on_release(move |guest| {
-                guest.sight.observing.take_if(|it| Some(*it) == owner).inspect(|_| *guest.frames.app.observer() = None);
-                Ok(())
-            });
-        }
+        self.on_release("observer", |guest| {
+            *guest.frames.app.observer() = None;
+            Ok(())
+        });
         Ok(self.standing())
     }
 
