@@ -38,7 +38,7 @@ pub struct Drawer {
 
 impl Drawer {
     pub fn new(job: &Job, window: Option<Arc<Window>>, inbox: Sender<HostEvent>) -> Self {
-        let options = RenderOptions { time_passes: job.launch.measure.is_some(), ..RenderOptions::default() };
+        let options = RenderOptions { time_passes: job.launch.measure.is_some() };
         let mut drawer = Self { renderer: None, cooked: job.cooked.clone(), options, window, inbox };
         drawer.take(Work::Renew);
         drawer

@@ -105,7 +105,8 @@ fn two_frames_at_most_are_in_flight_and_the_time_spent_waiting_is_not_lost() {
     let mut host = Slow::default();
     let outcome = play(Launch::default(), camera, &mut host).unwrap();
     assert_eq!(host.most_in_flight, 2, "submitted and repeated receipts free nothing");
-    assert_eq!((host.frames.len(), outcome.tick), (12, 60));
+    // The tenth of a second that the first frame takes is before the game starts.
+    assert_eq!((host.frames.len(), outcome.tick), (12, 54));
 }
 
 #[test]

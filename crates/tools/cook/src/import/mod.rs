@@ -273,16 +273,20 @@ pub fn locate_from(source: &SourceFile, folder: &Path, reference: &str) -> Resul
     Ok(None)
 }
 
-/// Models made on Windows or macOS spell their files in any case.
+/// A name as Windows and macOS compare it: in any case, however its accents are composed.
+pub(crate) fn folded(name: impl AsRef<Path>) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(&*name.as_ref().to_string_lossy().to_lowercase()).collect()
+}
+
 fn in_any_case(path: &Path) -> Option<PathBuf> {
     if path.exists() {
         return Some(path.into());
     }
-    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    let name = folded(path.file_name()?);
     // No real reference is this deep, and each part costs a call.
     let folder = in_any_case(path.parent().filter(|folder| folder.iter().count() < 128)?)?;
     let entries = fs::read_dir(folder).ok()?.flatten();
-    entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == name).map(|entry| entry.path()).min()
+    entries.filter(|entry| folded(entry.file_name()) == name).map(|entry| entry.path()).min()
 }
 
 /// Refuses a file outside the source's project, whether `..` or a link leads there. A linked folder that holds the

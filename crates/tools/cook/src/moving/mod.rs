@@ -17,7 +17,7 @@ use crate::{
     Schemas,
     cache::{Cache, Receipt},
     cook_project, files,
-    import::{Run, file_name, has_ending, is_absolute, locate, locate_from, pack, readings},
+    import::{Run, file_name, folded, has_ending, is_absolute, locate, locate_from, pack, readings},
     link::{named_file, splits},
     source::{SIDECAR, SourceFile, Sources, setting},
 };
@@ -227,7 +227,6 @@ impl Plan {
         let find = |base: &Path, reference: &str| {
             let start = if is_absolute(reference) { source.file.as_path() } else { base };
             let file = self.after(&locate_from(source, start.parent()?, reference).ok()??);
-            let folded = |path: &PathBuf| path.to_string_lossy().to_lowercase();
             Some((readings(&self.folder_after(start), reference).iter().any(|it| folded(it) == folded(&file)), file))
         };
         let mut from_model = [reference, file_name(reference)].into_iter().filter(|_| has_ending(&source.file, ".obj"));

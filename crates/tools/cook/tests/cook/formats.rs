@@ -12,6 +12,14 @@ pub const OBJ: &str = "mtllib my looks.mtl\no Tile\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv
     usemtl Glass\nf 1/1 2/2 3/2 4/1\nusemtl Wood\nf -4/1 -3/1 -2/1\nl 1 2\n";
 
 #[test]
+fn a_reference_finds_its_file_however_its_accents_are_composed() {
+    let project = Project::new();
+    project.write("caf\u{e9}.png", png(1, &[[9; 4]])).write("m.obj", OBJ);
+    let report = project.write("my looks.mtl", "newmtl Glass\nnewmtl Wood\nmap_Kd CAFE\u{301}.png\n").cook();
+    assert_eq!((report.problems, report.warnings), (vec![], vec![]));
+}
+
+#[test]
 fn an_obj_has_a_part_for_each_material_and_topology() {
     let project = Project::new();
     project.write(
