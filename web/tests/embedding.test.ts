@@ -138,6 +138,14 @@ test('saves outlast the page, and a full or forbidden store is an error that the
   await embed(page);
   assert.deepEqual((await answer({ load: true })).value, { gold: 5 });
 
+  // The player clears the site's data.
+  await page.evaluate(async () => {
+    const deleted = indexedDB.deleteDatabase((await indexedDB.databases())[0]?.name ?? '');
+    await new Promise((resolve) => deleted.addEventListener('success', resolve));
+  });
+  assert.equal((await answer({ load: true })).value, null);
+  assert.equal((await answer({ save: { gold: 5 } })).error, null);
+
   await page.evaluate(() => {
     IDBObjectStore.prototype.put = () => {
       throw new DOMException('full', 'QuotaExceededError');

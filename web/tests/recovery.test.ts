@@ -74,10 +74,25 @@ test('a device is replaced twice with the World kept; the third loss saves the g
   await page.getByText('Your progress is saved').waitFor();
   await eventually('every worker ends', () => page.workers().length === 0);
 
+  // A load that is given up must not use the checkpoint up.
+  await page.reload();
+  await page.context().route('**/catalog.json', () => {});
+  await page.evaluate(async () => {
+    const site = '/oriel.js';
+    const { createApp } = await import(site);
+    const early = createApp(document.querySelector('canvas'));
+    await new Promise((resolve) =>
+      early.on('progress', ({ stage }: { stage: string }) => stage === 'engine' && resolve(0)),
+    );
+    await early.dispose();
+  });
+  await page.context().unroute('**/catalog.json');
+
   for (const score of [4, 0]) {
     await page.reload();
     await embed(page, { launch: { checkpointSeconds: 0 } });
     await scores(page, score);
+    await page.evaluate(() => app.checkpoint());
   }
 });
 
@@ -131,7 +146,8 @@ test('a silent engine ends the game, which its button resumes from the checkpoin
   await send(page, { add: 10 });
   await page.getByRole('button', { name: 'Continue' }).click();
   await scores(page, 13);
-  await showsBox(page);
+  await page.keyboard.press('d');
+  await showsBox(page, 'right');
 });
 
 test('a poisoned World is rebuilt, and its page is told', async (context) => {

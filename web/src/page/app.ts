@@ -156,7 +156,7 @@ class PageApp implements App {
     if (!this.#run.isOver) this.#emit('reset', undefined);
     this.#run.end();
     const checkpoint = resume ? this.#checkpoints.last : undefined;
-    if (this.#isLive) void this.#checkpoints.keep(checkpoint);
+    if (this.#isLive && !checkpoint) void this.#checkpoints.keep(undefined);
     this.#run = this.#start(Promise.resolve(checkpoint));
     return this.ready;
   }
@@ -256,6 +256,7 @@ class PageApp implements App {
     if (frame) this.#emit('frame', { ...frame, generations: { ...frame.generations, app: this.#generation } });
     if (errand) this.#runErrand(errand);
     if (reported) this.#warn(reported[0]);
+    if ('ready' in news && this.#checkpoints.last) void this.#checkpoints.keep(this.#checkpoints.last);
     if ('checkpoint' in news) void this.#checkpoints.keep(bytes);
     if (logged) {
       const [{ level, text, place }] = logged;
@@ -279,7 +280,7 @@ class PageApp implements App {
     }
     if (state) {
       this.state = { ...this.state, ...state };
-      this.#emit('state', state);
+      this.#emit('state', this.state);
       run.order('shown');
     }
   }

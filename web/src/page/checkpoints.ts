@@ -1,7 +1,4 @@
-/**
- * The last checkpoint, in memory and in the store. Invariant: one that a failure left is resumed by itself only once,
- * so a game that fails again at once starts afresh.
- */
+/** The last checkpoint, in memory and in the store. Invariant: one that a failure left stays until a game plays from it. */
 import { type Failure, failure } from '../errors.js';
 import type { Packet } from '../messages.js';
 import type { Store } from './store.js';
@@ -19,7 +16,6 @@ export class Checkpoints {
   /** The one that a page which has just loaded should go on from. */
   async atLoad(always: boolean): Promise<Packet | undefined> {
     const kept = await this.#store.readCheckpoint().catch(() => undefined);
-    if (kept?.failed) this.#store.keepCheckpoint(undefined).catch(() => {});
     this.last = kept?.failed || always ? kept?.bytes : undefined;
     return this.last;
   }

@@ -24,9 +24,11 @@ export function followInput(
 
   const keyDown = (event: KeyboardEvent): void => {
     if (isTyping(event)) return;
-    // Shortcuts and function keys stay the browser's too. The rest must not scroll, search or move focus.
+    // Shortcuts and function keys stay the browser's too. The rest must not scroll, search or move focus,
+    // but for one way out.
     const shortcut = event.ctrlKey || event.metaKey || event.altKey || /^F\d+$/.test(event.code);
-    if (!shortcut) event.preventDefault();
+    const isLeaving = event.code === 'Tab' && event.shiftKey && !document.pointerLockElement;
+    if (!shortcut && !isLeaving) event.preventDefault();
     if (!event.repeat) input({ press: event.code });
   };
   const move = (event: MouseEvent): void => {

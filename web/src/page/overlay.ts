@@ -26,6 +26,7 @@ export class Overlay {
     'pre',
     'margin: 0; padding: 1em; white-space: pre-wrap; font-size: 13px; background: #500e',
   );
+  readonly #observer = new ResizeObserver(() => this.#place());
   readonly #canvas: () => HTMLCanvasElement;
 
   constructor(canvas: () => HTMLCanvasElement) {
@@ -51,22 +52,31 @@ export class Overlay {
     const buttons = Object.entries(choices).map(([label, onclick]) =>
       Object.assign(element('button', 'margin: 0.5em 0.5em 0 0; font: inherit', label), { onclick }),
     );
-    this.#heading.replaceChildren(element('div', '', words), ...buttons);
+    const href = new URL('../../diagnostics.html', import.meta.url).href;
+    const link = Object.assign(element('a', 'color: inherit', 'Check this browser'), { href, target: '_blank' });
+    this.#heading.replaceChildren(element('div', '', words), ...buttons, link);
     this.#notice.prepend(`${describe(error)}\n`);
     this.#show(true, [this.#heading]);
   }
 
   clear(): void {
+    this.#observer.disconnect();
     this.#notice.replaceChildren();
     this.#root.remove();
   }
 
+  #place(): void {
+    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = this.#canvas();
+    const [left, top, width, height] = [offsetLeft, offsetTop, offsetWidth, offsetHeight].map((it) => `${it}px`);
+    Object.assign(this.#root.style, { left, top, width, height });
+  }
+
   #show(isFinal: boolean, parts: HTMLElement[]): void {
     const canvas = this.#canvas();
-    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = canvas;
-    const [left, top, width, height] = [offsetLeft, offsetTop, offsetWidth, offsetHeight].map((it) => `${it}px`);
     const [background, pointerEvents] = isFinal ? ['#000c', 'auto'] : ['none', 'none'];
-    Object.assign(this.#root.style, { left, top, width, height, background, pointerEvents });
+    Object.assign(this.#root.style, { background, pointerEvents });
+    this.#place();
+    for (const watched of [canvas, document.documentElement]) this.#observer.observe(watched);
     this.#root.replaceChildren(...parts, ...(this.#notice.firstChild ? [this.#notice] : []));
     if (!this.#root.firstChild) this.#root.remove();
     else if (this.#root.previousSibling !== canvas) canvas.after(this.#root);

@@ -53,7 +53,10 @@ export class Store {
 
   #use<T>(mode: IDBTransactionMode, ask: (values: IDBObjectStore) => IDBRequest<T>): Promise<T> {
     const done = this.#queue.then(async () => {
-      this.#database ??= this.#open();
+      this.#database ??= this.#open().catch((reason) => {
+        this.#database = undefined;
+        throw reason;
+      });
       const transaction = (await this.#database).transaction(VALUES, mode);
       const request = ask(transaction.objectStore(VALUES));
       return new Promise<T>((resolve, reject) => {
@@ -70,7 +73,14 @@ export class Store {
       if (this.#name === null) throw new Error('the app has no store');
       const request = indexedDB.open(`oriel/${this.#name}`, 1);
       request.onupgradeneeded = () => request.result.createObjectStore(VALUES);
-      request.onsuccess = () => resolve(request.result);
+      request.onsuccess = () => {
+        // A browser closes it when the site's data is cleared. The next request opens it again.
+        const forget = (): void => {
+          request.result.close();
+          this.#database = undefined;
+        };
+        resolve(Object.assign(request.result, { onclose: forget, onversionchange: forget }));
+      };
       request.onerror = () => reject(request.error);
     });
   }

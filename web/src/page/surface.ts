@@ -66,6 +66,8 @@ export class Surface {
       (input) => send({ input }),
     );
 
+    if (document.activeElement === document.body) frame.focus({ preventScroll: true });
+
     const observer = new ResizeObserver(update);
     observer.observe(this.canvas);
     signal.addEventListener('abort', () => observer.disconnect());

@@ -70,7 +70,7 @@ export interface Events {
   progress: Progress;
   /** A frame has been submitted to the GPU. */
   frame: FrameEvent;
-  /** The values of `state` that have changed. */
+  /** All of `state`, of which something has changed. */
   state: Record<string, unknown>;
   /** Something went wrong, and the game goes on. */
   error: Failure;
