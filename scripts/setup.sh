@@ -36,7 +36,7 @@ with_wasm() {
 missing_packages() {
   local package wanted=(
     libvulkan1 mesa-vulkan-drivers                  # a Vulkan driver that needs no GPU
-    libc6-dev pkg-config                            # headers
+    libc6-dev pkg-config libasound2-dev libudev-dev # headers, also for sound and gamepads
     xvfb xauth xdotool                              # a display for tests, and keys to press on it
     libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 # what a window loads
   )

@@ -1,0 +1,3 @@
+//! Plays and mixes sound natively.
+//!
+//! Internal to Oriel: games use the `oriel` crate.

@@ -1,0 +1,3 @@
+//! Clips, graphs and the stages that shape a pose.
+//!
+//! Internal to Oriel: games use the `oriel` crate.

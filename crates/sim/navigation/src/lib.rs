@@ -1,0 +1,3 @@
+//! Paths, navigation meshes and agents.
+//!
+//! Internal to Oriel: games use the `oriel` crate.

@@ -1,0 +1,3 @@
+//! Rigid bodies, colliders and characters.
+//!
+//! Internal to Oriel: games use the `oriel` crate.

@@ -1,0 +1,3 @@
+//! Ready cameras.
+//!
+//! Internal to Oriel: games use the `oriel` crate.

@@ -1,0 +1,3 @@
+//! What a World wants heard.
+//!
+//! Internal to Oriel: games use the `oriel` crate.

@@ -1,0 +1,3 @@
+//! Text, layout and widgets.
+//!
+//! Internal to Oriel: games use the `oriel` crate.
