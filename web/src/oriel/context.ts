@@ -73,8 +73,7 @@ export const context = Object.freeze({
   packs,
   /** Plugins that are assets. */
   scripts: engine.scripts,
-  /** The App that runs this World. What it is asked happens once the update is over. */
-  app: engine.app,
+  ...engine.offered,
   /** The page that the game is embedded in. */
   page: engine.page,
   /** JSON values by key, which outlast the game. */

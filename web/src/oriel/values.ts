@@ -83,3 +83,15 @@ export function parse<T>(json: string): T {
 export function parseVec2(json: string): Vec2 {
   return new Vec2(...parse<[number, number]>(json));
 }
+
+export function parseVec3(json: string): Vec3 {
+  return new Vec3(...parse<[number, number, number]>(json));
+}
+
+/** A vector, a quaternion, a colour or an array, as an argument crosses. */
+export function spell(value: object | null | undefined): string | null {
+  if (value === null || value === undefined) return null;
+  if (typeof value !== 'object' || Array.isArray(value)) return String(value);
+  const { x, y, z, w, r, g, b, a } = value as Record<string, number | undefined>;
+  return [x, y, z, w, r, g, b, a].filter((part) => part !== undefined).join();
+}

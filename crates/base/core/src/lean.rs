@@ -3,22 +3,35 @@
 //! Invariant: nothing here changes what a game computes. `oriel build` sets the variable, and only when it optimises.
 //! Code that ships reads JSON with `from_slice`, since `from_str` would add a second copy of the reader.
 
-/// The kinds of asset that the game was cooked with, parted by commas, or `*` if it may meet any.
-const KINDS: Option<&str> = option_env!("ORIEL_SHIPPED_KINDS");
+/// The kinds of asset that the game was cooked with, and the names of types that its scenes and code mention. Each
+/// ends in a comma. It is `*` if the game may meet anything.
+const WORDS: Option<&str> = option_env!("ORIEL_SHIPPED_WORDS");
 
 /// Whether a tool may ask things of this build. What only a tool asks for is behind this, so a player's lacks it.
-pub const TOOLED: bool = KINDS.is_none();
+pub const TOOLED: bool = WORDS.is_none();
 
-/// Whether this build may meet assets of a kind. Call it in a `const` block, so that the code for others goes.
-pub const fn may_meet(kind: &str) -> bool {
-    let Some(mut kinds) = KINDS else { return true };
-    while let Some((first, rest)) = kinds.split_at_checked(1) {
-        let is_here =
-            matches!(kinds.split_at_checked(kind.len()), Some((start, _)) if start.eq_ignore_ascii_case(kind));
-        if is_here || first.eq_ignore_ascii_case("*") {
+/// Whether this build may meet one of these kinds of asset or public types. Call it in a `const` block, so that the
+/// code for others goes.
+pub const fn may_meet(mut names: &[&str]) -> bool {
+    let Some(words) = WORDS else { return true };
+    while let [name, others @ ..] = names {
+        if words.eq_ignore_ascii_case("*") || has_word(words.as_bytes(), name.as_bytes()) {
             return true;
         }
-        kinds = rest;
+        names = others;
+    }
+    false
+}
+
+const fn has_word(mut words: &[u8], word: &[u8]) -> bool {
+    let mut at_start = true;
+    while let [first, rest @ ..] = words {
+        if at_start
+            && matches!(words.split_at_checked(word.len()), Some((it, [b',', ..])) if it.eq_ignore_ascii_case(word))
+        {
+            return true;
+        }
+        (at_start, words) = (*first == b',', rest);
     }
     false
 }

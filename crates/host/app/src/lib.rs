@@ -3,6 +3,7 @@
 //! Internal to Oriel: games use the `oriel` crate. Knows no window, browser, clock or GPU: a [`Host`] has those.
 
 mod app;
+mod features;
 mod fixture;
 mod frame_loop;
 mod host;

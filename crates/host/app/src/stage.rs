@@ -82,7 +82,8 @@ impl Stage {
             scope.resource(AppCommands::default())?;
             oriel_input::plugin(scope)?;
             oriel_shell::plugin(scope, data)?;
-            oriel_scene::plugin(scope, catalog)
+            oriel_scene::plugin(scope, catalog)?;
+            crate::features::plugins(scope)
         })?;
         let first = scene.map(|scene| world.resource::<Assets>()?.find(scene)).transpose()?;
         let (spawner, loader) = (Spawner::new(&mut world, first)?, Loader::new(settings.content.source()));

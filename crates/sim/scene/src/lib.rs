@@ -20,7 +20,7 @@ pub use self::{
     components::*,
     motion::interpolate,
     propagate::propagate,
-    publish::{Mirror, Observer, Occupant, Publisher, Shown, view_of},
+    publish::{Describer, Mirror, Observer, Occupant, Publisher, Seen, Shown, view_of},
     spawn::Spawner,
     tree::{Hierarchy, add_descendants, lineage},
 };

@@ -17,7 +17,7 @@ mod scripts;
 mod typescript;
 
 pub use self::{
-    api::{Function, Group, Json, Outcome, Parameter, Shape, take},
+    api::{Function, Group, Json, Offered, Outcome, Parameter, Shape, take},
     context::Context,
     converse::{PRINT, converse},
     engine::{Js, Limits},

@@ -1,13 +1,16 @@
 //! Writes the part of the `oriel` module that follows from schemas and from the table of functions.
 
-use std::{collections::BTreeMap, fmt::Write};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Write,
+};
 
 use oriel_core::schema::{Field, FieldType, Schema};
 use oriel_ecs::{Role, World};
 use oriel_input::Key;
 
 use crate::{
-    Function, Group, Shape,
+    Function, Offered, Shape,
     api::{GROUPS, camel_case},
 };
 
@@ -15,7 +18,7 @@ const HEADER: &str =
     "// Generated from the engine's schemas and functions. To write it again, run the tests with ORIEL_BLESS=1.\n";
 
 /// The name and text of each generated file, for a World with only the engine's plugins and what it is offered.
-pub fn typescript(world: &World, offered: Group) -> [(&'static str, String); 2] {
+pub fn typescript(world: &World, offered: Offered) -> [(&'static str, String); 2] {
     [("types.ts", types(world)), ("functions.ts", functions(offered))]
 }
 
@@ -101,15 +104,21 @@ fn function(group: &str, function: &Function) -> String {
     format!("{}  {name}: ({}): {result} => {call},\n", comment("  ", function.doc), declared.join(", "))
 }
 
-fn functions(offered: Group) -> String {
+fn functions(offered: Offered) -> String {
     let mut groups = BTreeMap::<_, String>::new();
-    for group in GROUPS.iter().chain([&offered]) {
+    for group in GROUPS.iter().chain(offered.0) {
         groups.entry(group.name).or_default().extend(group.functions.iter().map(|it| function(group.name, it)));
     }
-    let mut out =
-        format!("{HEADER}import type {{ Vec2 }} from '../math.js';\nimport {{ move }} from '../memory.js';\n");
+    let mut out = format!(
+        "{HEADER}import type {{ Color, Quat, Vec2, Vec3 }} from '../math.js';\nimport {{ move }} from '../memory.js';\n"
+    );
     out += "import { call, type Failure } from '../realm.js';\n";
-    out += "import { type Entity, type Handle, parse, parseVec2 } from '../values.js';\n";
+    out += "import { type Entity, type Handle, parse, parseVec2, parseVec3, spell } from '../values.js';\n";
     out += "import type { Key } from './types.js';\n";
-    groups.iter().fold(out, |out, (name, members)| out + &format!("\nexport const {name} = {{\n{members}}};\n"))
+    out.extend(groups.iter().map(|(name, members)| format!("\nexport const {name} = {{\n{members}}};\n")));
+    let names: BTreeSet<_> = offered.0.iter().map(|group| group.name).collect();
+    let members: String = names.iter().map(|name| format!("  {name},\n")).collect();
+    out + &format!(
+        "\n/** What the App and its features add to a context. */\nexport const offered = {{\n{members}}};\n"
+    )
 }

@@ -1,8 +1,8 @@
 // Generated from the engine's schemas and functions. To write it again, run the tests with ORIEL_BLESS=1.
-import type { Vec2 } from '../math.js';
+import type { Color, Quat, Vec2, Vec3 } from '../math.js';
 import { move } from '../memory.js';
 import { call, type Failure } from '../realm.js';
-import { type Entity, type Handle, parse, parseVec2 } from '../values.js';
+import { type Entity, type Handle, parse, parseVec2, parseVec3, spell } from '../values.js';
 import type { Key } from './types.js';
 
 export const app = {
@@ -273,4 +273,9 @@ export const world = {
   hash: (): string => move('world.hash'),
   /** The state by name, as JSON that `app.load` takes. */
   save: (): unknown => parse(call('world.save')),
+};
+
+/** What the App and its features add to a context. */
+export const offered = {
+  app,
 };

@@ -47,7 +47,7 @@ pub(crate) fn decode_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<Dec
         ($($made:ty),*; $($cooked:ty),*) => {
             match asset.kind.as_str() {
                 $(<$made>::KIND => Some(decode::<$made>(asset, bytes)),)*
-                $(<$cooked>::KIND if const { may_meet(<$cooked>::KIND) } => Some(decode::<$cooked>(asset, bytes)),)*
+                $(<$cooked>::KIND if const { may_meet(&[<$cooked>::KIND]) } => Some(decode::<$cooked>(asset, bytes)),)*
                 _ => None,
             }
         };

@@ -100,7 +100,7 @@ impl App {
     pub fn assemble(settings: AppSettings, world: World) -> Result<Self> {
         let stages = vec![Stage::new(Self::MAIN, world, &settings, settings.scene.as_deref())?];
         let turn = Turn { viewport: settings.viewport, ..Turn::default() };
-        let (last_beat, recording, replaying, publisher, errors, last_error, listeners) = Default::default();
+        let (last_beat, recording, replaying, errors, last_error, listeners) = Default::default();
         let (camera_world, state) = (Self::MAIN.into(), AppState::Ready);
         Ok(Self {
             settings,
@@ -113,7 +113,7 @@ impl App {
             replaying,
             obeying: false,
             post: mail::Post::Kept(BTreeMap::new()),
-            publisher,
+            publisher: Publisher::new(crate::features::describers),
             asked: Default::default(),
             complaints: BTreeMap::new(),
             errors,

@@ -4,6 +4,7 @@
 //! the work done follows the number of changes, not of entities.
 
 mod copies;
+mod describer;
 mod lights;
 mod looks;
 mod meshes;
@@ -27,21 +28,22 @@ use oriel_frame::{
     sight::{self, Layer, Survey},
 };
 
-use self::{lights::Lights, meshes::Meshes, models::Models, slots::Slots, values::Values, view::Eye, watch::Watch};
 pub use self::{
+    describer::{Describer, Seen},
     survey::{Observer, Occupant},
     view::view_of,
 };
+use self::{lights::Lights, meshes::Meshes, models::Models, slots::Slots, values::Values, view::Eye, watch::Watch};
 use crate::{Assets, motion::Poses};
 
 /// Makes the frames of one picture, which any number of Worlds share.
-#[derive(Default)]
 pub struct Publisher {
     /// Takes the place of the game's camera.
     pub observer: Option<Observer>,
     frame: u64,
     /// None when the next frame must be a baseline.
     out: Option<Outbox>,
+    describers: fn() -> Vec<Box<dyn Describer>>,
 }
 
 /// One World's part in a frame.
@@ -83,6 +85,7 @@ struct Outbox {
     environment: Latest<Option<Environment>>,
     views: Latest<Vec<View>>,
     errors: Vec<Error>,
+    describers: Vec<Box<dyn Describer>>,
 }
 
 /// A small value that is worked out for every frame, and sent when it differs.
@@ -100,6 +103,11 @@ impl<T: PartialEq> Latest<T> {
 }
 
 impl Publisher {
+    /// `describers` makes those of the features, for each baseline.
+    pub fn new(describers: fn() -> Vec<Box<dyn Describer>>) -> Self {
+        Self { observer: None, frame: 0, out: None, describers }
+    }
+
     /// Forgets what the renderer was told, so that the next frame is a baseline.
     pub fn start_over(&mut self) {
         self.out = None;
@@ -120,9 +128,9 @@ impl Publisher {
         worlds: impl Iterator<Item = Shown<'a>>,
     ) -> Result<Vec<u8>> {
         let baseline = self.out.is_none();
-        let out = self.out.get_or_insert_default();
+        let out = self.out.get_or_insert_with(|| Outbox { describers: (self.describers)(), ..Outbox::default() });
         let mut survey = Survey { layers, subject: Vec::new() };
-        for Shown { world, mirror, drawn, gives_camera, subject } in worlds {
+        for (index, Shown { world, mirror, drawn, gives_camera, subject }) in worlds.enumerate() {
             let mirror = match mirror {
                 Some(mirror) => mirror,
                 None => {
@@ -130,9 +138,10 @@ impl Publisher {
                 }
             };
             mirror.describe(world, drawn, gives_camera, self.observer, out)?;
-            survey
-                .subject
-                .extend(mirror.meshes().into_iter().flat_map(|it| subject.iter().flat_map(|&one| it.slots(one))));
+            for describer in &mut out.describers {
+                describer.describe(Seen { world, index, mirror, drawn, views: &out.views.next, size })?;
+            }
+            survey.subject.extend(subject.iter().flat_map(|&entity| mirror.slots_of(entity)));
             out.errors.drain(..).for_each(|error| world.report(error));
         }
         self.frame += 1;
@@ -160,6 +169,11 @@ impl Mirror {
     /// Each entity with the slots that it is drawn in, a row of its `Instances` to each.
     pub fn slots(&self) -> impl Iterator<Item = (Entity, &[u32])> {
         self.meshes().into_iter().flat_map(Meshes::all_slots)
+    }
+
+    /// The slots that one entity is drawn in.
+    pub fn slots_of(&self, entity: Entity) -> &[u32] {
+        self.meshes().map_or(&[], |meshes| meshes.slots(entity))
     }
 
     /// Why the renderer could not be told of this entity's mesh.
@@ -266,6 +280,7 @@ impl Outbox {
         self.suns.changed().into_iter().for_each(|suns| frame.value(channels::SUNS, suns));
         self.environment.changed().into_iter().for_each(|light| frame.value(channels::ENVIRONMENT, light));
         self.views.changed().into_iter().for_each(|views| frame.value(channels::VIEWS, views));
+        self.describers.iter_mut().for_each(|describer| describer.write(&mut frame));
 
         recycle(&mut self.instances);
         recycle(&mut self.transforms);

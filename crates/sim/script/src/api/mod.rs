@@ -43,8 +43,7 @@ pub(crate) const GROUPS: &[Group] = &[
     world::GROUP,
 ];
 
-/// Functions that TypeScript sees as one object. Groups with the same name are joined. As a resource, it offers
-/// scripts the functions of a later layer.
+/// Functions that TypeScript sees as one object. Groups with the same name are joined.
 #[derive(Clone, Copy)]
 pub struct Group {
     /// The object's name.
@@ -53,7 +52,11 @@ pub struct Group {
     pub functions: &'static [Function],
 }
 
-impl Resource for Group {}
+/// The functions of later layers.
+#[derive(Clone, Copy)]
+pub struct Offered(pub &'static [Group]);
+
+impl Resource for Offered {}
 
 /// One function of the engine's. It takes at most five parameters.
 pub struct Function {
@@ -126,7 +129,8 @@ pub(crate) fn camel_case(name: &str) -> String {
 /// The function called `group.name`.
 pub(crate) fn find(world: Option<&World>, name: &str) -> Result<&'static Function> {
     let (group, own) = name.split_once('.').unwrap_or_default();
-    let offered = world.filter(|world| world.has_resource::<Group>()).and_then(|world| world.resource().ok());
+    let offered = world.filter(|world| world.has_resource::<Offered>()).and_then(|world| world.resource().ok());
+    let offered = offered.map_or(&[][..], |offered: &Offered| offered.0);
     let mut functions = GROUPS.iter().chain(offered).filter(|it| it.name == group).flat_map(|it| it.functions);
     let found = functions.find(|function| camel_case(function.name) == own);
     found.ok_or_else(|| misuse(format!("a function that this host offers, but found `{name}`")))

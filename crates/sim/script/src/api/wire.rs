@@ -1,6 +1,9 @@
 //! The types that a function can take and give.
 
-use oriel_core::{Guid, Result, Value, codes, json, math::Vec2};
+use oriel_core::{
+    Color, Guid, Result, Value, codes, json,
+    math::{Quat, Vec2, Vec3},
+};
 use oriel_ecs::{ComponentId, Entity};
 use oriel_input::Key;
 use serde::de::DeserializeOwned;
@@ -72,6 +75,7 @@ macro_rules! parameters {
 parameters! {
     bool, "boolean", |Bool(truth), _| Some(Ok(*truth));
     f64, "number", |Number(number), _| Some(Ok(*number));
+    f32, "number", |Number(number), _| Some(Ok(*number as f32));
     u32, "number", |Number(number), _| whole(*number, u32::MAX.into()).map(|number| Ok(number as u32));
     String, "string", |Text(text), _| Some(Ok(std::mem::take(text)));
     Vec<u8>, "Uint8Array", |Bytes(bytes), _| Some(Ok(std::mem::take(bytes)));
@@ -95,6 +99,27 @@ impl<T: DeserializeOwned> Parameter for Json<T> {
             misuse(format!("an argument of the documented form, but: {reason}"))
         }))
     }
+}
+
+macro_rules! vectors {
+    ($($ty:ty, $shown:literal, $make:expr;)*) => {$(
+        impl Parameter for $ty {
+            const SHAPE: Shape = shape($shown, "spell");
+
+            fn take(value: &mut Js, _: &Context) -> Option<Result<Self>> {
+                let Js::Text(text) = value else { return None };
+                let parts: Vec<f32> = text.split(',').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+                parts.try_into().ok().map($make).map(Ok)
+            }
+        }
+    )*};
+}
+
+vectors! {
+    Vec2, "Vec2 | readonly [number, number]", Vec2::from_array;
+    Vec3, "Vec3 | readonly [number, number, number]", Vec3::from_array;
+    Quat, "Quat | readonly [number, number, number, number]", Quat::from_array;
+    Color, "Color | readonly [number, number, number, number]", |[r, g, b, a]: [f32; 4]| Color { r, g, b, a };
 }
 
 impl Parameter for Value {
@@ -129,6 +154,7 @@ outcomes! {
     (), "void", "", |()| Js::Null;
     bool, "boolean", "", Js::Bool;
     f64, "number", "", Js::Number;
+    f32, "number", "", |number| Js::Number(number.into());
     u32, "number", "", |number| Js::Number(number.into());
     String, "string", "", Js::Text;
     Vec<u8>, "Uint8Array", "", Js::Bytes;
@@ -137,6 +163,7 @@ outcomes! {
     Guid, "Handle", "", |guid| Js::Text(guid.to_string());
     Value, "unknown", "parse", |value| Js::Text(value.to_string());
     Vec2, "Vec2", "parseVec2", |pair| json!([f64::from(pair.x), f64::from(pair.y)]).give();
+    Vec3, "Vec3", "parseVec3", |triple| json!(triple.to_array().map(f64::from)).give();
 }
 
 impl<T: Outcome> Outcome for Option<T> {

@@ -109,7 +109,7 @@ impl Build {
             Purpose::Development => drop(cargo.arg("--features=oriel/session")),
             Purpose::Shipping(kinds) if self.release => {
                 let own = workspace.packages.iter().map(|package| package.name.as_str());
-                super::profile::define(cargo.env("ORIEL_SHIPPED_KINDS", kinds), self.web, own);
+                super::profile::define(cargo.env("ORIEL_SHIPPED_WORDS", kinds), self.web, own);
             }
             Purpose::Shipping(_) => {}
         }

@@ -27,7 +27,8 @@ impl Game<'_> {
         if self.is_rust() {
             // A script or a pack may make an asset of any kind.
             let is_open = [Script::KIND, Pack::KIND].iter().any(|kind| kinds.contains(*kind));
-            let kinds = if is_open { ANY_KIND.into() } else { Vec::from_iter(kinds.iter().cloned()).join(",") };
+            let kinds =
+                if is_open { ANY_KIND.into() } else { kinds.iter().map(|kind| format!("{kind},")).collect::<String>() };
             return compile(build, &self.project.root, &kinds);
         }
         self.script().and_then(|_| files::read_tree(&runtime::shipping(build)?))

@@ -3,22 +3,29 @@
 //! A row is a struct: `Err(codes::UnknownField { component, field }.into())`. Codes and detail fields are kept
 //! for good. Detail fields are single words, so that Rust and JSON spell them alike.
 
+mod animation;
 mod assets;
 mod data;
 mod host;
+mod light;
 mod link;
+mod navigation;
+mod physics;
 mod render;
 mod scene;
 mod script;
 mod session;
 mod ship;
+mod sound;
 mod tools;
+mod ui;
+mod views;
 mod web;
 mod world;
 
 pub use self::{
-    assets::*, data::*, host::*, link::*, render::*, scene::*, script::*, session::*, ship::*, tools::*, web::*,
-    world::*,
+    animation::*, assets::*, data::*, host::*, light::*, link::*, navigation::*, physics::*, render::*, scene::*,
+    script::*, session::*, ship::*, sound::*, tools::*, ui::*, views::*, web::*, world::*,
 };
 use super::table::{CodeInfo, section};
 
@@ -31,6 +38,13 @@ pub const TABLE: &[(&str, &[CodeInfo])] = &[
     ("Assets and cooking", assets::ROWS),
     ("TypeScript and playtests", link::ROWS),
     ("Rendering", render::ROWS),
+    ("Physics", physics::ROWS),
+    ("Animation", animation::ROWS),
+    ("Paths and navigation", navigation::ROWS),
+    ("Sound", sound::ROWS),
+    ("Text and UI", ui::ROWS),
+    ("Views and effects", views::ROWS),
+    ("Light", light::ROWS),
     ("Running a game", host::ROWS),
     ("The browser", web::ROWS),
     ("Sessions", session::ROWS),

@@ -1,36 +1,14 @@
-//! Scripts in an App, and what they can ask of it.
-//!
-//! Invariant: only a game that calls one of these links a script engine.
+//! What a script can ask of its App.
 
 use std::collections::BTreeMap;
 
-use oriel_assets::Script;
-use oriel_core::{Handle, Result, Value};
+use oriel_core::{Result, Value};
 use oriel_ecs::{Resource, Save, Snapshot, World};
-use oriel_plugin::Scope;
-use oriel_script::{Context, Group, Json, functions};
+use oriel_script::{Context, Json, functions};
 use serde::Deserialize;
 
+use super::script;
 use crate::{App, AppCommands, WorldPolicy, invalid};
-
-/// The functions that scripts see as `app`. Insert it into a World as a resource.
-pub const SCRIPT_FUNCTIONS: Group = GROUP;
-
-/// The plugin that runs the script at this path, such as `mods/ai.plugin.ts`, and each later version of it. Scenes and
-/// `Startup` wait for it.
-pub fn script(path: &str) -> impl FnOnce(&mut Scope) -> Result<()> + use<> {
-    let plugin = oriel_script::script(path);
-    |scope| {
-        scope.world().insert_resource(GROUP);
-        plugin(scope)
-    }
-}
-
-/// Loads a script and starts it between updates, unless it is installed already. Each later version takes its place.
-pub fn install_script(world: &mut World, script: Handle<Script>) -> Result<()> {
-    world.insert_resource(GROUP);
-    oriel_script::install_script(world, script)
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
