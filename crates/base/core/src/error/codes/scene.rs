@@ -43,4 +43,9 @@ super::section! {
     UnknownKey = "unknown-key" { key: String }
     expected "a key such as `KeyW`, `Space`, `ArrowUp` or `MouseLeft`, but found `{key}`"
     hint "use the names of the browser's `KeyboardEvent.code`";
+
+    /// A game or an input file names an action or an axis that the project does not have.
+    UnknownAction = "unknown-action" { action: String, actions: Vec<String> }
+    expected "an action or axis called `{action}`"
+    hint "use one of the names in `actions`, or add it under `[actions]` or `[axes]` in `oriel.toml`";
 }
