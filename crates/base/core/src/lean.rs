@@ -48,18 +48,45 @@ pub const fn for_tools(text: &str) -> &str {
     if TOOLED { text } else { "" }
 }
 
-/// WGSL without its indentation and line comments, and how long it then is. `LENGTH` is that of the whole.
+/// WGSL without its indentation and line comments, and how long it then is. `LENGTH` is that of the whole. Lines from
+/// `// #if Some Names` to `// #end` go too, unless this build may meet one of those names.
 pub const fn bare_wgsl<const LENGTH: usize>(text: &str) -> ([u8; LENGTH], usize) {
+    wgsl_for(text, if let Some(words) = WORDS { words } else { "*" })
+}
+
+/// Like [`bare_wgsl`], for a game that was shipped with these words.
+pub const fn wgsl_for<const LENGTH: usize>(text: &str, words: &str) -> ([u8; LENGTH], usize) {
     let (mut rest, mut bare, mut length) = (text.as_bytes(), [0; LENGTH], 0);
-    let mut in_comment = false;
+    let (mut in_comment, mut is_met) = (false, true);
     while let [byte, after @ ..] = rest {
+        match rest {
+            [b'/', b'/', b' ', b'#', b'i', b'f', b' ', names @ ..] => is_met = meets_line(words.as_bytes(), names),
+            [b'/', b'/', b' ', b'#', b'e', b'n', b'd', ..] => is_met = true,
+            _ => {}
+        }
         in_comment = matches!(rest, [b'/', b'/', ..]) || (in_comment && *byte != b'\n');
-        let is_indent = *byte == b' ' && length > 0 && bare[length - 1] == b'\n';
-        if !in_comment && !is_indent {
+        let is_indent = (*byte == b' ' || *byte == b'\n') && length > 0 && bare[length - 1] == b'\n';
+        if is_met && !in_comment && !is_indent {
             bare[length] = *byte;
             length += 1;
         }
         rest = after;
     }
     (bare, length)
+}
+
+/// Whether `words` has one of the names on the first line of `names`.
+const fn meets_line(words: &[u8], mut names: &[u8]) -> bool {
+    loop {
+        let mut end = 0;
+        while end < names.len() && !names[end].is_ascii_whitespace() {
+            end += 1;
+        }
+        let (name, rest) = names.split_at(end);
+        if matches!(words, [b'*']) || has_word(words, name) {
+            return true;
+        }
+        let [b' ', others @ ..] = rest else { return false };
+        names = others;
+    }
 }
