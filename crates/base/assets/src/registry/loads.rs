@@ -32,7 +32,7 @@ struct Wish {
     /// The game, through `load`.
     game: bool,
     followed: bool,
-    /// The spawner, which wants a scene without what it names.
+    /// The engine, which wants a scene or a mesh without what it names.
     alone: bool,
 }
 
@@ -166,8 +166,12 @@ impl Registry {
 
     /// Whether this is the version that the catalog, or the game, now gives.
     pub(super) fn is_present(&self, guid: Guid, held: &Held) -> bool {
-        let present = self.made.get(&guid).map(|made| made.digest).or(self.catalog.get(guid).map(|row| row.digest));
-        present.map_or_else(|| builtin(guid).is_some(), |digest| digest == held.digest)
+        self.version(guid).map_or_else(|| builtin(guid).is_some(), |digest| digest == held.digest)
+    }
+
+    /// The digest of an asset's present version. A built-in one has none.
+    pub fn version(&self, guid: Guid) -> Option<Digest> {
+        self.made.get(&guid).map(|made| made.digest).or(self.catalog.get(guid).map(|row| row.digest))
     }
 
     /// Why the present version of an asset, or of one that was asked for with it, did not load.
@@ -200,13 +204,18 @@ impl Registry {
     /// A scene's latest good version, or None while one is on its way. The first call asks for it, without what it
     /// names.
     pub fn scene(&mut self, scene: Handle<Scene>) -> Option<Result<Arc<Scene>>> {
-        let guid = scene.guid();
+        self.alone(scene)
+    }
+
+    /// Like [`Self::scene`], for an asset of any kind.
+    pub fn alone<T: Asset + Send + Sync>(&mut self, asset: Handle<T>) -> Option<Result<Arc<T>>> {
+        let guid = asset.guid();
         if !std::mem::replace(&mut self.loads.wishes.entry(guid).or_default().alone, true) {
             self.fetch(guid);
         }
         match &self.loads.slots[&guid] {
             Slot { awaited: Some(_), .. } => None,
-            Slot { held: Some(held), .. } => Some(self.of_kind(guid, Scene::KIND).and_then(|_| self.typed(guid, held))),
+            Slot { held: Some(held), .. } => Some(self.of_kind(guid, T::KIND).and_then(|_| self.typed(guid, held))),
             Slot { failure, .. } => failure.clone().map(Err),
         }
     }

@@ -5,7 +5,7 @@ use oriel_core::Result;
 use crate::{ComponentId, Resource, World, data::Role};
 
 /// A resource without a schema that takes part in snapshots. It stays out of the hash and of saves: after a load,
-/// which [`World::epoch`] shows, it rebuilds itself from components.
+/// which calls [`Self::forget`], it rebuilds itself from components.
 pub trait Participant: Resource {
     /// Its name in a snapshot.
     const NAME: &'static str;
@@ -17,6 +17,9 @@ pub trait Participant: Resource {
 
     /// The value that it had when it wrote these bytes. If this fails, the World is left as it was.
     fn load(&self, bytes: &[u8]) -> Result<Self>;
+
+    /// Called when a save has replaced the World's entities, so that its state describes none of them.
+    fn forget(&mut self) {}
 }
 
 /// Puts a loaded participant in its place.
@@ -28,6 +31,7 @@ pub(crate) struct Member {
     pub(super) version: u32,
     pub(super) save: fn(&World, &mut Vec<u8>) -> Result<()>,
     pub(super) load: fn(&World, &[u8]) -> Result<Commit>,
+    pub(super) forget: fn(&mut World),
 }
 
 impl World {
@@ -48,6 +52,7 @@ impl World {
                         let value = world.resource::<T>()?.load(bytes)?;
                         Ok(Box::new(|world| world.insert_resource(value)))
                     },
+                    forget: |world| world.resource_mut::<T>().into_iter().for_each(T::forget),
                 },
             ),
         }

@@ -140,6 +140,9 @@ impl World {
         let outcome = self.read_save(save);
         self.hooked = hooked;
         let lost = outcome.or_else(|error| self.restore(&before).and(Err(error)))?;
+        for at in 0..self.participants.len() {
+            (self.participants[at].forget)(self);
+        }
         for (id, name) in lost {
             if let Err(error) = self.declaration(id).schema().field_index(&name) {
                 self.report(error.with_hint("the save holds a field that the game no longer has; it was left out"));
