@@ -35,7 +35,25 @@ export interface RenderStart extends Start {
 export type Pair = [number, number];
 
 export type Input =
-  { press: string } | { release: string } | { pointer: Pair } | { motion: Pair } | { wheel: Pair } | 'blur';
+  | { press: string }
+  | { release: string }
+  | { pointer: Pair }
+  | { motion: Pair }
+  | { wheel: Pair }
+  | { repeat: string }
+  | { text: string }
+  | { compose: string }
+  | { touch: [number, Pair] }
+  | { lift: number }
+  | { plug: number }
+  | { leftStick: Pair }
+  | { rightStick: Pair }
+  | { triggers: Pair }
+  | 'unplug'
+  | 'blur';
+
+/** A rumble's ticket, its gamepad's number, and its strong motor, weak motor and seconds. */
+export type Shake = [number, number, [number, number, number]];
 
 export interface WindowMode {
   pointerLocked: boolean;
@@ -56,6 +74,7 @@ export type Order =
   | { resize: Pair }
   | { window: WindowMode }
   | { message: unknown }
+  | { rumbled: [ticket: number, played: boolean] }
   | { rendererGone: Failure }
   | { surface: boolean }
   | { watchFrames: boolean }
@@ -65,6 +84,7 @@ export type Order =
 export type EngineEvent =
   | 'beat'
   | { input: Input }
+  | { pad: [player: number, Input] }
   | { order: Order }
   | { stored: { Ok: string | null } | { Err: string } }
   | { failed: Failure };
@@ -91,6 +111,8 @@ export interface Errand {
   store?: StorageRequest;
   lockPointer?: boolean;
   fullscreen?: boolean;
+  typing?: boolean;
+  rumble?: Shake;
 }
 
 /** The head of a packet from a side to the page, or from there to the command: `News` in Rust. It has one of these. */

@@ -272,6 +272,8 @@ class PageApp implements App {
     if ('post' in errand) this.#inner.postMessage(errand.post);
     if (lockPointer !== undefined) this.#surface.lockPointer(lockPointer);
     if (fullscreen !== undefined) this.#surface.setFullscreen(fullscreen);
+    if (errand.typing !== undefined) this.#surface.setTyping(errand.typing);
+    if (errand.rumble) this.#surface.shake?.(errand.rumble);
     if (store) {
       this.#store.run(store).then(
         (text) => run.send({ stored: { Ok: text } }),

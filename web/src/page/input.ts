@@ -7,13 +7,13 @@ const BUTTONS: readonly string[] = ['MouseLeft', 'MouseMiddle', 'MouseRight', 'M
 const NOTCH: readonly number[] = [100, 3, 1];
 
 /** Whether a key is meant for a control of the page. */
-function isTyping({ target }: Event): boolean {
+function isTyping({ target }: Pick<Event, 'target'>): boolean {
   return (
     target instanceof HTMLElement && (target.isContentEditable || target.matches('input, textarea, select, button'))
   );
 }
 
-/** Sends the keys that reach `frame`, and the mouse, until `signal` aborts. `size` gives the picture's. */
+/** Sends the keys that reach `frame`, the mouse and touches, until `signal` aborts. `size` gives the picture's. */
 export function followInput(
   [canvas, frame]: [HTMLCanvasElement, HTMLElement],
   size: () => Pair,
@@ -29,15 +29,22 @@ export function followInput(
     const shortcut = event.ctrlKey || event.metaKey || event.altKey || /^F\d+$/.test(event.code);
     const isLeaving = event.code === 'Tab' && event.shiftKey && !document.pointerLockElement;
     if (!shortcut && !isLeaving) event.preventDefault();
-    if (!event.repeat) input({ press: event.code });
+    input(event.repeat ? { repeat: event.code } : { press: event.code });
+    // Windows gives AltGr as Ctrl and Alt.
+    if (/^.$/u.test(event.key) && !event.metaKey && (!event.ctrlKey || event.altKey)) input({ text: event.key });
   };
-  const move = (event: MouseEvent): void => {
+  /** Where an event is in the picture, and how many pixels of that are in one of the page. */
+  const locate = (event: MouseEvent): [Pair, number] => {
     const [{ left, top, width, height }, [across, down]] = [canvas.getBoundingClientRect(), size()];
     // A picture of another shape is fitted into the middle of its canvas.
     const scale = Math.max(across / width, down / height);
-    if (!Number.isFinite(scale)) return;
     const [x, y] = [event.clientX - left - width / 2, event.clientY - top - height / 2];
-    input({ pointer: [x * scale + across / 2, y * scale + down / 2] });
+    return [[x * scale + across / 2, y * scale + down / 2], scale];
+  };
+  const move = (event: MouseEvent): void => {
+    const [pointer, scale] = locate(event);
+    if (!Number.isFinite(scale)) return;
+    input({ pointer });
     if (event.type === 'mousemove') input({ motion: [event.movementX * scale, event.movementY * scale] });
   };
   const button = (event: MouseEvent): void => {
@@ -47,6 +54,15 @@ export function followInput(
     if (event.button > 0) event.preventDefault();
     move(event);
     input(event.type === 'mousedown' ? { press: key } : { release: key });
+  };
+  const touch = (event: PointerEvent): void => {
+    if (event.pointerType !== 'touch') return;
+    // The browser would follow it with a mouse's events, and the engine makes its own.
+    event.preventDefault();
+    if (event.type === 'pointerdown' && !isTyping({ target: document.activeElement }))
+      frame.focus({ preventScroll: true });
+    const finger = event.pointerId >>> 0;
+    input(/up|cancel/.test(event.type) ? { lift: finger } : { touch: [finger, locate(event)[0]] });
   };
   const wheel = (event: WheelEvent): void => {
     if (event.ctrlKey) return;
@@ -63,6 +79,9 @@ export function followInput(
   addEventListener('mousemove', move, options);
   addEventListener('mouseup', button, options);
   canvas.addEventListener('mousedown', button, options);
+  canvas.style.touchAction = 'none';
+  for (const name of ['down', 'move', 'up', 'cancel'] as const)
+    canvas.addEventListener(`pointer${name}`, touch, options);
   canvas.addEventListener('wheel', wheel, options);
   canvas.addEventListener('contextmenu', (event) => event.preventDefault(), options);
 }

@@ -2,7 +2,7 @@
  * The canvas in its page: size, focus, input, pointer lock and full screen. Invariant: a canvas that has been drawn to
  * is never given to another renderer; a copy takes its place.
  */
-import type { EngineEvent, Pair } from '../messages.js';
+import type { EngineEvent, Pair, Shake } from '../messages.js';
 import { followInput } from './input.js';
 import type { Quality } from './types.js';
 
@@ -12,6 +12,9 @@ const LONGEST_SIDE = 8192;
 export class Surface {
   canvas: HTMLCanvasElement;
   quality: Quality;
+  /** Shakes a gamepad, once there has been one. */
+  shake: ((shake: Shake) => void) | undefined;
+  #typing: AbortController | undefined;
   readonly #frame: HTMLElement | undefined;
   readonly #onCanvas: (canvas: HTMLCanvasElement) => void;
   #used = false;
@@ -53,6 +56,8 @@ export class Surface {
   /** Tells an engine of the canvas and of input from now on, or with none stops. */
   follow(send: ((event: EngineEvent) => void) | undefined, fixed?: Pair): void {
     this.#following?.abort();
+    this.setTyping(false);
+    this.shake = undefined;
     [this.#send, this.#fixed, this.#following] = [send, fixed, new AbortController()];
     if (!send) {
       this.lockPointer(false);
@@ -65,6 +70,20 @@ export class Surface {
       signal,
       (input) => send({ input }),
     );
+
+    let hasPads = false;
+    const followPads = async (): Promise<void> => {
+      if (hasPads) return;
+      hasPads = true;
+      const shake = (await import('./pads.js')).followPads(signal, send);
+      if (!signal.aborted) this.shake = shake;
+    };
+    addEventListener('gamepadconnected', followPads, { signal });
+    try {
+      if (navigator.getGamepads().some(Boolean)) void followPads();
+    } catch {
+      // A page may be forbidden gamepads.
+    }
 
     if (document.activeElement === document.body) frame.focus({ preventScroll: true });
 
@@ -103,6 +122,17 @@ export class Surface {
     this.#wants.lock = lock;
     if (lock) this.#grant(true);
     else if (document.pointerLockElement === this.canvas) document.exitPointerLock();
+  }
+
+  setTyping(isTyping: boolean): void {
+    if (isTyping && this.#typing) return;
+    this.#typing?.abort();
+    this.#typing = isTyping && this.#send ? new AbortController() : undefined;
+    const signal = this.#typing?.signal;
+    if (!signal) return;
+    void import('./typing.js').then(({ followTyping }) =>
+      followTyping([this.canvas, this.#frame ?? this.canvas], signal, (input) => this.#send?.({ input })),
+    );
   }
 
   setFullscreen(fullscreen: boolean): void {

@@ -13,10 +13,23 @@ export interface InputEvent {
   readonly pointer?: readonly [number, number];
   readonly motion?: readonly [number, number];
   readonly wheel?: readonly [number, number];
+  /** Axes of `oriel.toml` by name, which stay so until they are given again. */
+  readonly axes?: Readonly<Record<string, number | readonly [number, number]>>;
+  readonly text?: string;
+  /** Where `finger`, by default 0, comes down or moves to. */
+  readonly touch?: readonly [number, number];
+  readonly finger?: number;
+  /** The finger that is lifted. */
+  readonly lift?: number;
+  /** Plugs a gamepad in, or pulls it out. */
+  readonly pad?: boolean;
+  readonly leftStick?: readonly [number, number];
+  readonly rightStick?: readonly [number, number];
+  readonly triggers?: readonly [number, number];
 }
 
 export interface StepOptions {
-  /** Keys that are down for these ticks. */
+  /** Keys or actions that are down for these ticks. */
   readonly hold?: Keys;
   readonly input?: readonly InputEvent[];
 }
@@ -56,7 +69,7 @@ export class Game {
     throw failure('test-failed', { message: `\`${condition}\` should hold within ${within} ticks` });
   }
 
-  /** Puts keys down, from the next tick until they are released. */
+  /** Puts keys or actions down, from the next tick until they are released. */
   press(...keys: string[]): void {
     this.#waiting.push({ press: keys });
   }

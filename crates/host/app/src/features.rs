@@ -3,11 +3,21 @@
 //! Invariant: a feature that a game does not use changes no hash and no picture, so a shipped game can leave it out.
 //! Each is guarded by the public names through which a game can reach it.
 
-use oriel_core::Result;
+use oriel_core::{Result, lean::may_meet};
 use oriel_plugin::Scope;
 use oriel_scene::Describer;
 
-pub(crate) fn plugins(_scope: &mut Scope) -> Result<()> {
+/// Whether anything reads input: the game itself, or a feature that it names.
+pub(crate) const READS_INPUT: bool = may_meet(&["Input", "PlayerInput", "InputEvent", "TouchStick", "TouchButton"]);
+
+pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
+    if const { may_meet(&["Path", "PathFollower"]) } {
+        scope.plugin(oriel_navigation::paths)?;
+    }
+    // After the UI, which has the first claim on a finger.
+    if const { may_meet(&["TouchStick", "TouchButton"]) } {
+        scope.plugin(oriel_input::touch_controls)?;
+    }
     Ok(())
 }
 

@@ -65,6 +65,8 @@ pub enum HostEvent {
     Beat,
     /// The local player did something.
     Input(InputEvent),
+    /// This player's gamepad did.
+    Pad(u32, InputEvent),
     /// The renderer has news of a frame.
     Receipt(FrameReceipt),
     /// The renderer is done with a frame's buffer.
@@ -91,6 +93,8 @@ pub enum Order {
     Window(WindowMode),
     /// A message for the game.
     Message(Value),
+    /// Whether the rumble with this ticket has begun.
+    Rumbled(u32, bool),
     /// The page has taken the last change of its state.
     Shown,
     /// The frames that were submitted need not be waited for, since this browser tells of their completion late.

@@ -44,6 +44,8 @@ pub struct Launch {
     pub fixture: bool,
     /// What the game's `Page` is started with.
     pub data: Value,
+    /// The project's actions and axes.
+    pub bindings: Value,
     /// What gets a worker or a thread of its own.
     pub workers: Workers,
     /// Seconds between checkpoints in live play; 0 for none but after a failure.
@@ -144,6 +146,7 @@ impl Default for Launch {
             session: false,
             fixture: false,
             data,
+            bindings: Value::Null,
             workers: Workers::default(),
             checkpoint_seconds: 5.0,
             resume: false,

@@ -1,7 +1,7 @@
 //! All that reached the Worlds from outside, frame by frame. From the same state, it gives the same run.
 
 use oriel_core::{Error, Result, codes};
-use oriel_input::InputEvent;
+use oriel_input::{InputEvent, RumbleResult};
 use oriel_shell::Mail;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,9 @@ pub(crate) struct Turn {
     /// What came from the page, the window and storage, each for one World or for all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mail: Vec<(Option<String>, Mail)>,
+    /// The results of rumbles, each with its World and its player.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rumbled: Vec<(String, u32, RumbleResult)>,
     /// The Worlds that something had reached since the last frame.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arrived: Vec<(String, Arrivals)>,

@@ -23,6 +23,8 @@ pub struct AppSettings {
     pub scene: Option<String>,
     /// What the game finds in `Page::data`.
     pub data: Value,
+    /// The `actions` and `axes` tables of `oriel.toml`, in one object. Null for none.
+    pub bindings: Value,
 }
 
 /// Cooked assets, and the way to their bytes.
@@ -43,6 +45,7 @@ impl Default for AppSettings {
             content,
             scene: None,
             data: Value::Null,
+            bindings: Value::Null,
         }
     }
 }
@@ -76,6 +79,11 @@ impl AppSettings {
     /// Sets what the game finds in `Page::data`.
     pub fn with_data(self, data: impl Into<Value>) -> Self {
         Self { data: data.into(), ..self }
+    }
+
+    /// Sets the actions and axes, such as `json!({"actions": {"jump": ["Space"]}})`.
+    pub fn with_bindings(self, bindings: Value) -> Self {
+        Self { bindings, ..self }
     }
 
     /// Sets the first scene.

@@ -7,12 +7,14 @@ use std::task::{Context, Poll};
 use oriel_assets::Loader;
 use oriel_core::Result;
 use oriel_ecs::{FixedTime, World};
-use oriel_input::Input;
+use oriel_input::{Bindings, Input};
 use oriel_plugin::{Plugins, Scope};
 use oriel_scene::{Assets, Mirror, Spawner};
 
 use crate::{
-    App, AppCommands, AppSettings, invalid,
+    App, AppCommands, AppSettings,
+    features::READS_INPUT,
+    invalid,
     recording::{Arrivals, Turn},
 };
 
@@ -78,9 +80,12 @@ impl Stage {
     pub fn new(name: &str, mut world: World, settings: &AppSettings, scene: Option<&str>) -> Result<Self> {
         let mut plugins = Plugins::new();
         let (catalog, data) = (settings.content.catalog.clone(), settings.data.clone());
+        let bindings = READS_INPUT.then(|| Bindings::from_json(&settings.bindings)).transpose()?;
         plugins.start(&mut world, move |scope: &mut Scope| {
             scope.resource(AppCommands::default())?;
-            oriel_input::plugin(scope)?;
+            if READS_INPUT {
+                oriel_input::plugin(scope, bindings.unwrap_or_default())?;
+            }
             oriel_shell::plugin(scope, data)?;
             oriel_scene::plugin(scope, catalog)?;
             crate::features::plugins(scope)
@@ -134,7 +139,12 @@ impl Stage {
 
     /// Runs one turn. `tick` is the main World's fixed step, which a stepped turn lasts.
     pub fn update(&mut self, turn: &Turn, tick: f64) -> Result<()> {
-        self.world.resource_mut::<Input>()?.begin_update(turn.viewport, &turn.events);
+        if READS_INPUT {
+            let input = self.world.resource_mut::<Input>()?;
+            input.begin_update(turn.viewport, &turn.events);
+            let results = turn.rumbled.iter().filter(|(world, ..)| *world == self.name);
+            results.for_each(|&(_, player, result)| input.show_rumble_result(player, result));
+        }
         for (_, mail) in turn.mail.iter().filter(|(world, _)| world.as_ref().is_none_or(|it| *it == self.name)) {
             oriel_shell::deliver(&mut self.world, mail)?;
         }

@@ -135,6 +135,10 @@ impl Host for Native {
             (News::Checkpoint(_), _) => drop(self.store.send(Chore::Checkpoint(bytes.into()))),
             (News::Errand(Errand::LockPointer(lock)), Some(desktop)) => desktop.lock_pointer(*lock),
             (News::Errand(Errand::Fullscreen(is_full)), Some(desktop)) => desktop.set_fullscreen(*is_full),
+            (News::Errand(Errand::Typing(is_typing)), Some(desktop)) => desktop.window.set_ime_allowed(*is_typing),
+            (News::Errand(Errand::Rumble(ticket, pad, effect)), Some(desktop)) => {
+                desktop.shake((*ticket, *pad, *effect))
+            }
             #[cfg(feature = "session")]
             (News::Ready | News::Reply(_) | News::Reported(..) | News::Logged(..), _) if self.link.is_some() => {
                 self.link.iter().for_each(|link| link.tell(news, bytes));

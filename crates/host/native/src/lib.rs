@@ -13,6 +13,7 @@ mod job;
 #[cfg(feature = "session")]
 mod link;
 mod offscreen;
+mod pads;
 pub mod shipped;
 mod store;
 mod window;

@@ -13,12 +13,17 @@ use oriel_shell::WindowMode;
 use winit::{
     application::ApplicationHandler,
     dpi::PhysicalSize,
-    event::{DeviceEvent, DeviceId, ElementState, MouseButton, MouseScrollDelta, WindowEvent},
+    event::{
+        DeviceEvent, DeviceId, ElementState, Ime, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase,
+        WindowEvent,
+    },
     event_loop::{ActiveEventLoop, EventLoop},
-    keyboard::{KeyCode, PhysicalKey},
+    keyboard::{KeyCode, ModifiersState, PhysicalKey},
     platform::pump_events::{EventLoopExtPumpEvents, PumpStatus},
     window::{CursorGrabMode, Fullscreen, Window, WindowAttributes, WindowId},
 };
+
+use crate::pads::{self, Shake};
 
 /// Browsers count a notch of the wheel as about this many pixels.
 const PIXELS_PER_NOTCH: f32 = 100.0;
@@ -29,6 +34,7 @@ pub struct Desktop {
     /// Takes in the window's events, if no other thread does.
     pub pump: Option<Box<dyn FnMut()>>,
     mode: Mode,
+    pads: Sender<Shake>,
 }
 
 /// How the window is. Either thread may change that, and each change is an event.
@@ -56,6 +62,11 @@ impl Mode {
 }
 
 impl Desktop {
+    pub fn shake(&self, shake: Shake) {
+        // Without gamepads nobody listens, and nobody asks.
+        let _ = self.pads.send(shake);
+    }
+
     pub fn lock_pointer(&self, lock: bool) {
         self.mode.lock_pointer(&self.window, lock);
     }
@@ -80,18 +91,19 @@ pub fn open(
         .with_inner_size(PhysicalSize::new(width, height))
         .with_resizable(launch.is_live());
     let mode = Mode { now: Arc::default(), events };
-    let mut desk = Desk { attributes, window: None, mode: mode.clone() };
+    let mut desk = Desk { attributes, window: None, mode: mode.clone(), modifiers: ModifiersState::empty() };
     while desk.window.is_none() {
         event_loop.pump_app_events(Some(Duration::from_millis(1)), &mut desk);
     }
     let window = desk.window.clone().expect("the loop has ended")?;
+    let pads = pads::follow(mode.events.clone());
     if !own_thread {
         let pump = Box::new(move || _ = event_loop.pump_app_events(Some(Duration::ZERO), &mut desk));
-        return play(Desktop { window, pump: Some(pump), mode });
+        return play(Desktop { window, pump: Some(pump), mode, pads });
     }
     let done = event_loop.create_proxy();
     let playing = thread::spawn(move || {
-        let outcome = play(Desktop { window, pump: None, mode });
+        let outcome = play(Desktop { window, pump: None, mode, pads });
         let _ = done.send_event(());
         outcome
     });
@@ -108,6 +120,7 @@ struct Desk {
     attributes: WindowAttributes,
     window: Option<Result<Arc<Window>>>,
     mode: Mode,
+    modifiers: ModifiersState,
 }
 
 impl Desk {
@@ -125,9 +138,28 @@ impl Desk {
         self.window.iter().flatten().for_each(|window| self.mode.lock_pointer(window, false));
     }
 
+    fn input(&self, event: InputEvent) {
+        self.send(HostEvent::Input(event));
+    }
+
+    fn keyboard(&self, KeyEvent { physical_key, text, state, repeat, .. }: KeyEvent) {
+        match key(physical_key) {
+            Some(key) if repeat => self.input(InputEvent::Repeat(key)),
+            key => self.key(key, state),
+        }
+        // Windows gives AltGr as Ctrl and Alt.
+        let is_shortcut = self.modifiers.super_key() || (self.modifiers.control_key() && !self.modifiers.alt_key());
+        if let Some(text) = text.filter(|text| state.is_pressed() && !is_shortcut && !text.contains(char::is_control)) {
+            self.input(InputEvent::Text(text.as_str().into()));
+        }
+        if physical_key == KeyCode::Escape && state.is_pressed() {
+            self.free_pointer();
+        }
+    }
+
     fn key(&self, key: Option<Key>, state: ElementState) {
         let event = if state.is_pressed() { InputEvent::Press } else { InputEvent::Release };
-        key.into_iter().for_each(|key| self.send(HostEvent::Input(event(key))));
+        key.into_iter().for_each(|key| self.input(event(key)));
     }
 }
 
@@ -149,26 +181,30 @@ impl ApplicationHandler for Desk {
             WindowEvent::Focused(is_focused) => {
                 self.mode.change(|mode| mode.unfocused = !is_focused);
                 if !is_focused {
-                    self.send(HostEvent::Input(InputEvent::Blur));
+                    self.input(InputEvent::Blur);
                     self.free_pointer();
                 }
             }
-            WindowEvent::KeyboardInput { event, .. } if !event.repeat => {
-                self.key(key(event.physical_key), event.state);
-                if event.physical_key == KeyCode::Escape && event.state.is_pressed() {
-                    self.free_pointer();
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { event, .. } => self.keyboard(event),
+            WindowEvent::Ime(Ime::Preedit(text, _)) => self.input(InputEvent::Compose(text)),
+            WindowEvent::Ime(Ime::Commit(text)) => self.input(InputEvent::Text(text)),
+            WindowEvent::Touch(Touch { phase, location, id, .. }) => self.input(match phase {
+                TouchPhase::Started | TouchPhase::Moved => {
+                    InputEvent::Touch(id as u32, vec2(location.x as f32, location.y as f32))
                 }
-            }
+                TouchPhase::Ended | TouchPhase::Cancelled => InputEvent::Lift(id as u32),
+            }),
             WindowEvent::MouseInput { state, button: which, .. } => self.key(button(which), state),
             WindowEvent::CursorMoved { position, .. } => {
-                self.send(HostEvent::Input(InputEvent::Pointer(vec2(position.x as f32, position.y as f32))));
+                self.input(InputEvent::Pointer(vec2(position.x as f32, position.y as f32)));
             }
             WindowEvent::MouseWheel { delta, .. } => {
                 let notches = match delta {
                     MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
                     MouseScrollDelta::PixelDelta(pixels) => vec2(pixels.x as f32, pixels.y as f32) / PIXELS_PER_NOTCH,
                 };
-                self.send(HostEvent::Input(InputEvent::Wheel(-notches)));
+                self.input(InputEvent::Wheel(-notches));
             }
             _ => {}
         }
@@ -176,7 +212,7 @@ impl ApplicationHandler for Desk {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event {
-            self.send(HostEvent::Input(InputEvent::Motion(vec2(x as f32, y as f32))));
+            self.input(InputEvent::Motion(vec2(x as f32, y as f32)));
         }
     }
 }

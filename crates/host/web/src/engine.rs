@@ -47,6 +47,8 @@ pub(crate) enum Message {
     Beat,
     /// An `InputEvent`, unless it is about a key that the engine has no name for.
     Input(Value),
+    /// The same, from this player's gamepad.
+    Pad(u32, Value),
     Order(Order),
     Stored(Result<Option<String>, String>),
     Receipt(FrameReceipt),
@@ -124,6 +126,10 @@ impl Host for Worker {
                 Message::Beat => HostEvent::Beat,
                 Message::Input(input) => match serde_json::from_value(input) {
                     Ok(input) => HostEvent::Input(input),
+                    Err(_) => continue,
+                },
+                Message::Pad(player, input) => match serde_json::from_value(input) {
+                    Ok(input) => HostEvent::Pad(player, input),
                     Err(_) => continue,
                 },
                 Message::Order(order) => HostEvent::Order(order),

@@ -1,19 +1,18 @@
 //! Input as it arrives: from a device, or from a script.
 
-use oriel_core::{
-    Error, Result, Value, codes,
-    math::Vec2,
-    schema::{Field, FieldType, Schema},
-};
+use oriel_core::math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::Key;
+use crate::{InputDevice, Key};
 
 /// How many players a World can have.
 pub const MAX_PLAYERS: u32 = 64;
 
+/// A real stick that is let go rests within this far of its middle.
+const DEAD_ZONE: f32 = 0.15;
+
 /// One thing that a player did.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum InputEvent {
@@ -21,66 +20,81 @@ pub enum InputEvent {
     Press(Key),
     /// It came up.
     Release(Key),
+    /// A key has been down long enough to type again. Only text fields and menus heed this.
+    Repeat(Key),
     /// The pointer is here, in pixels from the picture's top left.
     Pointer(Vec2),
     /// The mouse moved this far, whether or not the pointer did.
     Motion(Vec2),
     /// The wheel turned this many notches; positive is right and down.
     Wheel(Vec2),
-    /// The game lost the keyboard, so every key is released.
+    /// This was typed or pasted.
+    Text(String),
+    /// An input method shows this, which is not typed yet. It is empty once that is over.
+    Compose(String),
+    /// The finger with this number came down here, or moved here.
+    Touch(u32, Vec2),
+    /// It was lifted.
+    Lift(u32),
+    /// The player has a new gamepad, which its host knows by this number. Number 0 is a scripted one.
+    Plug(u32),
+    /// The player's gamepad has gone.
+    Unplug,
+    /// The left stick is here. +Y is up.
+    LeftStick(Vec2),
+    /// The right stick is here.
+    RightStick(Vec2),
+    /// The left and right triggers are pulled this far, from 0 to 1.
+    Triggers(Vec2),
+    /// The action of this name is held down, or let go, as if by a key of its own.
+    Action(String, bool),
+    /// The axis of this name is pushed this far, as if by a stick of its own.
+    Axis(String, Vec2),
+    /// The game lost the keyboard, so everything is let go.
     Blur,
 }
 
-/// An event, with its tick counted from the start of a command.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ScriptedInput {
-    /// The first tick that sees it.
-    pub tick: u64,
-    /// Whose it is.
-    pub player: u32,
-    /// What happened.
-    pub event: InputEvent,
-}
+impl InputEvent {
+    /// The pair of numbers that it holds.
+    #[doc(hidden)]
+    pub fn pair(&self) -> Option<Vec2> {
+        match *self {
+            Self::Pointer(pair) | Self::Motion(pair) | Self::Wheel(pair) | Self::Touch(_, pair) => Some(pair),
+            Self::LeftStick(pair) | Self::RightStick(pair) | Self::Triggers(pair) | Self::Axis(_, pair) => Some(pair),
+            _ => None,
+        }
+    }
 
-impl ScriptedInput {
-    /// Reads one item of an input file, such as `{"tick": 0, "press": "KeyW"}`. A list of keys is several events.
-    pub fn from_json(item: &Value) -> Result<Vec<Self>> {
-        let invalid = |wanted: &str| {
-            let found = item.to_string().chars().take(80).collect();
-            Error::from(codes::InvalidValue { field: "input".into(), wanted: wanted.into(), found })
-        };
-        let fields = item.as_object().ok_or_else(|| invalid(r#"an object such as {"tick": 0, "press": "KeyW"}"#))?;
-        let schema = Schema::new("input")
-            .with_field(Field::new("tick", FieldType::U64))
-            .with_field(Field::new("player", FieldType::U32).with_range(None, Some((MAX_PLAYERS - 1).into())))
-            .with_field(Field::new("press", FieldType::String))
-            .with_field(Field::new("release", FieldType::String))
-            .with_field(Field::new("pointer", FieldType::Vec2))
-            .with_field(Field::new("motion", FieldType::Vec2))
-            .with_field(Field::new("wheel", FieldType::Vec2));
+    /// The same from real hardware, whose sticks never quite come to rest.
+    #[doc(hidden)]
+    pub fn steadied(mut self) -> Self {
+        if let Self::LeftStick(stick) | Self::RightStick(stick) = &mut self {
+            let push = (stick.length().min(1.0) - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE);
+            *stick = stick.normalize_or_zero() * push;
+        }
+        self
+    }
 
-        let (mut tick, mut player, mut events) = (None, 0, Vec::new());
-        for (name, value) in fields {
-            let keys = value.as_array().filter(|_| name == "press" || name == "release");
-            for value in keys.map_or(std::slice::from_ref(value), Vec::as_slice) {
-                let value = schema.check(name, value, &mut ())?;
-                let key = || Key::from_name(value.as_str().unwrap_or_default());
-                let pair = || Vec2::from([0, 1].map(|axis| value[axis].as_f64().unwrap_or_default() as f32));
-                match name.as_str() {
-                    "tick" => tick = value.as_u64(),
-                    "player" => player = value.as_u64().unwrap_or_default() as u32,
-                    "press" => events.push(InputEvent::Press(key()?)),
-                    "release" => events.push(InputEvent::Release(key()?)),
-                    "pointer" => events.push(InputEvent::Pointer(pair())),
-                    "motion" => events.push(InputEvent::Motion(pair())),
-                    _ => events.push(InputEvent::Wheel(pair())),
-                }
+    /// The event that lets go of what this one holds, if it is a press.
+    #[doc(hidden)]
+    pub fn undone(&self) -> Option<Self> {
+        match self {
+            Self::Press(key) => Some(Self::Release(*key)),
+            Self::Action(name, true) => Some(Self::Action(name.clone(), false)),
+            _ => None,
+        }
+    }
+
+    /// The device that it shows to be in the player's hands.
+    pub(crate) fn device(&self) -> Option<InputDevice> {
+        match *self {
+            Self::Press(key) if key.is_on_pad() => Some(InputDevice::Pad),
+            Self::Press(_) | Self::Wheel(_) => Some(InputDevice::Keyboard),
+            Self::Touch(..) => Some(InputDevice::Touch),
+            Self::LeftStick(pair) | Self::RightStick(pair) | Self::Triggers(pair) if pair != Vec2::ZERO => {
+                Some(InputDevice::Pad)
             }
+            _ => None,
         }
-        let tick = tick.ok_or_else(|| invalid("a `tick`"))?;
-        if events.is_empty() {
-            return Err(invalid("`press`, `release`, `pointer`, `motion` or `wheel`"));
-        }
-        Ok(events.into_iter().map(|event| Self { tick, player, event }).collect())
     }
 }

@@ -1,12 +1,11 @@
-//! Keys and mouse buttons, by the names that browsers give them.
+//! Keys and mouse buttons, by the names that browsers give them, and a gamepad's buttons by their place.
 
-use bytemuck::{Pod, Zeroable};
 use oriel_core::{Error, Result, codes};
 use serde::{Deserialize, Serialize};
 
 macro_rules! keys {
     ($($name:ident)*) => {
-        /// A key, by its place on a US keyboard whatever the layout, or a mouse button.
+        /// A key, by its place on a US keyboard whatever the layout, or a button of the mouse or a gamepad.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(try_from = "String", into = "&str")]
         #[allow(missing_docs)]
@@ -30,6 +29,8 @@ keys! {
     NumLock Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
     NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter
     MouseLeft MouseMiddle MouseRight MouseBack MouseForward
+    PadSouth PadEast PadWest PadNorth PadLeftBumper PadRightBumper PadLeftTrigger PadRightTrigger
+    PadSelect PadStart PadLeftStick PadRightStick PadUp PadDown PadLeft PadRight PadHome
 }
 
 impl Key {
@@ -53,6 +54,10 @@ impl Key {
     pub fn name(self) -> &'static str {
         KEYS[self as usize].1
     }
+
+    pub(crate) fn is_on_pad(self) -> bool {
+        self >= Self::PadSouth
+    }
 }
 
 impl TryFrom<String> for Key {
@@ -70,8 +75,7 @@ impl From<Key> for &str {
 }
 
 /// A set of keys.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct KeySet([u32; KEYS.len().div_ceil(32)]);
 
 impl KeySet {

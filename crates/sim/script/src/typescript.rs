@@ -71,8 +71,8 @@ fn types(world: &World) -> String {
     for role in [Role::Component, Role::Resource, Role::Event] {
         let mut schemas = world.schemas_of(role);
         schemas.sort_by(|a, b| a.name.cmp(&b.name));
-        // Input and Random are reached through functions.
-        for schema in schemas.iter().filter(|schema| !["Input", "Random"].contains(&schema.name.as_str())) {
+        // Random is reached through functions.
+        for schema in schemas.iter().filter(|schema| schema.name != "Random") {
             let (name, doc, kind) = (&schema.name, comment("", &schema.doc), format!("{role:?}"));
             let fields: String = schema.fields.iter().map(field).collect();
             let short = if role == Role::Component { shorthand(schema) } else { String::new() };
@@ -82,7 +82,7 @@ fn types(world: &World) -> String {
         }
     }
     out + &format!(
-        "\n/** A key, by its place on a US keyboard, or a mouse button. */\nexport type Key = {};\n",
+        "\n/** A key, by its place on a US keyboard, or a button of the mouse or a gamepad. */\nexport type Key = {};\n",
         union(Key::names())
     )
 }

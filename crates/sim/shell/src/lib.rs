@@ -49,6 +49,10 @@ pub enum Errand {
     LockPointer(bool),
     /// To fill the screen, or to stop.
     Fullscreen(bool),
+    /// To offer an input method or a keyboard on the screen, or to stop.
+    Typing(bool),
+    /// With this ticket, to shake the gamepad of this number: its strong and weak motors, for so many seconds.
+    Rumble(u32, u32, [f64; 3]),
 }
 
 /// Adds the three resources. `data` is what the game was started with.

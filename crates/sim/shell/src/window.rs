@@ -40,6 +40,12 @@ impl Window {
         self.outbox.push(Errand::Fullscreen(fullscreen));
     }
 
+    /// Says whether the player is writing, so that an input method or a phone's keyboard is offered. A `TextField`
+    /// does this itself.
+    pub fn set_typing(&mut self, typing: bool) {
+        self.outbox.push(Errand::Typing(typing));
+    }
+
     /// Whether the pointer is locked.
     pub fn is_pointer_locked(&self) -> bool {
         self.mode.pointer_locked

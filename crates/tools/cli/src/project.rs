@@ -11,6 +11,7 @@ use oriel_core::{
     Error, Map, Result, Value, codes, json,
     schema::{Field, FieldType, Schema},
 };
+use oriel_input::Bindings;
 use oriel_native::{Folder, Job};
 use serde::Deserialize;
 use toml::Spanned;
@@ -53,6 +54,9 @@ pub struct Settings {
     /// What gets a worker or a thread of its own.
     #[serde(default)]
     pub workers: Workers,
+    /// Its `[actions]` and `[axes]`, in one object.
+    #[serde(default)]
+    pub bindings: Value,
 }
 
 impl Project {
@@ -90,7 +94,7 @@ impl Project {
 
     /// A run of its game with its own settings.
     pub fn job(&self) -> Job {
-        let Settings { name, fixed_step, viewport, scene, seed, checkpoint_seconds, resume, workers, .. } =
+        let Settings { name, fixed_step, viewport, scene, seed, checkpoint_seconds, resume, workers, bindings, .. } =
             self.settings.clone();
         let scene = Some(scene).filter(|scene| !scene.is_empty());
         let launch = Launch {
@@ -102,6 +106,7 @@ impl Project {
             checkpoint_seconds,
             resume,
             workers,
+            bindings,
             ..Launch::default()
         };
         Job { launch, cooked: self.cooked(), storage: Some(self.cache().join("storage")), ..Job::default() }
@@ -179,6 +184,11 @@ impl Settings {
             schema.fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect();
         // Cooking reads and checks `[kinds]` itself.
         for (key, value) in given.iter().filter(|(key, _)| key.get_ref() != "kinds") {
+            if let name @ ("actions" | "axes") = key.get_ref().as_str() {
+                Bindings::from_json(&json!({ name: value })).map_err(|error| error.at(&place(key.span().start)))?;
+                fields.entry("bindings").or_insert(Value::Null)[name] = value.clone();
+                continue;
+            }
             let value = match key.get_ref().as_str() {
                 "workers" => read_workers(Workers::default(), value).map(|workers| json!(workers)),
                 name => schema.check(name, value, &mut ()),

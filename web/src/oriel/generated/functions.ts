@@ -107,22 +107,48 @@ export const fields = {
 };
 
 export const input = {
-  /** Whether a key is down. */
-  held: (key: Key, player?: number | null): boolean => call('input.held', key, player),
+  /** Whether a key, or an action such as `'jump'`, is down. An unknown action is reported, and is up. */
+  held: (key: Key | Uncapitalize<string>, player?: number | null): boolean => call('input.held', key, player),
   /** Every key that is down. */
   heldKeys: (player?: number | null): Key[] => parse(call('input.heldKeys', player)),
-  /** Whether a key went down since this schedule last ran. */
-  pressed: (key: Key, player?: number | null): boolean => call('input.pressed', key, player),
-  /** Whether a key came up since this schedule last ran. */
-  released: (key: Key, player?: number | null): boolean => call('input.released', key, player),
+  /** Whether a key or an action went down since this schedule last ran. */
+  pressed: (key: Key | Uncapitalize<string>, player?: number | null): boolean => call('input.pressed', key, player),
+  /** How many times it did, which is more than once only in a slow frame. */
+  presses: (key: Key | Uncapitalize<string>, player?: number | null): number => call('input.presses', key, player),
+  /** Whether a key or an action came up since this schedule last ran. */
+  released: (key: Key | Uncapitalize<string>, player?: number | null): boolean => call('input.released', key, player),
   /** -1 while only `negative` is down, 1 while only `positive` is, else 0. */
-  axis: (negative: Key, positive: Key, player?: number | null): number => call('input.axis', negative, positive, player),
+  axis: (negative: Key | Uncapitalize<string>, positive: Key | Uncapitalize<string>, player?: number | null): number => call('input.axis', negative, positive, player),
+  /** An axis from `[axes]` in `oriel.toml`, with +Y up or forward. It is a rate, even from the mouse, so multiply it by this schedule's delta. An unknown axis is reported, and is zero. */
+  vector: (axis: string, player?: number | null): Vec2 => parseVec2(call('input.vector', axis, player)),
+  /** The same, for an axis that has one direction. */
+  value: (axis: string, player?: number | null): number => call('input.value', axis, player),
+  /** Whether the project has an axis of this name. */
+  hasAxis: (axis: string): boolean => call('input.hasAxis', axis),
   /** Where the pointer is, in pixels from the picture's top left. */
   pointer: (player?: number | null): Vec2 => parseVec2(call('input.pointer', player)),
   /** How far the mouse moved since this schedule last ran. */
   motion: (player?: number | null): Vec2 => parseVec2(call('input.motion', player)),
   /** How many notches the wheel turned since this schedule last ran; positive is right and down. */
   wheel: (player?: number | null): Vec2 => parseVec2(call('input.wheel', player)),
+  /** What was typed since this schedule last ran, in the player's own layout. */
+  text: (player?: number | null): string => call('input.text', player),
+  /** The fingers that were lifted since this schedule last ran, and then those that are down. */
+  touches: (player?: number | null): { finger: number; start: [number, number]; position: [number, number]; pressed: boolean; released: boolean }[] => parse(call('input.touches', player)),
+  /** Whether the player has a gamepad. */
+  hasPad: (player?: number | null): boolean => call('input.hasPad', player),
+  /** The left stick, at most 1 long, with +Y up. */
+  leftStick: (player?: number | null): Vec2 => parseVec2(call('input.leftStick', player)),
+  /** The right stick, likewise. */
+  rightStick: (player?: number | null): Vec2 => parseVec2(call('input.rightStick', player)),
+  /** How far the left and the right trigger are pulled, from 0 to 1. */
+  triggers: (player?: number | null): Vec2 => parseVec2(call('input.triggers', player)),
+  /** What the player last used, and so which prompts to show. */
+  device: (player?: number | null): 'keyboard' | 'pad' | 'touch' => parse(call('input.device', player)),
+  /** Asks to shake a gamepad: its motors from 0 to 1, for at most 5 seconds. The result, with the id that this gives, is in a later update's `rumbles`. */
+  rumble: (rumble: { strong?: number; weak?: number; seconds?: number }, player?: number | null): number => call('input.rumble', JSON.stringify(rumble), player),
+  /** The answers to `rumble` that came since this schedule last ran. */
+  rumbles: (player?: number | null): { id: number; outcome: 'played' | 'unsupported' | 'noPad' }[] => parse(call('input.rumbles', player)),
   /** The picture's width and height in pixels, which the pointer is measured against. */
   viewport: (): Vec2 => parseVec2(call('input.viewport')),
 };
@@ -155,6 +181,15 @@ export const page = {
   show: (key: string, value: unknown): void => call('page.show', key, JSON.stringify(value)),
   /** All that `show` has set. */
   shown: (): Record<string, unknown> => parse(call('page.shown')),
+};
+
+export const paths = {
+  /** How many metres long an entity's `Path` is, in the world. */
+  length: (path: Entity): number => call('paths.length', path),
+  /** The place in the world that is this many metres along it. `rotation` turns -Z along the path. */
+  sample: (path: Entity, distance: number): { position: [number, number, number]; rotation: [number, number, number, number] } => parse(call('paths.sample', path, distance)),
+  /** How many metres along it is the place that is nearest to a point. */
+  nearest: (path: Entity, point: Vec3 | readonly [number, number, number]): number => call('paths.nearest', path, spell(point)),
 };
 
 export const random = {
@@ -244,6 +279,8 @@ export const window = {
   lockPointer: (locked: boolean): void => call('window.lockPointer', locked),
   /** Asks to fill the screen, or to stop. A browser grants it at the player's next click or key. */
   setFullscreen: (fullscreen: boolean): void => call('window.setFullscreen', fullscreen),
+  /** Says whether the player is writing, so that an input method or a phone's keyboard is offered. */
+  setTyping: (typing: boolean): void => call('window.setTyping', typing),
   /** Whether the pointer is locked. */
   isPointerLocked: (): boolean => call('window.isPointerLocked'),
   /** Whether it fills the screen. */
@@ -278,4 +315,5 @@ export const world = {
 /** What the App and its features add to a context. */
 export const offered = {
   app,
+  paths,
 };

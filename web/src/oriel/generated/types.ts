@@ -171,6 +171,52 @@ export interface Name {
 /** What an entity is called. Its path is its ancestors' names and its own, joined by `/`. */
 export const Name: Component<Name, 'Name', string> = typeNamed('component', 'oriel.Name');
 
+/** A line through points, which things can follow or bend along. It moves with its entity. */
+export interface Path {
+  /** What it passes through, in its entity's space: 2 to 10,000 of them. In m. Default: `[]`. */
+  points: ReadonlyArray<m.Vec3>;
+  /** Whether it curves through them. If not, it goes straight from each to the next. Default: `true`. */
+  smooth: boolean;
+  /** Whether it goes on from the last point to the first. Default: `false`. */
+  closed: boolean;
+  /** How far it is rolled at each point, clockwise as seen along it. Empty for none. In rad. Default: `[]`. */
+  twists: ReadonlyArray<number>;
+  /** Which way is up where it starts, before any twist. Default: `[0.0,1.0,0.0]`. */
+  up: m.Vec3;
+  /** Whether that stays up all along it, as on a road. If not, it is carried round each bend, as through a loop. Default: `true`. */
+  upright: boolean;
+}
+/** A line through points, which things can follow or bend along. It moves with its entity. */
+export const Path: Component<Path, 'Path'> = typeNamed('component', 'oriel.Path');
+
+/** Moves its entity along a `Path`, in each fixed step. */
+export interface PathFollower {
+  /** The entity that has the `Path`; with none, this one's parent. Default: `null`. */
+  path: Entity | null;
+  /** How far along it is. In m. Default: `0.0`. */
+  distance: number;
+  /** How fast it goes. If negative, it goes backwards. In m/s. Default: `1.0`. */
+  speed: number;
+  /** How much further to go in the next step, forwards or backwards. That step sets it to 0. In m. Default: `0.0`. */
+  advance: number;
+  /** What it does at an end. Default: `"loop"`. */
+  ends: 'loop' | 'pingPong' | 'clamp';
+  /** How it turns. Default: `"full"`. */
+  turn: 'full' | 'level' | 'none';
+  /** Whether it sets its `Transform`. If not, it only gives the desired pose, for a body to be steered to. Default: `true`. */
+  moves: boolean;
+  /** Whether `pingPong` has it on its way back, and so turned about. Default: `false`. */
+  returning: boolean;
+  /** Whether `clamp` holds it at the end that it is heading for. */
+  readonly finished: boolean;
+  /** Where the path has it, in the world. In m. */
+  readonly desiredPosition: m.Vec3;
+  /** How the path has it turned, in the world. */
+  readonly desiredRotation: m.Quat;
+}
+/** Moves its entity along a `Path`, in each fixed step. */
+export const PathFollower: Component<PathFollower, 'PathFollower', Entity | null> = typeNamed('component', 'oriel.PathFollower');
+
 /** Light from one point, the same in every direction. */
 export interface PointLight {
   /** Its colour. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
@@ -220,6 +266,38 @@ export interface SpotLight {
 }
 /** A cone of light. Models bring these, but the renderer does not draw them yet. */
 export const SpotLight: Component<SpotLight, 'SpotLight'> = typeNamed('component', 'oriel.SpotLight');
+
+/** A button on the screen, for a thumb. It is drawn while the first player uses the touch screen. */
+export interface TouchButton {
+  /** What it presses: an action of `oriel.toml`, or a key. Default: `"PadSouth"`. */
+  action: string;
+  /** Its middle, as a share of the picture's width and height from the top left. At least 0. At most 1. Default: `[0.86,0.76]`. */
+  center: m.Vec2;
+  /** As a share of the picture's shorter side. At least 0.001. At most 1. Default: `0.09`. */
+  radius: number;
+  /** Whether it is drawn whatever the player uses. Default: `false`. */
+  always: boolean;
+  /** Whether a finger is on it. */
+  readonly held: boolean;
+}
+/** A button on the screen, for a thumb. It is drawn while the first player uses the touch screen. */
+export const TouchButton: Component<TouchButton, 'TouchButton', string> = typeNamed('component', 'oriel.TouchButton');
+
+/** A stick on the screen, for a thumb. It is drawn while the first player uses the touch screen. */
+export interface TouchStick {
+  /** What it moves: `LeftStick`, `RightStick`, or an axis of `oriel.toml`. Default: `"LeftStick"`. */
+  axis: string;
+  /** Its middle, as a share of the picture's width and height from the top left. At least 0. At most 1. Default: `[0.17,0.74]`. */
+  center: m.Vec2;
+  /** How far it can be pushed, as a share of the picture's shorter side. At least 0.001. At most 1. Default: `0.13`. */
+  radius: number;
+  /** Whether it is drawn whatever the player uses. Default: `false`. */
+  always: boolean;
+  /** How it is pushed: at most 1 long, with +Y up. */
+  readonly value: m.Vec2;
+}
+/** A stick on the screen, for a thumb. It is drawn while the first player uses the touch screen. */
+export const TouchStick: Component<TouchStick, 'TouchStick', string> = typeNamed('component', 'oriel.TouchStick');
 
 /** An entity's place, relative to its parent. Right-handed, with +Y up and -Z forward. */
 export interface Transform {
@@ -307,5 +385,5 @@ export interface AssetEvent {
 /** Something happened to an asset since the last tick. */
 export const AssetEvent: Event<AssetEvent, 'AssetEvent'> = typeNamed('event', 'oriel.AssetEvent');
 
-/** A key, by its place on a US keyboard, or a mouse button. */
-export type Key = 'KeyA' | 'KeyB' | 'KeyC' | 'KeyD' | 'KeyE' | 'KeyF' | 'KeyG' | 'KeyH' | 'KeyI' | 'KeyJ' | 'KeyK' | 'KeyL' | 'KeyM' | 'KeyN' | 'KeyO' | 'KeyP' | 'KeyQ' | 'KeyR' | 'KeyS' | 'KeyT' | 'KeyU' | 'KeyV' | 'KeyW' | 'KeyX' | 'KeyY' | 'KeyZ' | 'Digit0' | 'Digit1' | 'Digit2' | 'Digit3' | 'Digit4' | 'Digit5' | 'Digit6' | 'Digit7' | 'Digit8' | 'Digit9' | 'ArrowUp' | 'ArrowDown' | 'ArrowLeft' | 'ArrowRight' | 'Space' | 'Enter' | 'Escape' | 'Tab' | 'Backspace' | 'ShiftLeft' | 'ShiftRight' | 'ControlLeft' | 'ControlRight' | 'AltLeft' | 'AltRight' | 'MetaLeft' | 'MetaRight' | 'CapsLock' | 'ContextMenu' | 'Insert' | 'Delete' | 'Home' | 'End' | 'PageUp' | 'PageDown' | 'PrintScreen' | 'ScrollLock' | 'Pause' | 'Backquote' | 'Minus' | 'Equal' | 'BracketLeft' | 'BracketRight' | 'Backslash' | 'Semicolon' | 'Quote' | 'Comma' | 'Period' | 'Slash' | 'IntlBackslash' | 'IntlRo' | 'IntlYen' | 'F1' | 'F2' | 'F3' | 'F4' | 'F5' | 'F6' | 'F7' | 'F8' | 'F9' | 'F10' | 'F11' | 'F12' | 'NumLock' | 'Numpad0' | 'Numpad1' | 'Numpad2' | 'Numpad3' | 'Numpad4' | 'Numpad5' | 'Numpad6' | 'Numpad7' | 'Numpad8' | 'Numpad9' | 'NumpadAdd' | 'NumpadSubtract' | 'NumpadMultiply' | 'NumpadDivide' | 'NumpadDecimal' | 'NumpadEnter' | 'MouseLeft' | 'MouseMiddle' | 'MouseRight' | 'MouseBack' | 'MouseForward';
+/** A key, by its place on a US keyboard, or a button of the mouse or a gamepad. */
+export type Key = 'KeyA' | 'KeyB' | 'KeyC' | 'KeyD' | 'KeyE' | 'KeyF' | 'KeyG' | 'KeyH' | 'KeyI' | 'KeyJ' | 'KeyK' | 'KeyL' | 'KeyM' | 'KeyN' | 'KeyO' | 'KeyP' | 'KeyQ' | 'KeyR' | 'KeyS' | 'KeyT' | 'KeyU' | 'KeyV' | 'KeyW' | 'KeyX' | 'KeyY' | 'KeyZ' | 'Digit0' | 'Digit1' | 'Digit2' | 'Digit3' | 'Digit4' | 'Digit5' | 'Digit6' | 'Digit7' | 'Digit8' | 'Digit9' | 'ArrowUp' | 'ArrowDown' | 'ArrowLeft' | 'ArrowRight' | 'Space' | 'Enter' | 'Escape' | 'Tab' | 'Backspace' | 'ShiftLeft' | 'ShiftRight' | 'ControlLeft' | 'ControlRight' | 'AltLeft' | 'AltRight' | 'MetaLeft' | 'MetaRight' | 'CapsLock' | 'ContextMenu' | 'Insert' | 'Delete' | 'Home' | 'End' | 'PageUp' | 'PageDown' | 'PrintScreen' | 'ScrollLock' | 'Pause' | 'Backquote' | 'Minus' | 'Equal' | 'BracketLeft' | 'BracketRight' | 'Backslash' | 'Semicolon' | 'Quote' | 'Comma' | 'Period' | 'Slash' | 'IntlBackslash' | 'IntlRo' | 'IntlYen' | 'F1' | 'F2' | 'F3' | 'F4' | 'F5' | 'F6' | 'F7' | 'F8' | 'F9' | 'F10' | 'F11' | 'F12' | 'NumLock' | 'Numpad0' | 'Numpad1' | 'Numpad2' | 'Numpad3' | 'Numpad4' | 'Numpad5' | 'Numpad6' | 'Numpad7' | 'Numpad8' | 'Numpad9' | 'NumpadAdd' | 'NumpadSubtract' | 'NumpadMultiply' | 'NumpadDivide' | 'NumpadDecimal' | 'NumpadEnter' | 'MouseLeft' | 'MouseMiddle' | 'MouseRight' | 'MouseBack' | 'MouseForward' | 'PadSouth' | 'PadEast' | 'PadWest' | 'PadNorth' | 'PadLeftBumper' | 'PadRightBumper' | 'PadLeftTrigger' | 'PadRightTrigger' | 'PadSelect' | 'PadStart' | 'PadLeftStick' | 'PadRightStick' | 'PadUp' | 'PadDown' | 'PadLeft' | 'PadRight' | 'PadHome';

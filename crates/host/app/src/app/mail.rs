@@ -42,6 +42,9 @@ impl App {
 
     /// Takes the Worlds' errands. Those of a replay were run when it was recorded.
     pub(super) fn gather_errands(&mut self, replayed: bool) {
+        if crate::features::READS_INPUT {
+            self.gather_intents(replayed);
+        }
         let mut errands = Vec::new();
         for stage in &mut self.stages {
             // A game that has removed the resources has no errands.

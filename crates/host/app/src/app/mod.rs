@@ -3,6 +3,7 @@
 //! Invariant: all that a World gets from outside goes through one [`Turn`], so a recording of turns is the run.
 
 mod content;
+mod input;
 mod mail;
 mod picture;
 mod sight;
@@ -37,6 +38,8 @@ pub struct App {
     /// Whether queued commands are being run.
     obeying: bool,
     post: mail::Post,
+    /// The last that a rumble was given.
+    rumble_ticket: u32,
     publisher: Publisher,
     asked: sight::Asked,
     /// The renderer's latest error for each asset that it has named.
@@ -112,6 +115,7 @@ impl App {
             recording,
             replaying,
             obeying: false,
+            rumble_ticket: 0,
             post: mail::Post::Kept(BTreeMap::new()),
             publisher: Publisher::new(crate::features::describers),
             asked: Default::default(),

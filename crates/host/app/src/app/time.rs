@@ -7,11 +7,12 @@ use std::{
 
 use oriel_core::{Code, Error, Result, codes};
 use oriel_ecs::{FixedTime, catch_panic};
-use oriel_input::{InputEvent, MAX_PLAYERS};
 
 use super::{App, AppCommands, AppState};
 use crate::{
-    Recording, invalid,
+    Recording,
+    features::READS_INPUT,
+    invalid,
     recording::{Arrivals, Turn},
 };
 
@@ -52,17 +53,6 @@ impl App {
     pub fn resume(&mut self) {
         if self.state == AppState::Paused {
             (self.state, self.last_beat) = (AppState::Running, None);
-        }
-    }
-
-    /// Queues a player's input for the next update.
-    pub fn input(&mut self, player: u32, event: InputEvent) {
-        match event {
-            _ if player >= MAX_PLAYERS => self.report(invalid("player", "a player below 64", player)),
-            InputEvent::Pointer(pair) | InputEvent::Motion(pair) | InputEvent::Wheel(pair) if !pair.is_finite() => {
-                self.report(invalid("event", "finite numbers", pair));
-            }
-            _ => self.turn.events.push((player, event)),
         }
     }
 
@@ -137,6 +127,9 @@ impl App {
         for stage in self.stages.iter_mut().filter(|stage| stage.arrived != Arrivals::default()) {
             self.turn.arrived.push((stage.name.clone(), std::mem::take(&mut stage.arrived)));
         }
+        if READS_INPUT {
+            self.gather_rumble_results()?;
+        }
         let recorded = self.replaying.pop_front();
         let turn = recorded.as_ref().unwrap_or(&self.turn);
         self.recording.iter_mut().for_each(|recording| recording.frames.push(turn.clone()));
@@ -144,6 +137,7 @@ impl App {
         self.turn.events.clear();
         self.turn.arrived.clear();
         self.turn.mail.clear();
+        self.turn.rumbled.clear();
         self.gather_errands(recorded.is_some());
         self.finish(failures)
     }

@@ -118,7 +118,9 @@ impl App {
     ) -> Result<Stage> {
         let mut stage = Stage::new(name, new_world(&self.settings)?, &self.settings, scene)?;
         // Keys that are down now are down for it too.
-        stage.world.resource_mut::<Input>()?.clone_from(self.world()?.resource()?);
+        if crate::features::READS_INPUT {
+            stage.world.resource_mut::<Input>()?.follow(self.world()?.resource()?);
+        }
         stage.add_plugin(plugin).map(|()| stage)
     }
 

@@ -1,11 +1,9 @@
-//! Input on its way to an App: from a keyboard, and from a script.
-
-use std::collections::BTreeSet;
+//! Input on its way to an App: from real devices, and from a script.
 
 use oriel_core::Result;
-use oriel_input::{Input, InputEvent, Key, ScriptedInput};
+use oriel_input::{Controls, Input, InputEvent, MAX_PLAYERS, ScriptedInput};
 
-use crate::App;
+use crate::{App, features::READS_INPUT};
 
 #[derive(Default)]
 pub struct Keys {
@@ -13,12 +11,15 @@ pub struct Keys {
     pub ticks: u64,
     /// Scripted input still to come, by `ticks`, the next one last.
     script: Vec<ScriptedInput>,
-    /// The keys that are really down.
-    down: BTreeSet<Key>,
+    /// What each player is really holding.
+    real: Vec<Controls>,
 }
 
 impl Keys {
     pub fn queue(&mut self, input: Vec<ScriptedInput>) {
+        if !READS_INPUT {
+            return;
+        }
         self.script.reverse();
         self.script
             .extend(input.into_iter().map(|it| ScriptedInput { tick: it.tick.saturating_add(self.ticks), ..it }));
@@ -38,25 +39,24 @@ impl Keys {
     }
 
     /// Hands over what a person did. In a session, looking away releases only their own keys, not those of `step`.
-    pub fn take_real(&mut self, event: InputEvent, app: &mut App, is_session: bool) {
-        match event {
-            InputEvent::Press(key) => _ = self.down.insert(key),
-            InputEvent::Release(key) => _ = self.down.remove(&key),
-            InputEvent::Blur if is_session => {
-                return std::mem::take(&mut self.down)
-                    .into_iter()
-                    .for_each(|key| app.input(0, InputEvent::Release(key)));
-            }
-            InputEvent::Blur => self.down.clear(),
-            _ => {}
+    pub fn take_real(&mut self, player: u32, event: InputEvent, app: &mut App, is_session: bool) {
+        if !READS_INPUT || player >= MAX_PLAYERS {
+            return;
         }
-        app.input(0, event);
+        self.real.resize(self.real.len().max(player as usize + 1), Controls::default());
+        let (real, event) = (&mut self.real[player as usize], event.steadied());
+        let events = if is_session && event == InputEvent::Blur { real.let_go_by(&event) } else { vec![event] };
+        for event in events {
+            real.apply(&event);
+            app.input(player, event);
+        }
     }
 
     pub fn release_restored(&self, app: &mut App) -> Result<()> {
-        let restored = app.world()?.resource::<Input>()?.held_keys();
-        let up: Vec<Key> = restored.filter(|key| !self.down.contains(key)).collect();
-        up.into_iter().for_each(|key| app.input(0, InputEvent::Release(key)));
+        if READS_INPUT {
+            let events = app.world()?.resource::<Input>()?.events_to(&self.real);
+            events.into_iter().for_each(|(player, event)| app.input(player, event));
+        }
         Ok(())
     }
 }

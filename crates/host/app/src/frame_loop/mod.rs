@@ -26,7 +26,8 @@ use self::{
     pipeline::{Pipeline, RendererState},
 };
 use crate::{
-    App, AppSettings, Content, Host, HostEvent, Launch, Measured, News, Order, Outcome, Pace, fixture::fixture,
+    App, AppSettings, Content, Host, HostEvent, Launch, Measured, News, Order, Outcome, Pace, features::READS_INPUT,
+    fixture::fixture,
 };
 
 const MOST_ERRORS: usize = 100;
@@ -89,11 +90,13 @@ impl FrameLoop {
         source: Rc<dyn Source>,
         host: Box<dyn Host>,
     ) -> Result<Self> {
-        let Launch { seed, fixed_step, viewport, threads, scene, data, .. } = launch.clone();
+        let Launch { seed, fixed_step, viewport, threads, scene, data, bindings, .. } = launch.clone();
         let content = Content::read(source).await?;
         let game = move |scope: &mut Scope| if launch.fixture { fixture(scope) } else { game(scope) };
-        let mut app =
-            App::with_settings(AppSettings { seed, fixed_step, viewport, threads, content, scene, data }, game)?;
+        let mut app = App::with_settings(
+            AppSettings { seed, fixed_step, viewport, threads, content, scene, data, bindings },
+            game,
+        )?;
         if launch.is_live() {
             app.send_errands();
         }
@@ -239,7 +242,8 @@ impl FrameLoop {
             }
             // Keys that a script holds are not the keyboard's to release.
             HostEvent::Input(InputEvent::Blur) if !self.launch.input.is_empty() => {}
-            HostEvent::Input(event) => self.keys.take_real(event, &mut self.app, self.launch.session),
+            HostEvent::Input(event) => self.keys.take_real(0, event, &mut self.app, self.launch.session),
+            HostEvent::Pad(player, event) => self.keys.take_real(player, event, &mut self.app, self.launch.session),
             HostEvent::Receipt(receipt) => self.receive(receipt)?,
             HostEvent::Spent(buffer) => self.inbox.spent.push(buffer),
             HostEvent::ReadBack(read) => self.inbox.read = Some(read),
@@ -264,6 +268,8 @@ impl FrameLoop {
             }
             Order::Resize(_) | Order::Window(_) => {}
             Order::Message(message) => self.app.post(message),
+            Order::Rumbled(ticket, played) if READS_INPUT => self.app.answer_rumble(ticket, played),
+            Order::Rumbled(..) => {}
             Order::Shown => self.keeping.acknowledge(&mut *self.host),
             Order::Credit => self.pipeline.credit_early(),
             Order::RendererGone(error) => self.lose(error, true)?,

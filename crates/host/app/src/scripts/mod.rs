@@ -3,6 +3,7 @@
 //! Invariant: only a game that calls one of these links a script engine.
 
 mod app;
+mod paths;
 
 use oriel_assets::Script;
 use oriel_core::{Handle, Result};
@@ -14,6 +15,7 @@ use oriel_script::Offered;
 pub const SCRIPT_FUNCTIONS: Offered = Offered(&[
     // One to a line.
     app::GROUP,
+    paths::GROUP,
 ]);
 
 /// The plugin that runs the script at this path, such as `mods/ai.plugin.ts`, and each later version of it. Scenes and

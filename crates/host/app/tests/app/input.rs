@@ -1,7 +1,7 @@
 use oriel_app::App;
-use oriel_core::{Code, json, math::vec2};
+use oriel_core::math::vec2;
 use oriel_ecs::{FixedUpdate, Res, ResMut, Resource, Update};
-use oriel_input::{Input, InputEvent, Key, ScriptedInput};
+use oriel_input::{Input, InputEvent, Key};
 
 use crate::empty_app;
 
@@ -47,17 +47,4 @@ fn players_are_apart_and_blur_releases_only_its_own() {
     assert!(!input.held(Key::KeyA) && input.released(Key::KeyA) && !input.held(Key::MouseForward));
     assert!(input.player(2).held(Key::MouseForward) && !input.player(9).held(Key::MouseForward));
     assert_eq!((input.player(2).pointer(), input.viewport().x), (vec2(3.0, 4.0), 1280));
-}
-
-#[test]
-fn an_input_file_says_what_is_wrong_with_an_item() {
-    let events = ScriptedInput::from_json(&json!({ "press": ["KeyW", "Space"], "tick": 3.0, "player": 1 })).unwrap();
-    assert_eq!(events[1], ScriptedInput { tick: 3, player: 1, event: InputEvent::Press(Key::Space) });
-
-    let error = |item| ScriptedInput::from_json(&item).unwrap_err();
-    assert_eq!(error(json!({ "tick": 0, "press": "w" })).detail["nearest"], "KeyW");
-    assert_eq!(error(json!({ "tick": 0, "pres": "KeyW" })).detail["nearest"], "press");
-    for item in [json!({ "press": "KeyW" }), json!({ "tick": -1, "press": "KeyW" }), json!({ "tick": 0 }), json!(4)] {
-        assert_eq!(error(item).code, Code::InvalidValue);
-    }
 }

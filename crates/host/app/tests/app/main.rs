@@ -9,6 +9,7 @@ mod input;
 mod loading;
 mod overrides;
 mod replica;
+mod rumble;
 mod scenes;
 mod shelf;
 

@@ -8,6 +8,7 @@ mod entities;
 mod field;
 mod game;
 mod host;
+mod input;
 mod lists;
 mod names;
 mod packs;
@@ -87,7 +88,7 @@ pub fn operations() -> Vec<GuestOperation> {
     let groups = [time::operations, lists::operations, entities::operations, edit::operations, sight::operations];
     groups
         .into_iter()
-        .chain([game::operations, host::operations, packs::operations, persist::operations])
+        .chain([game::operations, host::operations, input::operations, packs::operations, persist::operations])
         .flat_map(|group| group())
         .collect()
 }

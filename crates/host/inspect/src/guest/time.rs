@@ -5,7 +5,7 @@
 use oriel_app::AppState;
 use oriel_core::{Code, Error, Map, Result, Value, codes, json};
 use oriel_ecs::Entity;
-use oriel_input::{InputEvent, Key, ScriptedInput};
+use oriel_input::{InputEvent, ScriptedInput};
 
 use super::{Guest, GuestOperation, condition::Condition, field::Subject};
 use crate::{Kind, Parameter, arguments};
@@ -15,7 +15,7 @@ arguments!(Step {
     ticks: u64 = Parameter::positional("N", Kind::Whole(0, u64::MAX)),
     /// Input, as a list of `ScriptedInput`.
     input: Value = Parameter::option("JSON", Kind::Json),
-    /// Keys that are down until it stops, as a list of `Key`.
+    /// Presses that last until it stops, as a list of `InputEvent`.
     hold: Value = Parameter::option("JSON", Kind::Json),
     /// Stops after the first tick at which this holds.
     until: Option<String> = Parameter::option("EXPR", Kind::Text),
@@ -91,12 +91,10 @@ async fn resume(guest: &mut Guest, _: Nothing) -> Result<Value> {
 }
 
 async fn step(guest: &mut Guest, step: Step) -> Result<Value> {
-    let (input, hold): (Option<Vec<ScriptedInput>>, Option<Vec<Key>>) =
+    let (input, hold): (Option<Vec<ScriptedInput>>, Option<Vec<InputEvent>>) =
         serde_json::from_value(json!([step.input, step.hold]))
             .map_err(|error| codes::RequestMalformed { reason: error.to_string() })?;
-    let now = |event: fn(Key) -> InputEvent| {
-        hold.iter().flatten().map(|&key| ScriptedInput { tick: 0, player: 0, event: event(key) }).collect()
-    };
+    let now = |event| ScriptedInput { tick: 0, player: 0, event };
     let names = guest.names()?;
     let until = step.until.map(|text| Condition::parse(&names, &text, false)).transpose()?;
     let subjects: Vec<_> = step.report.iter().map(|path| Subject::parse(&names, path, false)).collect::<Result<_>>()?;
@@ -106,7 +104,7 @@ async fn step(guest: &mut Guest, step: Step) -> Result<Value> {
     };
     guest.hold()?;
     guest.frames.queue_input(input.unwrap_or_default());
-    guest.frames.queue_input(now(InputEvent::Press));
+    guest.frames.queue_input(hold.iter().flatten().cloned().map(now).collect());
 
     let (mut ran, mut stopped, mut samples) = (0, None, Vec::new());
     loop {
@@ -122,7 +120,7 @@ async fn step(guest: &mut Guest, step: Step) -> Result<Value> {
             stopped = until.holds(&guest.names()?, Entity::NONE).then_some("until");
         }
     }
-    guest.frames.queue_input(now(InputEvent::Release));
+    guest.frames.queue_input(hold.iter().flatten().filter_map(InputEvent::undone).map(now).collect());
     // As at the end of a run: what the last tick asked for is there to be looked at.
     guest.frames.app.settle().await.unwrap_or_else(|error| guest.survive(error));
 

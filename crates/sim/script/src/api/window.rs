@@ -15,6 +15,11 @@ functions! { window:
         cx.world_mut()?.resource_mut::<Window>().map(|window| window.set_fullscreen(fullscreen))
     }
 
+    /// Says whether the player is writing, so that an input method or a phone's keyboard is offered.
+    fn set_typing(cx, typing: bool) -> () {
+        cx.world_mut()?.resource_mut::<Window>().map(|window| window.set_typing(typing))
+    }
+
     /// Whether the pointer is locked.
     fn is_pointer_locked(cx) -> bool {
         cx.world()?.resource().map(Window::is_pointer_locked)

@@ -91,7 +91,7 @@ impl Run {
             ticks: self.ticks.or(self.shot.as_ref().map(|_| 1)),
             threads: self.threads,
             workers: read_workers(job.launch.workers, &self.workers.iter().map(|it| wish(it)).collect())?,
-            input: Scripted::read(self.input.as_deref(), None, &[])?.input,
+            input: Scripted::read(project, self.input.as_deref(), None, &[])?.input,
             headless: self.headless || self.no_gpu,
             draw: !self.no_gpu,
             shot: self.shot.is_some(),

@@ -74,7 +74,7 @@ fn input_of(
 ) -> Result<(Option<String>, Vec<ScriptedInput>, u64)> {
     let tests = project.root.join("tests").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     if let Some(file) = given.or_else(|| tests.filter(|file| file.to_string_lossy().ends_with(".input.json")).min()) {
-        let input = Scripted::read(Some(&file), None, &[])?.input;
+        let input = Scripted::read(project, Some(&file), None, &[])?.input;
         let length = input.iter().map(|event| event.tick).max().unwrap_or(0);
         return Ok((Some(file.display().to_string()), input, length));
     }

@@ -17,7 +17,7 @@ impl Suite {
         let mut answer = |operation: &str, arguments: Value| match operation {
             "test picture" | oriel_script::PRINT => Ok(Value::Null),
             "step" => {
-                let events = Scripted::read(None, arguments.get("events").cloned(), &[])?.input;
+                let events = Scripted::read(project, None, arguments.get("events").cloned(), &[])?.input;
                 input.extend(
                     events.into_iter().map(|event| ScriptedInput { tick: event.tick.saturating_add(now), ..event }),
                 );

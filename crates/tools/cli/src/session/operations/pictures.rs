@@ -99,7 +99,8 @@ fn filmstrip(session: &Session, strip: Filmstrip) -> Result<Reply> {
     let rows = (frames as u32).div_ceil(columns);
     let mut canvas = Canvas::new(columns * (width + GAP) - GAP, rows * (height + GAP) - GAP, WHITE);
 
-    let Scripted { mut input, hold } = Scripted::read(strip.input.as_deref(), strip.events, &strip.hold)?;
+    let Scripted { mut input, hold } =
+        Scripted::read(&session.project, strip.input.as_deref(), strip.events, &strip.hold)?;
     input.extend(Scripted::holding(&hold, ticks));
     let (mut reply, mut shown) = (session.ask("step", json!({ "ticks": 0, "input": input }))?, Vec::new());
     for frame in 0..frames {

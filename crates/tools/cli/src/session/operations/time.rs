@@ -21,7 +21,7 @@ arguments!(Step {
     input: Option<PathBuf> = Parameter::option("FILE", Kind::Path),
     /// The same list, given here.
     events: Option<Value> = Parameter::option("JSON", Kind::Json),
-    /// Keys that are down for these ticks, such as `KeyW,Space`.
+    /// Keys or actions that are down for these ticks, such as `KeyW,jump`.
     hold: Vec<String> = Parameter::option("KEYS", Kind::List),
     /// Stops after the first tick at which this holds, such as `player.Transform.position.y < 0`.
     until: Option<String> = Parameter::option("EXPR", Kind::Text),
@@ -71,7 +71,7 @@ pub fn operations() -> Vec<Operation<Session>> {
 
 fn step(session: &Session, step: Step) -> Result<Reply> {
     let Step { ticks, input, events, hold, until, report } = step;
-    let Scripted { input, hold } = Scripted::read(input.as_deref(), events, &hold)?;
+    let Scripted { input, hold } = Scripted::read(&session.project, input.as_deref(), events, &hold)?;
     let arguments =
         json!({ "ticks": ticks.unwrap_or(1), "input": input, "hold": hold, "until": until, "report": report });
     session.with_errors(session.ask("step", arguments)?)
@@ -81,7 +81,7 @@ fn trace(session: &Session, trace: Trace) -> Result<Reply> {
     const MOST_SAMPLES: u64 = 2000;
     let (ticks, fields) = (trace.ticks.unwrap_or(60), trace.fields.iter().flat_map(|word| word.split(',')));
     let (fields, every): (Vec<_>, _) = (fields.collect(), ticks.div_ceil(MOST_SAMPLES));
-    let Scripted { input, hold } = Scripted::read(trace.input.as_deref(), trace.events, &trace.hold)?;
+    let Scripted { input, hold } = Scripted::read(&session.project, trace.input.as_deref(), trace.events, &trace.hold)?;
     let arguments = json!({ "ticks": ticks, "input": input, "hold": hold, "report": fields, "every": every });
     let mut reply = session.ask("step", arguments)?;
     let samples = reply.as_object_mut().and_then(|reply| reply.shift_remove("samples")).unwrap_or_default();
