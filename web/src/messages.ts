@@ -1,5 +1,6 @@
 /** What crosses between the page and its two sides. Whatever Rust reads or writes is JSON text, or a packet. */
 import type { Failure } from './errors.js';
+import type { Intent } from './page/sound/intents.js';
 import type { Adapter, Census, FrameEvent, Report } from './page/types.js';
 
 /** What a side can do where it is. */
@@ -125,6 +126,7 @@ export interface News {
   picture?: Failure | null;
   checkpoint?: number;
   errand?: Errand;
+  sound?: Intent[];
   reported?: [Failure, number];
   logged?: [LogLine, number];
   reply?: unknown;

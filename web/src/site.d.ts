@@ -24,6 +24,8 @@ declare const site: {
     | 'deadline-exceeded'
     | 'storage-failed'
     | 'app-disposed'
+    | 'no-sound-device'
+    | 'sound-failed'
     | 'invalid-value',
     { expected: string; hint: string }
   >;

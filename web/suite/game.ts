@@ -4,6 +4,7 @@ import './data.js';
 import './math.js';
 import './plugins.js';
 import './queries.js';
+import './sound.js';
 import './spans.js';
 import { runTests } from './harness.js';
 import { swarm } from './swarm.js';

@@ -28,7 +28,7 @@ pub use self::{ecs::*, prelude::*};
 /// What nearly every game uses.
 pub mod prelude {
     pub use oriel_app::{AppCommands, WorldPolicy};
-    pub use oriel_assets::{AlphaMode, BuiltinMesh, LoadState, Material, Mesh, Scene};
+    pub use oriel_assets::{AlphaMode, Audio, BuiltinMesh, LoadState, Material, Mesh, Scene};
     pub use oriel_core::{
         Color, Error, Handle, Result,
         math::{self, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4},
@@ -42,6 +42,7 @@ pub mod prelude {
         Visibility, VisibilityState,
     };
     pub use oriel_shell::{Page, Storage, Window};
+    pub use oriel_sound::{Sound, SoundBus, SoundCue, SoundListener, SoundSource};
 
     pub use crate::ecs::common::*;
 }

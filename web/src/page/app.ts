@@ -6,10 +6,11 @@ import { Checkpoints } from './checkpoints.js';
 import { Deadline } from './deadline.js';
 import { Overlay } from './overlay.js';
 import { type Owner, Run } from './run.js';
+import type { WebMixer } from './sound/mixer.js';
 import { Store } from './store.js';
 import { Surface } from './surface.js';
 import type * as Terminal from './terminal.js';
-import type { App, Deadlines, Events, Options, Outcome, Quality, Report, WorkerName } from './types.js';
+import type { App, Deadlines, Events, Mixer, Options, Outcome, Quality, Report, WorkerName } from './types.js';
 
 export type * from './types.js';
 
@@ -52,6 +53,7 @@ class PageApp implements App {
   /** What the page sent while there was no World to take it. */
   readonly #unsent: unknown[] = [];
   #run: Run;
+  #mixer: Promise<WebMixer> | undefined;
   #generation = 0;
   #recovery: Promise<void> | undefined;
   #disposal: Promise<void> | undefined;
@@ -123,7 +125,12 @@ class PageApp implements App {
         () => {},
       );
     }
-    return structuredClone(run.report);
+    const sound = (await this.#mixer?.catch(() => {}))?.report();
+    return structuredClone({ ...run.report, ...(sound && { sound }) });
+  }
+
+  mixer(): Promise<Mixer> {
+    return this.#disposal ? Promise.reject(failure('app-disposed', {})) : this.#loadMixer();
   }
 
   async picture(): Promise<ImageData> {
@@ -217,6 +224,27 @@ class PageApp implements App {
     this.#emit('reset', undefined);
     this.#overlay?.clear();
     this.#inner.close();
+    this.#withMixer((mixer) => void mixer.close());
+  }
+
+  #loadMixer(): Promise<WebMixer> {
+    const warn = (error: Failure): void => {
+      const news: News = { reported: [error, this.#run.report.world.tick] };
+      this.#hear(news, new Uint8Array(), pack(news));
+    };
+    this.#mixer ??= import('./sound/mixer.js')
+      .then(({ WebMixer }) => new WebMixer(warn))
+      .catch((reason) => {
+        const error = failure('no-sound-device', { reason: String(reason) });
+        warn(error);
+        throw error;
+      });
+    return this.#mixer;
+  }
+
+  /** In the order asked, if there is one. */
+  #withMixer(work: (mixer: WebMixer) => void): void {
+    void this.#mixer?.then(work, () => {});
   }
 
   #start(checkpoint: Promise<Packet | undefined>): Run {
@@ -252,7 +280,11 @@ class PageApp implements App {
   }
 
   #hear(news: News, bytes: Packet, packet: Packet): void {
-    const { frame, errand, reported, logged } = news;
+    const { frame, errand, sound, reported, logged } = news;
+    if (sound) this.#loadMixer().catch(() => {});
+    if (sound) this.#withMixer((mixer) => mixer.obey(sound, bytes));
+    // For a tool that asks the engine for its report.
+    if (news.report) this.#withMixer((mixer) => this.#run.order({ about: { sound: mixer.report() } }));
     if (frame) this.#emit('frame', { ...frame, generations: { ...frame.generations, app: this.#generation } });
     if (errand) this.#runErrand(errand);
     if (reported) this.#warn(reported[0]);
@@ -312,6 +344,7 @@ class PageApp implements App {
   }
 
   #emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
+    if (name === 'reset') this.#withMixer((mixer) => mixer.reset());
     for (const listener of [...(this.#listeners.get(name) ?? [])]) {
       try {
         listener(event as never);

@@ -78,7 +78,7 @@ export interface Events {
   failed: Failure;
   /** This canvas has taken the place of the last one. */
   canvas: HTMLCanvasElement;
-  /** The game's World has ended, and with it whatever a page was doing for it, such as playing its sounds. */
+  /** The game's World has ended, and with it whatever a page was doing for it. */
   reset: undefined;
 }
 
@@ -102,6 +102,27 @@ export interface Placement {
   missing: string[];
 }
 
+export interface SoundReport {
+  /** `locked` until the player's first click, tap or key. */
+  state: 'locked' | 'running' | 'unavailable';
+  voices: number;
+  /** How many of the voices are decoded as they play. */
+  streams: number;
+  bufferedBytes: number;
+  underruns: number;
+}
+
+/** The game's Web Audio graph. A bus need not exist yet, and is `master` by default. */
+export interface Mixer {
+  readonly context: AudioContext;
+  /** Connect the page's own sounds to this, to mix them into a bus. */
+  input(bus?: string): AudioNode;
+  /** Connect this to a node of the page's, to listen to what leaves a bus. */
+  output(bus?: string): AudioNode;
+  /** Passes a bus through the page's nodes, before its own effects, until the function that is returned is called. */
+  insert(bus: string, first: AudioNode, last?: AudioNode): () => void;
+}
+
 /** `report.schema.json` describes it. */
 export interface Report {
   format: 1;
@@ -118,6 +139,8 @@ export interface Report {
   frames: { submitted: number; completed: number; inFlight: number; highWater: number; skipped: number };
   events: { seconds: number; event: string; frame: number; detail: unknown }[];
   fault: { stage: string; error: Failure } | null;
+  /** Once the game has made a sound. */
+  sound?: SoundReport;
   /** Once a renderer has been freed, what it held before and after. */
   census?: { before: Census; after: Census };
 }
@@ -146,6 +169,8 @@ export interface App {
   report(): Promise<Report>;
   /** A picture of the game as it is now. */
   picture(): Promise<ImageData>;
+  /** The game's sound, to add to or to listen to. It outlasts a restart. */
+  mixer(): Promise<Mixer>;
   setQuality(quality: Quality): void;
   /** Keeps a checkpoint now. */
   checkpoint(): Promise<void>;

@@ -5,6 +5,7 @@
 pub mod channels;
 mod receipt;
 pub mod sight;
+pub mod sound;
 mod stream;
 
 pub use receipt::{FrameReceipt, FrameStats, PassTime, Readback, Stage};

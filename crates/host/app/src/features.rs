@@ -18,6 +18,9 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
     if const { may_meet(&["TouchStick", "TouchButton"]) } {
         scope.plugin(oriel_input::touch_controls)?;
     }
+    if oriel_frame::sound::HAS_SOUND {
+        scope.plugin(oriel_sound::plugin)?;
+    }
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use std::task::{Context, Poll};
 
 use oriel_core::{Error, LogLine, Result, Value};
-use oriel_frame::{FrameReceipt, Readback};
+use oriel_frame::{FrameReceipt, Readback, sound::Intent};
 use oriel_input::InputEvent;
 use oriel_shell::{Errand, WindowMode};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -32,6 +32,9 @@ pub trait Host {
 
     /// Has the renderer lose its device.
     fn lose_device(&mut self);
+
+    /// Plays sound, if it can.
+    fn play(&mut self, _intents: Vec<Intent>) {}
 
     /// The snapshot that the game should resume from, if there is one.
     fn take_checkpoint(&mut self) -> Option<Vec<u8>>;
@@ -79,6 +82,8 @@ pub enum HostEvent {
     Stored(Result<Option<String>, String>),
     /// The page or the window wants something.
     Order(Order),
+    /// Something went wrong that the run goes on after.
+    Warning(Error),
     /// The renderer could not start.
     Failed(Error),
 }
@@ -107,7 +112,7 @@ pub enum Order {
     Surface(bool),
     /// Whether to send [`News::Frame`].
     WatchFrames(bool),
-    /// The host's part of the execution report.
+    /// Members of the execution report that the host gives.
     About(Value),
     /// To send [`News::Report`].
     Report,
@@ -139,6 +144,8 @@ pub enum News {
     Checkpoint(u64),
     /// Something that the game asks of its page, window or storage.
     Errand(Errand),
+    /// Intents for the page's mixer. If there is a clip, it is alone and the bytes are its file.
+    Sound(Value),
     /// An error that it goes on after, and the tick.
     Reported(Error, u64),
     /// Something that it printed, and the tick.

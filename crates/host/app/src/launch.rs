@@ -33,6 +33,8 @@ pub struct Launch {
     pub draw: bool,
     /// Whether the last picture will be read. Whatever spoils it then fails the run.
     pub shot: bool,
+    /// Whether its outcome has all that a mix of its sound needs.
+    pub mix: bool,
     /// Makes it a benchmark.
     pub measure: Option<Measure>,
     /// If a tool follows the game, a number that tells this run's entities from another's. The game then takes
@@ -100,6 +102,9 @@ pub struct Outcome {
     pub hash: String,
     /// What went wrong without ending the run; the first hundred.
     pub errors: Vec<Error>,
+    /// How often each clip was `played` and, if the launch asked for a mix, the encoded `score`.
+    #[serde(default)]
+    pub sound: Value,
     /// A benchmark's figures.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measured: Option<Measured>,
@@ -141,6 +146,7 @@ impl Default for Launch {
             headless: false,
             draw: true,
             shot: false,
+            mix: false,
             measure: None,
             followed: None,
             session: false,

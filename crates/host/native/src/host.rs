@@ -7,8 +7,12 @@ use std::{
 };
 
 use oriel_app::{Host, HostEvent, News, Pace, Renewal};
+use oriel_audio::Speaker;
 use oriel_core::Result;
-use oriel_frame::Readback;
+use oriel_frame::{
+    Readback,
+    sound::{HAS_SOUND, Intent},
+};
 use oriel_shell::Errand;
 
 #[cfg(feature = "session")]
@@ -40,6 +44,8 @@ pub struct Native {
     events: Receiver<HostEvent>,
     drawing: Drawing,
     desktop: Option<Desktop>,
+    /// It is opened for the first sound, and is then told where to send its news.
+    speaker: (Option<Speaker>, Sender<HostEvent>),
     store: Sender<Chore>,
     checkpoint: Option<Vec<u8>>,
     #[cfg(feature = "session")]
@@ -49,7 +55,7 @@ pub struct Native {
 impl Native {
     pub fn new(
         job: &Job,
-        _inbox: Sender<HostEvent>,
+        inbox: Sender<HostEvent>,
         events: Receiver<HostEvent>,
         desktop: Option<Desktop>,
         drawing: Drawing,
@@ -67,10 +73,11 @@ impl Native {
             events,
             drawing,
             desktop,
+            speaker: (None, inbox.clone()),
             store,
             checkpoint,
             #[cfg(feature = "session")]
-            link: job.link.as_ref().map(|address| Link::connect(address, _inbox)).transpose()?,
+            link: job.link.as_ref().map(|address| Link::connect(address, inbox)).transpose()?,
         })
     }
 
@@ -123,6 +130,13 @@ impl Host for Native {
 
     fn lose_device(&mut self) {
         self.work(Work::LoseDevice);
+    }
+
+    fn play(&mut self, intents: Vec<Intent>) {
+        let (speaker, inbox) = &mut self.speaker;
+        if HAS_SOUND {
+            speaker.get_or_insert_with(|| crate::sound::open(inbox.clone())).play(intents);
+        }
     }
 
     fn take_checkpoint(&mut self) -> Option<Vec<u8>> {

@@ -15,6 +15,7 @@ mod link;
 mod offscreen;
 mod pads;
 pub mod shipped;
+mod sound;
 mod store;
 mod window;
 
@@ -23,6 +24,7 @@ pub use job::{Job, run};
 pub use offscreen::{Offscreen, cooked_content};
 #[cfg(not(feature = "session"))]
 pub use shipped::main;
+pub use sound::write_wav;
 #[cfg(feature = "session")]
 pub use {
     child::{Request, main},

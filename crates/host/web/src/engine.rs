@@ -10,7 +10,10 @@ use js_sys::{Promise, Uint8Array};
 use oriel_app::{FrameLoop, Host, HostEvent, News, Order, Outcome, Pace, Renewal, unpack};
 use oriel_core::{Error, Result, Value, codes, json};
 use oriel_ecs::SystemProbe;
-use oriel_frame::{FrameReceipt, Readback};
+use oriel_frame::{
+    FrameReceipt, Readback,
+    sound::{HAS_SOUND, Intent},
+};
 use oriel_plugin::Scope;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -157,6 +160,15 @@ impl Host for Worker {
 
     fn lose_device(&mut self) {
         self.link.lose_device();
+    }
+
+    fn play(&mut self, intents: Vec<Intent>) {
+        let is_clip = |intent: &Intent| matches!(intent, Intent::Clip(_));
+        if HAS_SOUND {
+            for run in intents.chunk_by(|one, next| !is_clip(one) && !is_clip(next)) {
+                page::tell(&News::Sound(json!(run)), if let [Intent::Clip(clip)] = run { &clip.data } else { &[] });
+            }
+        }
     }
 
     fn take_checkpoint(&mut self) -> Option<Vec<u8>> {

@@ -263,6 +263,11 @@ export const scripts = {
   isRunning: (script: Handle): boolean => call('scripts.isRunning', script),
 };
 
+export const sound = {
+  /** Plays a clip once, with no entity. With a `position` it comes from there; the other options are as for a `SoundSource`. A clip that does not exist, or a cue that makes no sense, is reported and left out. */
+  play: (clip: Handle, options?: { volume?: number; pitch?: number; bus?: string; position?: Vec3 | readonly [number, number, number]; near?: number; far?: number } | null): void => call('sound.play', clip, JSON.stringify(options)),
+};
+
 export const storage = {
   /** Asks for a key's value. */
   read: (key: string): void => call('storage.read', key),
@@ -316,4 +321,5 @@ export const world = {
 export const offered = {
   app,
   paths,
+  sound,
 };

@@ -249,6 +249,74 @@ export interface Sky {
 /** Draws this entity's `EnvironmentLight` as the background. */
 export const Sky: Component<Sky, 'Sky'> = typeNamed('component', 'oriel.Sky');
 
+/** Mixes the sounds that name it, through its effects in the order of its fields. There is always one called `master`, which is what is heard; add one of that name to change it. */
+export interface SoundBus {
+  /** What sounds and other buses know it by. Default: `"master"`. */
+  name: string;
+  /** Holds every sound that it mixes, or that a bus with it as `output` does, where that has got to. Default: `false`. */
+  paused: boolean;
+  /** Takes away what is lower; 0 takes nothing. In Hz. At least 0. At most 20000. Default: `0.0`. */
+  highPass: number;
+  /** Takes away what is higher; 20,000 takes nothing. In Hz. At least 10. At most 20000. Default: `20000.0`. */
+  lowPass: number;
+  /** How loud each echo is beside the one before; 0 for none. At least 0. At most 0.95. Default: `0.0`. */
+  echo: number;
+  /** The time between echoes. In s. At least 0.01. At most 2. Default: `0.3`. */
+  echoSeconds: number;
+  /** The share that is reverberation: 0 for none, and 1 for a bus that others send to. At least 0. At most 1. Default: `0.0`. */
+  reverb: number;
+  /** How long reverberation takes to fall by 60 dB. In s. At least 0.1. At most 10. Default: `1.5`. */
+  reverbSeconds: number;
+  /** A factor on all that leaves it. At least 0. At most 16. Default: `1.0`. */
+  volume: number;
+  /** How long it takes to reach a new volume or cutoff. In s. At least 0. At most 600. Default: `0.0`. */
+  fade: number;
+  /** The bus that it goes on to. `master` goes to none. Default: `"master"`. */
+  output: string;
+  /** Other buses that get a copy. Default: `[]`. */
+  sends: ReadonlyArray<string>;
+  /** A factor from 0 to 16 for each of `sends`; 1 where there is none. Default: `[]`. */
+  sendVolumes: ReadonlyArray<number>;
+}
+/** Mixes the sounds that name it, through its effects in the order of its fields. There is always one called `master`, which is what is heard; add one of that name to change it. */
+export const SoundBus: Component<SoundBus, 'SoundBus', string> = typeNamed('component', 'oriel.SoundBus');
+
+/** The ears: +X is to their right. Without one, they are the camera's. */
+export interface SoundListener {
+}
+/** The ears: +X is to their right. Without one, they are the camera's. */
+export const SoundListener: Component<SoundListener, 'SoundListener'> = typeNamed('component', 'oriel.SoundListener');
+
+/** Plays a clip for as long as its entity has it. For a sound that needs no entity, see `Sound.play`. */
+export interface SoundSource {
+  /** What it plays. Another clip starts from its beginning. Default: `null`. */
+  clip: Handle | null;
+  /** Turning it off keeps `time`. The engine turns it off, and rewinds, at the end of a clip that does not loop. Default: `true`. */
+  playing: boolean;
+  /** Whether it starts again at the clip's end. Default: `false`. */
+  looping: boolean;
+  /** How far into the clip it is, as of the last fixed step. Write it to seek. In s. At least 0. Default: `0.0`. */
+  time: number;
+  /** A factor on its samples. At least 0. At most 16. Default: `1.0`. */
+  volume: number;
+  /** A factor on its speed: 2 is an octave higher. At least 0.0625. At most 16. Default: `1.0`. */
+  pitch: number;
+  /** How long it takes to start, to stop and to reach a new volume. In s. At least 0. At most 600. Default: `0.0`. */
+  fade: number;
+  /** The `SoundBus` that it is heard through. Default: `"master"`. */
+  bus: string;
+  /** Whether it comes from its entity's position. Default: `false`. */
+  spatial: boolean;
+  /** If it is spatial, it has its full volume within this distance, and half at twice that. In m. At least 0.001. Default: `5.0`. */
+  near: number;
+  /** If it is spatial, it is silent from this distance on. In m. At least 0.001. Default: `100.0`. */
+  far: number;
+  /** Kept by the engine: the clip that `time` is about. Default: `null`. */
+  timed: Handle | null;
+}
+/** Plays a clip for as long as its entity has it. For a sound that needs no entity, see `Sound.play`. */
+export const SoundSource: Component<SoundSource, 'SoundSource', Handle | null> = typeNamed('component', 'oriel.SoundSource');
+
 /** A cone of light. Models bring these, but the renderer does not draw them yet. */
 export interface SpotLight {
   /** Its colour. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */

@@ -7,10 +7,14 @@ mod input;
 mod mail;
 mod picture;
 mod sight;
+mod sound;
 mod time;
 mod worlds;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::{
+    any::Any,
+    collections::{BTreeMap, VecDeque},
+};
 
 use oriel_core::{Error, Result, codes};
 use oriel_ecs::{FixedTime, Resource, World};
@@ -40,6 +44,8 @@ pub struct App {
     post: mail::Post,
     /// The last that a rumble was given.
     rumble_ticket: u32,
+    /// A `SoundLog`. Its type is hidden, so that a shipped game links none of it.
+    sound_log: Option<Box<dyn Any>>,
     publisher: Publisher,
     asked: sight::Asked,
     /// The renderer's latest error for each asset that it has named.
@@ -116,6 +122,7 @@ impl App {
             replaying,
             obeying: false,
             rumble_ticket: 0,
+            sound_log: None,
             post: mail::Post::Kept(BTreeMap::new()),
             publisher: Publisher::new(crate::features::describers),
             asked: Default::default(),

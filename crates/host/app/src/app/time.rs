@@ -132,6 +132,7 @@ impl App {
         }
         let recorded = self.replaying.pop_front();
         let turn = recorded.as_ref().unwrap_or(&self.turn);
+        let seconds = turn.delta.unwrap_or(tick);
         self.recording.iter_mut().for_each(|recording| recording.frames.push(turn.clone()));
         let failures = self.stages.iter_mut().filter_map(|stage| stage.update(turn, tick).err()).collect();
         self.turn.events.clear();
@@ -139,6 +140,9 @@ impl App {
         self.turn.mail.clear();
         self.turn.rumbled.clear();
         self.gather_errands(recorded.is_some());
+        if oriel_core::lean::TOOLED {
+            self.log_sound(seconds);
+        }
         self.finish(failures)
     }
 

@@ -8,6 +8,7 @@ mod keeping;
 mod keys;
 mod pipeline;
 mod play;
+mod sound;
 
 use std::{collections::VecDeque, future::poll_fn, rc::Rc};
 
@@ -45,6 +46,7 @@ pub struct FrameLoop {
     pipeline: Pipeline,
     keys: Keys,
     keeping: Keeping,
+    sounding: Option<sound::Sounding>,
     inbox: Inbox,
     /// When it last updated, and last published.
     last: [f64; 2],
@@ -92,6 +94,7 @@ impl FrameLoop {
     ) -> Result<Self> {
         let Launch { seed, fixed_step, viewport, threads, scene, data, bindings, .. } = launch.clone();
         let content = Content::read(source).await?;
+        let sounding = sound::sounding(&launch, &content);
         let game = move |scope: &mut Scope| if launch.fixture { fixture(scope) } else { game(scope) };
         let mut app = App::with_settings(
             AppSettings { seed, fixed_step, viewport, threads, content, scene, data, bindings },
@@ -106,7 +109,7 @@ impl FrameLoop {
         }
         keys.queue(launch.input.clone());
         let (keeping, inbox, last, completed, errors) = Default::default();
-        Ok(Self { launch, host, app, pipeline, keys, keeping, inbox, last, completed, errors })
+        Ok(Self { launch, host, app, pipeline, keys, keeping, sounding, inbox, last, completed, errors })
     }
 
     /// Waits for the first scene and runs `Startup`. Then takes on the host's checkpoint, if it has one.
@@ -144,9 +147,10 @@ impl FrameLoop {
             self.pipeline.abandon(RendererState::Disposed);
         }
         self.tell_report();
+        let sound = sound::summary(&self.app, &self.launch);
         self.app.dispose();
         self.report();
-        played.map(|(measured, picture)| Outcome { tick, hash, errors: self.errors, measured, picture })
+        played.map(|(measured, picture)| Outcome { tick, hash, errors: self.errors, sound, measured, picture })
     }
 
     /// Adds input whose ticks count from the next one.
@@ -250,6 +254,7 @@ impl FrameLoop {
             HostEvent::Request(request) => self.inbox.requests.push_back(request),
             HostEvent::Stored(done) => self.keeping.answer(done, &mut self.app),
             HostEvent::Order(order) => self.obey(order)?,
+            HostEvent::Warning(error) => self.tell_error(error),
             HostEvent::Failed(error) => return Err(self.fault(error)),
         }
         Ok(())
@@ -276,7 +281,9 @@ impl FrameLoop {
             Order::LoseDevice => self.lose_device(),
             Order::Surface(is_there) => self.set_surface(is_there)?,
             Order::WatchFrames(is_on) => self.inbox.watched = is_on.then(VecDeque::new),
-            Order::About(about) => self.inbox.about = about,
+            Order::About(about) => {
+                about.as_object().into_iter().flatten().for_each(|(key, value)| self.inbox.about[key] = value.clone());
+            }
             Order::Report => self.tell_report(),
             Order::Picture => self.inbox.pictures += 1,
             Order::Checkpoint => self.checkpoint(),
@@ -304,6 +311,8 @@ impl FrameLoop {
     /// Passes on what the Worlds have asked for, printed and reported.
     pub fn report(&mut self) {
         self.keeping.run_errands(&mut self.app, &mut *self.host);
+        let heard = self.sounding.as_mut().map(|play| play(&self.app, &mut *self.host, !self.inbox.window.hidden));
+        heard.into_iter().flatten().for_each(|error| self.tell_error(error));
         let tick = self.app.tick();
         for line in self.app.worlds_mut().flat_map(|(_, world)| Log::take(world)) {
             self.host.tell(&News::Logged(line, tick), &[]);

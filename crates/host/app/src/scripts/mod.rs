@@ -4,6 +4,7 @@
 
 mod app;
 mod paths;
+mod sound;
 
 use oriel_assets::Script;
 use oriel_core::{Handle, Result};
@@ -16,6 +17,7 @@ pub const SCRIPT_FUNCTIONS: Offered = Offered(&[
     // One to a line.
     app::GROUP,
     paths::GROUP,
+    sound::GROUP,
 ]);
 
 /// The plugin that runs the script at this path, such as `mods/ai.plugin.ts`, and each later version of it. Scenes and

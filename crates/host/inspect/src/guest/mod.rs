@@ -14,6 +14,7 @@ mod names;
 mod packs;
 mod persist;
 mod sight;
+mod sound;
 mod time;
 
 use std::pin::Pin;
@@ -90,6 +91,7 @@ pub fn operations() -> Vec<GuestOperation> {
         .into_iter()
         .chain([game::operations, host::operations, input::operations, packs::operations, persist::operations])
         .flat_map(|group| group())
+        .chain(sound::operations())
         .collect()
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use oriel_app::{Launch, Outcome};
 use oriel_core::{Error, Result, Value, codes, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
-use oriel_native::{Job, Request, write_png};
+use oriel_native::{Job, Request, write_png, write_wav};
 use oriel_render::Picture;
 
 use super::cook::cook;
@@ -34,6 +34,8 @@ arguments!(Run {
     input: Option<PathBuf> = Parameter::option("FILE", Kind::Text),
     /// Saves the last picture. Without `--ticks`, that is after one tick.
     shot: Option<PathBuf> = Parameter::option("PNG", Kind::Text),
+    /// Saves all that was played, as it would be heard. It needs `--ticks`.
+    wav: Option<PathBuf> = Parameter::option("WAV", Kind::Text),
     /// Replaces the project's viewport, in pixels.
     size: Option<[u32; 2]> = Parameter::option("WxH", Kind::Size(LARGEST_SIDE)),
     /// Replaces the project's wishes, as in `render=false,kernels=auto`.
@@ -47,7 +49,8 @@ arguments!(Run {
 pub fn operation() -> Operation<Context> {
     Operation::new("run", "Cooks the project, builds its game and plays it.", run)
         .with_description(
-            "The reply has `tick`, the state `hash`, the `errors` that the game survived, cooking's `warnings`, and `shot`. \
+            "The reply has `tick`, the state `hash`, the `errors` that the game survived, cooking's `warnings`, `shot`, \
+             how often each of its `sounds` was played, and `wav`, which is as the reply of `sound mix`. \
              With `--web` and no end, it has `address` instead, and comes as soon as the game is served. \
              A run with no end takes on saved edits.",
         )
@@ -59,6 +62,10 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
         let reason = "`--shot` needs a picture, but `--no-gpu` draws none".into();
         return Err(Error::from(codes::Usage { reason }).with_hint("leave out one of the two"));
     }
+    if run.wav.is_some() && run.ticks.is_none() {
+        let reason = "`--wav` needs a run that ends".into();
+        return Err(Error::from(codes::Usage { reason }).with_hint("add `--ticks N`"));
+    }
     let project = context.project()?;
     let job = run.job(&project)?;
     if !run.web && !job.launch.headless {
@@ -66,12 +73,18 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
         super::doctor::display()?;
     }
     let play = if job.launch.ticks.is_some() { Run::play_ticks } else { Run::play_live };
-    let (Outcome { tick, hash, errors, .. }, warnings) = play(&run, context, project, &job)?;
+    let (Outcome { tick, hash, errors, mut sound, .. }, warnings) = play(&run, context, project, &job)?;
+    let score: Vec<u8> = serde_json::from_value(sound["score"].take()).unwrap_or_default();
+    let wav = run.wav.as_deref().map(|path| write_wav(&files::absolute(path)?, &score, &job.cooked)).transpose()?;
+    let mix = wav.as_ref().map(|wav| format!("\nSound: {wav}")).unwrap_or_default();
     let shot = job.shot.as_deref().map(Path::to_string_lossy);
     let picture = shot.as_ref().map(|shot| format!("\nPicture: {shot}")).unwrap_or_default();
-    let text = format!("Tick {tick}, hash {hash}, errors: {}.{picture}", errors.len());
+    let text = format!("Tick {tick}, hash {hash}, errors: {}.{picture}{mix}", errors.len());
     Ok(Reply {
-        value: json!({ "tick": tick, "hash": hash, "errors": errors, "warnings": warnings, "shot": shot }),
+        value: json!({
+            "tick": tick, "hash": hash, "errors": errors, "warnings": warnings, "shot": shot,
+            "sounds": sound["played"], "wav": wav,
+        }),
         text,
     })
 }
@@ -95,6 +108,7 @@ impl Run {
             headless: self.headless || self.no_gpu,
             draw: !self.no_gpu,
             shot: self.shot.is_some(),
+            mix: self.wav.is_some(),
             ..job.launch
         };
         Ok(Job { launch, shot: self.shot.as_deref().map(files::absolute).transpose()?, ..job })

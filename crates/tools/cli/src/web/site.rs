@@ -44,6 +44,9 @@ const MODULES: &[(&str, &str)] = &modules![
     "page/placement",
     "page/run",
     "page/side",
+    "page/sound/bus",
+    "page/sound/mixer",
+    "page/sound/voice",
     "page/store",
     "page/surface",
     "page/terminal",
@@ -143,6 +146,8 @@ fn settings(launch: &Launch, game: &Bindings, cooked: &str, token: Option<&str>)
         Code::StorageFailed,
         Code::AppDisposed,
         Code::InvalidValue,
+        Code::NoSoundDevice,
+        Code::SoundFailed,
     ];
     let rows = codes::TABLE.iter().flat_map(|(_, rows)| *rows);
     let codes: Map<_, _> = rows

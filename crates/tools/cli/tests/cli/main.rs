@@ -18,6 +18,7 @@ mod scripts;
 mod sessions;
 mod shipping;
 mod sight;
+mod sound;
 mod support;
 mod typescript;
 mod upkeep;

@@ -3,6 +3,7 @@
 mod packs;
 mod pictures;
 mod snapshots;
+mod sound;
 mod time;
 
 use oriel_assets::Cooked;
@@ -63,7 +64,9 @@ pub fn registry() -> Registry<Session> {
         )
         .with_example("oriel logs --level warn")];
     let own = time::operations().into_iter().chain(snapshots::operations()).chain(pictures::operations());
-    Registry::new(first.into_iter().chain(own).chain(passed_on).chain(packs::operations()).chain(last))
+    Registry::new(
+        first.into_iter().chain(own).chain(passed_on).chain(sound::operations()).chain(packs::operations()).chain(last),
+    )
 }
 
 impl Session {

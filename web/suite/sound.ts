@@ -1,0 +1,14 @@
+import { SoundSource } from 'oriel';
+import { sound as tone } from 'oriel/pack';
+import { equal, test } from './harness.js';
+
+test('a source turns itself off at the tick that its clip ends, with no host', function* (context) {
+  const { assets, world, sound } = context;
+  const clip = assets.add('suite-beep', { sound: tone(0.09, (time) => Math.sin(time * 3000), 8000) });
+  const beeper = world.spawn(SoundSource({ clip }));
+  sound.play(clip, { pitch: 2, position: [1, 0, 0] });
+  let ticks = 0;
+  for (; world.get(beeper, SoundSource).playing; ticks++) yield;
+  equal(ticks, 6);
+  world.despawn(beeper);
+});
