@@ -7,12 +7,12 @@ mod ecs;
 
 pub use oriel_app::{App, AppSettings, AppState, Content, Recording, install_script, script};
 pub use oriel_assets::{
-    Artifact, AssetRow, Digest, Equirect, Evidence, Freshness, MaterialValue, MeshPart, Progress, Sampler, Script,
-    TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot, Topology, VertexAttribute, Wrap,
+    Artifact, AssetRow, Digest, Equirect, Evidence, Freshness, MaterialValue, MeshPart, NavMesh, Progress, Sampler,
+    Script, TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot, Topology, VertexAttribute, Wrap,
 };
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{Button as InputButton, InputEvent, PlayerInput, RumbleResult, Touch};
-pub use oriel_navigation::{Curve, PathPose, curve_of};
+pub use oriel_navigation::{Curve, NavPath, PathPose, curve_of};
 pub use oriel_script::{PackEntry, Packs, packs};
 pub use oriel_script::{dispose_script, set_script_limits};
 pub use oriel_shell::{StorageAction, Stored};
@@ -34,7 +34,9 @@ pub mod prelude {
         math::{self, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4},
     };
     pub use oriel_input::{Input, InputDevice, Key, Rumble, RumbleOutcome, TouchButton, TouchStick};
-    pub use oriel_navigation::{Path, PathEnds, PathFollower, PathTurn};
+    pub use oriel_navigation::{
+        NavAgent, NavIgnore, NavState, NavSurface, Navigation, Path, PathEnds, PathFollower, PathTurn,
+    };
     pub use oriel_scene::{
         AssetChange, AssetEvent, AssetScope, Assets, Camera, DirectionalLight, EnvironmentLight, GlobalTransform,
         Hierarchy, Instances, MaterialOverride, MaterialSlots, MaterialValues, MaterialVariant, MeshRenderer, Mobility,

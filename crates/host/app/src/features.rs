@@ -14,6 +14,9 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
     if const { may_meet(&["Path", "PathFollower"]) } {
         scope.plugin(oriel_navigation::paths)?;
     }
+    if const { may_meet(&["NavSurface", "NavIgnore", "NavAgent", "Navigation"]) } {
+        scope.plugin(|scope: &mut Scope| oriel_navigation::agents(scope, |_, _, _| false))?;
+    }
     // After the UI, which has the first claim on a finger.
     if const { may_meet(&["TouchStick", "TouchButton"]) } {
         scope.plugin(oriel_input::touch_controls)?;

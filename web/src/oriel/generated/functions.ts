@@ -153,6 +153,17 @@ export const input = {
   viewport: (): Vec2 => parseVec2(call('input.viewport')),
 };
 
+export const navigation = {
+  /** Whether there is a navigation mesh to ask. */
+  isReady: (): boolean => call('navigation.isReady'),
+  /** The point of a mesh that is nearest to this one. */
+  nearest: (point: Vec3 | readonly [number, number, number]): Vec3 => parseVec3(call('navigation.nearest', spell(point))),
+  /** A short way between the ground nearest to two points. If it is not `complete`, it ends as near as can be walked. */
+  path: (from: Vec3 | readonly [number, number, number], to: Vec3 | readonly [number, number, number]): { points: [number, number, number][]; complete: boolean; length: number } => parse(call('navigation.path', spell(from), spell(to))),
+  /** How far a straight walk from one point towards another gets before it meets a wall or a drop. */
+  walk: (from: Vec3 | readonly [number, number, number], to: Vec3 | readonly [number, number, number]): Vec3 => parseVec3(call('navigation.walk', spell(from), spell(to))),
+};
+
 export const packs = {
   /** Adds a pack that is JSON or prepared JavaScript. */
   admit: (name: string, source: string): unknown => parse(call('packs.admit', name, source)),
@@ -320,6 +331,7 @@ export const world = {
 /** What the App and its features add to a context. */
 export const offered = {
   app,
+  navigation,
   paths,
   sound,
 };

@@ -171,6 +171,72 @@ export interface Name {
 /** What an entity is called. Its path is its ancestors' names and its own, joined by `/`. */
 export const Name: Component<Name, 'Name', string> = typeNamed('component', 'oriel.Name');
 
+/** Walks its entity across a navigation mesh, round other agents. It sets the velocity of its `CharacterController` if it has one, and otherwise moves its `Transform`. */
+export interface NavAgent {
+  /** Where it is to go, in the world and in turn. Each but the last is dropped as it gets there. With none it stands. In m. Default: `[]`. */
+  destinations: ReadonlyArray<m.Vec3>;
+  /** Whether a destination that it gets to goes to the end of the list, so that it never stops. Default: `false`. */
+  patrol: boolean;
+  /** An entity to chase, in place of its destinations. Default: `null`. */
+  target: Entity | null;
+  /** How fast it walks. In m/s. At least 0. Default: `3.0`. */
+  speed: number;
+  /** How fast its velocity can change. In m/s². At least 0.001. Default: `20.0`. */
+  acceleration: number;
+  /** How fast it turns its -Z to where it is going. With 0 it does not. In rad/s. At least 0. Default: `10.0`. */
+  turnSpeed: number;
+  /** How far short of its goal it stops. In m. At least 0. Default: `0.0`. */
+  stoppingDistance: number;
+  /** The room that it keeps from other agents. That from walls is the `agentRadius` of its `NavSurface`. In m. At least 0.001. Default: `0.4`. */
+  radius: number;
+  /** How far its entity's position is above the ground. In m. Default: `0.0`. */
+  elevation: number;
+  /** The entity whose `NavSurface` it walks on; with none, the nearest. Default: `null`. */
+  surface: Entity | null;
+  /** Whether it moves its entity. If not, it only gives `velocity`, and others still go round it. Default: `true`. */
+  moves: boolean;
+  /** Kept by the engine: how it is getting on. Default: `"idle"`. */
+  state: 'idle' | 'moving' | 'arrived' | 'blocked' | 'lost';
+  /** Kept by the engine: how it is moving, or wants to, on the level. In m/s. Default: `[0.0,0.0,0.0]`. */
+  velocity: m.Vec3;
+  /** Kept by the engine: the corners that are ahead of it, and its end. In m. Default: `[]`. */
+  route: ReadonlyArray<m.Vec3>;
+  /** Kept by the engine: the goal that its route was found for. In m. Default: `[0.0,0.0,0.0]`. */
+  plannedFor: m.Vec3;
+  /** Kept by the engine: whether its route gets there. Default: `false`. */
+  complete: boolean;
+}
+/** Walks its entity across a navigation mesh, round other agents. It sets the velocity of its `CharacterController` if it has one, and otherwise moves its `Transform`. */
+export const NavAgent: Component<NavAgent, 'NavAgent'> = typeNamed('component', 'oriel.NavAgent');
+
+/** Leaves this entity and its descendants out of navigation meshes. */
+export interface NavIgnore {
+}
+/** Leaves this entity and its descendants out of navigation meshes. */
+export const NavIgnore: Component<NavIgnore, 'NavIgnore'> = typeNamed('component', 'oriel.NavIgnore');
+
+/** Has cooking bake a navigation mesh from the scene file that it is in: from its meshes, models and colliders, but for those that move. The mesh then moves with this entity. */
+export interface NavSurface {
+  /** Cooking fills this in. If it is given, nothing is baked. Default: `null`. */
+  mesh: Handle | null;
+  /** How far the mesh keeps from walls and drops. In m. At least 0.01. At most 100. Default: `0.4`. */
+  agentRadius: number;
+  /** The lowest ceiling that can be walked under. In m. At least 0.01. At most 100. Default: `1.8`. */
+  agentHeight: number;
+  /** The highest step that can be walked up or down. In m. At least 0. At most 100. Default: `0.35`. */
+  stepHeight: number;
+  /** The steepest ground that can be walked on. In °. At least 0. At most 85. Default: `45.0`. */
+  maxSlopeDegrees: number;
+  /** How finely the scene is looked at. With 0 it is a third of `agentRadius`, or up to all of it in a large scene. In m. At least 0. At most 100. Default: `0.0`. */
+  cellSize: number;
+  /** The size of a box about this entity, outside which nothing is baked. A side of 0 has no end. In m. At least 0. Default: `[0.0,0.0,0.0]`. */
+  size: m.Vec3;
+  /** Whether only what has a `Collider` counts, so that grass and the like need no `NavIgnore`. Default: `false`. */
+  collidersOnly: boolean;
+}
+/** Has cooking bake a navigation mesh from the scene file that it is in: from its meshes, models and colliders, but for those that move. The mesh then moves with this entity. */
+export const NavSurface: Component<NavSurface, 'NavSurface', Handle | null> = typeNamed('component', 'oriel.NavSurface');
+
 /** A line through points, which things can follow or bend along. It moves with its entity. */
 export interface Path {
   /** What it passes through, in its entity's space: 2 to 10,000 of them. In m. Default: `[]`. */

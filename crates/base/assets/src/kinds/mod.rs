@@ -6,6 +6,7 @@ mod layers;
 pub mod material;
 mod media;
 mod mesh;
+mod navigation;
 mod pack;
 mod sampler;
 mod scene;
@@ -24,6 +25,7 @@ pub use self::{
     material::{AlphaMode, Material, MaterialValue, TexelChannel, TextureSlot},
     media::*,
     mesh::*,
+    navigation::*,
     pack::*,
     sampler::*,
     scene::*,
@@ -55,7 +57,7 @@ pub(crate) fn decode_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<Dec
     // A Rust game can make the first ones as it runs. It has the others only if they were cooked for it.
     kinds!(
         Equirect, Material, Mesh, Sampler, Scene, Script, Texture;
-        AnimationClip, Audio, Font, IesProfile, MaterialLayers, Pack, Skeleton, Skin, Tilemap, Tileset, Video
+        AnimationClip, Audio, Font, IesProfile, MaterialLayers, NavMesh, Pack, Skeleton, Skin, Tilemap, Tileset, Video
     )
 }
 

@@ -3,6 +3,7 @@
 //! Invariant: only a game that calls one of these links a script engine.
 
 mod app;
+mod navigation;
 mod paths;
 mod sound;
 
@@ -16,6 +17,7 @@ use oriel_script::Offered;
 pub const SCRIPT_FUNCTIONS: Offered = Offered(&[
     // One to a line.
     app::GROUP,
+    navigation::GROUP,
     paths::GROUP,
     sound::GROUP,
 ]);

@@ -11,6 +11,7 @@ mod host;
 mod input;
 mod lists;
 mod names;
+mod navigation;
 mod packs;
 mod persist;
 mod sight;
@@ -89,7 +90,14 @@ pub fn operations() -> Vec<GuestOperation> {
     let groups = [time::operations, lists::operations, entities::operations, edit::operations, sight::operations];
     groups
         .into_iter()
-        .chain([game::operations, host::operations, input::operations, packs::operations, persist::operations])
+        .chain([
+            game::operations,
+            host::operations,
+            input::operations,
+            navigation::operations,
+            packs::operations,
+            persist::operations,
+        ])
         .flat_map(|group| group())
         .chain(sound::operations())
         .collect()

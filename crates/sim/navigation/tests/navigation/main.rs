@@ -1,6 +1,9 @@
 //! Paths, navigation meshes and agents, in a World with no App.
 
+mod agents;
+mod maze;
 mod paths;
+mod routes;
 
 use oriel_assets::Catalog;
 use oriel_core::{Code, math::Vec3};
@@ -12,7 +15,8 @@ fn world() -> World {
     let mut world = World::new(0);
     let plugin = |scope: &mut Scope| {
         oriel_scene::plugin(scope, Catalog::default())?;
-        oriel_navigation::paths(scope)
+        oriel_navigation::paths(scope)?;
+        oriel_navigation::agents(scope, agents::drive)
     };
     Plugins::new().start(&mut world, plugin).unwrap();
     world

@@ -15,6 +15,7 @@ mod ktx2;
 mod material;
 mod media;
 mod model;
+mod navigation;
 pub mod pack;
 mod scene;
 pub mod script;

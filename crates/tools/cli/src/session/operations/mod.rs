@@ -1,5 +1,6 @@
 //! A session's operations: those that need its files or its tools, and those that it passes on to the game.
 
+mod navigation;
 mod packs;
 mod pictures;
 mod snapshots;
@@ -64,6 +65,7 @@ pub fn registry() -> Registry<Session> {
         )
         .with_example("oriel logs --level warn")];
     let own = time::operations().into_iter().chain(snapshots::operations()).chain(pictures::operations());
+    let own = own.chain(navigation::operations());
     Registry::new(
         first.into_iter().chain(own).chain(passed_on).chain(sound::operations()).chain(packs::operations()).chain(last),
     )
