@@ -9,7 +9,7 @@ usage() {
 ./x demo                  build and play the sample game; with no display, play it headless and save a picture
 ./x test [--full]         lints, then every test; --full adds the optimised builds, their size goals and the benchmarks' own checks
 ./x build                 the optimised command, at target/release/oriel, with its web runtimes beside it
-./x bench SUITE [--json]  measure beside the peers; the suites are ecs, script, session, baseline, render and size
+./x bench SUITE [--json]  measure beside the peers; the suites are ecs, physics, script, session, baseline, render and size
 ./x docs                  write the generated pages under docs/
 EOT
 }
@@ -67,6 +67,7 @@ full_tests() {
   say "Real web builds: that they play, and their sizes"
   bench size --goals
   say "The benchmarks, tiny"
+  bench physics --tiny
   bench script --tiny
   bench render --tiny
 }
@@ -94,6 +95,7 @@ bench() {
   local peers=${ORIEL_PEERS_TARGET:-$CACHE/peers-target}
   case ${1:-} in
     ecs) (cd bench/peers && CARGO_TARGET_DIR=$peers cargo run --locked --release -p ecs -- "${@:2}") ;;
+    physics) cargo run --locked --release -p physics-bench -- "${@:2}" ;;
     script) build; python3 bench/script/run.py "$PWD/target/release/oriel" "${@:2}" ;;
     session) build; python3 bench/session/run.py target/release/oriel "${@:2}" ;;
     baseline) build; npx tsc -p web/tests; ORIEL=target/release/oriel node target/web-tests/tests/baseline.bench.js ;;

@@ -2,6 +2,7 @@
 import type { Scope } from 'oriel';
 import './data.js';
 import './math.js';
+import './physics.js';
 import './plugins.js';
 import './queries.js';
 import './sound.js';

@@ -37,6 +37,12 @@ pub mod prelude {
     pub use oriel_navigation::{
         NavAgent, NavIgnore, NavState, NavSurface, Navigation, Path, PathEnds, PathFollower, PathTurn,
     };
+    pub use oriel_physics::{
+        BodyKind, CastFilter, CastHit, CastHit2d, CharacterController, CharacterController2d, Collider, Collider2d,
+        ColliderShape, Contact, Contact2d, DebugDraw, Joint, Joint2d, JointKind, Physics, Physics2d, PhysicsSettings,
+        RigidBody, RigidBody2d,
+    };
+    pub use oriel_rigs::{FlyCamera, FollowCamera, OrbitCamera};
     pub use oriel_scene::{
         AssetChange, AssetEvent, AssetScope, Assets, Camera, DirectionalLight, EnvironmentLight, GlobalTransform,
         Hierarchy, Instances, MaterialOverride, MaterialSlots, MaterialValues, MaterialVariant, MeshRenderer, Mobility,

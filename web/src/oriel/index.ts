@@ -1,6 +1,7 @@
 /** The `oriel` module: all that a game imports. What it offers keeps working. */
 import './entries.js';
 
+export type { CastFilter, CastHit, CastHit2d, CastShape, CastShape2d } from './casts.js';
 export type { Context, KernelContext, Stream } from './context.js';
 export * from './generated/types.js';
 export { Color, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4 } from './math.js';

@@ -8,14 +8,21 @@ use oriel_plugin::Scope;
 use oriel_scene::Describer;
 
 /// Whether anything reads input: the game itself, or a feature that it names.
-pub(crate) const READS_INPUT: bool = may_meet(&["Input", "PlayerInput", "InputEvent", "TouchStick", "TouchButton"]);
+pub(crate) const READS_INPUT: bool =
+    may_meet(&["Input", "PlayerInput", "InputEvent", "TouchStick", "TouchButton"]) || HAS_RIGS;
+const HAS_RIGS: bool = may_meet(&["OrbitCamera", "FollowCamera", "FlyCamera"]);
 
 pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
     if const { may_meet(&["Path", "PathFollower"]) } {
-        scope.plugin(oriel_navigation::paths)?;
+        scope.plugin(|scope: &mut Scope| oriel_navigation::steered_paths(scope, oriel_physics::steer))?;
     }
     if const { may_meet(&["NavSurface", "NavIgnore", "NavAgent", "Navigation"]) } {
         scope.plugin(|scope: &mut Scope| oriel_navigation::agents(scope, |_, _, _| false))?;
+    }
+    // After all that steers or animates a body, since systems run in the order added.
+    oriel_physics::plugin(scope)?;
+    if HAS_RIGS {
+        scope.plugin(oriel_rigs::plugin)?;
     }
     // After the UI, which has the first claim on a finger.
     if const { may_meet(&["TouchStick", "TouchButton"]) } {
@@ -29,5 +36,9 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
 
 /// Those that have channels of their own in a frame.
 pub(crate) fn describers() -> Vec<Box<dyn Describer>> {
-    Vec::new()
+    let mut all = Vec::<Box<dyn Describer>>::new();
+    if oriel_physics::HAS_LINES {
+        all.push(Box::<oriel_physics::Lines>::default());
+    }
+    all
 }

@@ -38,7 +38,8 @@ pub struct PathFollower {
     pub ends: PathEnds,
     /// How it turns.
     pub turn: PathTurn,
-    /// Whether it sets its `Transform`. If not, it only gives the desired pose, for a body to be steered to.
+    /// Whether it moves its entity: a dynamic body or a character through physics, and any other by its `Transform`. If
+    /// not, it only gives the desired pose.
     pub moves: bool,
     /// Whether `pingPong` has it on its way back, and so turned about.
     pub returning: bool,
@@ -140,8 +141,19 @@ pub(crate) fn space_of(world: &World, entity: Entity) -> (Affine3A, Quat) {
     above.map_or((Affine3A::IDENTITY, Quat::IDENTITY), |above| (above.matrix(), above.rotation()))
 }
 
-/// Adds [`Path`] and [`PathFollower`].
+/// Sends an entity's body towards a position and a rotation, within a speed, and says whether it has such a body.
+pub type Steer = fn(&mut World, Entity, Vec3, Option<Quat>, f32) -> bool;
+
+/// How many metres a second faster than its follower a body may go, to catch up.
+const HASTE: f32 = 3.0;
+
+/// Adds [`Path`] and [`PathFollower`], for a World with no physics.
 pub fn paths(scope: &mut Scope) -> Result<()> {
+    steered_paths(scope, |_, _, _, _, _| false)
+}
+
+/// Adds [`Path`] and [`PathFollower`].
+pub fn steered_paths(scope: &mut Scope, steer: Steer) -> Result<()> {
     scope.component::<Path>()?;
     scope.component::<PathFollower>()?;
     let mut all = QueryState::<(Entity, &PathFollower, &Transform), ()>::new(scope.world())?;
@@ -163,7 +175,7 @@ pub fn paths(scope: &mut Scope) -> Result<()> {
                 continue;
             }
             match curves.entry(path).or_insert_with(|| curve_of(world, path)) {
-                Ok(curve) => step(world, entity, (follower, transform), curve, seconds)?,
+                Ok(curve) => step(world, entity, (follower, transform), curve, seconds, steer)?,
                 Err(error) => complaints.add(path, error.clone()),
             }
         }
@@ -179,11 +191,17 @@ fn step(
     before: (PathFollower, Transform),
     curve: &Curve,
     seconds: f32,
+    steer: Steer,
 ) -> Result<()> {
     let ((mut follower, mut transform), (space, turn)) = (before, space_of(world, entity));
     follower.go(curve, seconds, turn * transform.rotation);
     if follower != before.0 {
         *world.get_mut::<PathFollower>(entity)? = follower;
+    }
+    let speed = (before.0.speed + before.0.advance / seconds).abs() + HASTE;
+    let rotation = Some(follower.desired_rotation).filter(|_| follower.turn != PathTurn::None);
+    if follower.moves && steer(world, entity, follower.desired_position, rotation, speed) {
+        return Ok(());
     }
     transform.position = space.inverse().transform_point3(follower.desired_position);
     if follower.turn != PathTurn::None {

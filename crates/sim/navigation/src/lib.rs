@@ -18,7 +18,7 @@ use oriel_ecs::{IntoSystem, Last, System};
 pub use self::{
     agent::{NavAgent, NavState},
     curve::{Curve, PathPose},
-    follower::{PathEnds, PathFollower, PathTurn, paths},
+    follower::{PathEnds, PathFollower, PathTurn, Steer, paths, steered_paths},
     path::{Path, curve_of},
     route::NavPath,
     steer::{Drive, agents},

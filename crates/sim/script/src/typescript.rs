@@ -112,6 +112,8 @@ fn functions(offered: Offered) -> String {
     let mut out = format!(
         "{HEADER}import type {{ Color, Quat, Vec2, Vec3 }} from '../math.js';\nimport {{ move }} from '../memory.js';\n"
     );
+    out += "import { type CastFilter, type CastHit, type CastHit2d, type CastShape, type CastShape2d, parseHit } \
+            from '../casts.js';\n";
     out += "import { call, type Failure } from '../realm.js';\n";
     out += "import { type Entity, type Handle, parse, parseVec2, parseVec3, spell } from '../values.js';\n";
     out += "import type { Key } from './types.js';\n";

@@ -1,6 +1,7 @@
 // Generated from the engine's schemas and functions. To write it again, run the tests with ORIEL_BLESS=1.
 import type { Color, Quat, Vec2, Vec3 } from '../math.js';
 import { move } from '../memory.js';
+import { type CastFilter, type CastHit, type CastHit2d, type CastShape, type CastShape2d, parseHit } from '../casts.js';
 import { call, type Failure } from '../realm.js';
 import { type Entity, type Handle, parse, parseVec2, parseVec3, spell } from '../values.js';
 import type { Key } from './types.js';
@@ -66,6 +67,21 @@ export const commands = {
   remove: (entity: Entity, component: number): void => call('commands.remove', entity, component),
   /** Queues a despawn. */
   despawn: (entity: Entity): void => call('commands.despawn', entity),
+};
+
+export const debug = {
+  /** A straight line. What is drawn lasts until its schedule next runs; what is drawn in `Startup`, for good. */
+  line: (from: Vec3 | readonly [number, number, number], to: Vec3 | readonly [number, number, number], color?: Color | readonly [number, number, number, number] | null): void => call('debug.line', spell(from), spell(to), spell(color)),
+  /** A line with a head at `to`. */
+  arrow: (from: Vec3 | readonly [number, number, number], to: Vec3 | readonly [number, number, number], color?: Color | readonly [number, number, number, number] | null): void => call('debug.arrow', spell(from), spell(to), spell(color)),
+  /** A circle that faces along `normal`. */
+  circle: (centre: Vec3 | readonly [number, number, number], normal: Vec3 | readonly [number, number, number], radius: number, color?: Color | readonly [number, number, number, number] | null): void => call('debug.circle', spell(centre), spell(normal), radius, spell(color)),
+  /** A sphere, as three circles. */
+  ball: (centre: Vec3 | readonly [number, number, number], radius: number, color?: Color | readonly [number, number, number, number] | null): void => call('debug.ball', spell(centre), radius, spell(color)),
+  /** A box of this whole size. */
+  cuboid: (centre: Vec3 | readonly [number, number, number], size: Vec3 | readonly [number, number, number], rotation?: Quat | readonly [number, number, number, number] | null, color?: Color | readonly [number, number, number, number] | null): void => call('debug.cuboid', spell(centre), spell(size), spell(rotation), spell(color)),
+  /** A capsule around the line between two points. */
+  capsule: (from: Vec3 | readonly [number, number, number], to: Vec3 | readonly [number, number, number], radius: number, color?: Color | readonly [number, number, number, number] | null): void => call('debug.capsule', spell(from), spell(to), radius, spell(color)),
 };
 
 export const direct = {
@@ -203,6 +219,28 @@ export const paths = {
   nearest: (path: Entity, point: Vec3 | readonly [number, number, number]): number => call('paths.nearest', path, spell(point)),
 };
 
+export const physics = {
+  /** The first collider along a ray, within `distance` metres. `direction` may have any length. */
+  castRay: (origin: Vec3 | readonly [number, number, number], direction: Vec3 | readonly [number, number, number], distance: number, filter?: CastFilter | null): CastHit | null => parseHit(call('physics.castRay', spell(origin), spell(direction), distance, JSON.stringify(filter))),
+  /** The first collider that a shape meets as it moves from `position`. */
+  castShape: (shape: CastShape, position: Vec3 | readonly [number, number, number], direction: Vec3 | readonly [number, number, number], distance: number, filter?: CastFilter | null): CastHit | null => parseHit(call('physics.castShape', JSON.stringify(shape), spell(position), spell(direction), distance, JSON.stringify(filter))),
+  /** The colliders that a shape would overlap at `position`. */
+  overlap: (shape: CastShape, position: Vec3 | readonly [number, number, number], filter?: CastFilter | null): Entity[] => parse(call('physics.overlap', JSON.stringify(shape), spell(position), JSON.stringify(filter))),
+  /** The colliders that touch, or overlap as sensors, this entity's collider or any of its body's. */
+  touching: (entity: Entity): Entity[] => parse(call('physics.touching', entity)),
+};
+
+export const physics2d = {
+  /** The first collider along a ray, within `distance` metres. `direction` may have any length. */
+  castRay: (origin: Vec2 | readonly [number, number], direction: Vec2 | readonly [number, number], distance: number, filter?: CastFilter | null): CastHit2d | null => parseHit(call('physics2d.castRay', spell(origin), spell(direction), distance, JSON.stringify(filter))),
+  /** The first collider that a shape meets as it moves from `position`. */
+  castShape: (shape: CastShape2d, position: Vec2 | readonly [number, number], direction: Vec2 | readonly [number, number], distance: number, filter?: CastFilter | null): CastHit2d | null => parseHit(call('physics2d.castShape', JSON.stringify(shape), spell(position), spell(direction), distance, JSON.stringify(filter))),
+  /** The colliders that a shape would overlap at `position`. */
+  overlap: (shape: CastShape2d, position: Vec2 | readonly [number, number], filter?: CastFilter | null): Entity[] => parse(call('physics2d.overlap', JSON.stringify(shape), spell(position), JSON.stringify(filter))),
+  /** The colliders that touch, or overlap as sensors, this entity's collider or any of its body's. */
+  touching: (entity: Entity): Entity[] => parse(call('physics2d.touching', entity)),
+};
+
 export const random = {
   /** From 0 up to, but not including, 1. */
   f32: (name: string): number => call('random.f32', name),
@@ -332,6 +370,9 @@ export const world = {
 export const offered = {
   app,
   navigation,
+  debug,
   paths,
+  physics,
+  physics2d,
   sound,
 };

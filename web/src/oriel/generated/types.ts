@@ -29,6 +29,62 @@ export interface Camera {
 /** Looks along its `Transform`'s -Z. Of several active cameras, the one with the highest priority is shown. */
 export const Camera: Component<Camera, 'Camera', 'perspective' | 'orthographic'> = typeNamed('component', 'oriel.Camera');
 
+/** Makes an entity a character, which needs no `RigidBody` or `Collider`. It slides along walls, climbs slopes and steps, rides moving bodies and pushes dynamic ones. Up is +Y. The game turns it through its `Transform`, and writing the position there teleports it. */
+export interface CharacterController {
+  /** Set all but Y to walk, and Y to jump. Gravity changes Y, and a floor or a ceiling sets it to zero. In m/s. Default: `[0.0,0.0,0.0]`. */
+  velocity: m.Vec3;
+  /** A further move, such as an animation's. The next step makes it, and sets it to zero. In m. Default: `[0.0,0.0,0.0]`. */
+  displacement: m.Vec3;
+  /** Of its capsule, which stands on the entity's position. A collider on this entity replaces the capsule. In m. At least 0. Default: `0.35`. */
+  radius: number;
+  /** Of its capsule, from tip to tip. In m. At least 0. Default: `1.8`. */
+  height: number;
+  /** The steepest ground that it can stand on and walk up. In °. At least 0. At most 89. Default: `50.0`. */
+  maxSlopeDegrees: number;
+  /** The highest step that it walks up, and the deepest that it walks down without falling. In m. At least 0. Default: `0.35`. */
+  stepHeight: number;
+  /** How much of gravity it feels. Default: `1.0`. */
+  gravityScale: number;
+  /** How hard it can push a dynamic body. In N. At least 0. Default: `300.0`. */
+  pushForce: number;
+  /** Kept by the engine: whether it stands on something. Default: `false`. */
+  grounded: boolean;
+  /** Kept by the engine: the collider that it stands on. Default: `null`. */
+  ground: Entity | null;
+  /** Kept by the engine: how fast it really moved in the last step, apart from being carried. In m/s. Default: `[0.0,0.0,0.0]`. */
+  actualVelocity: m.Vec3;
+}
+/** Makes an entity a character, which needs no `RigidBody` or `Collider`. It slides along walls, climbs slopes and steps, rides moving bodies and pushes dynamic ones. Up is +Y. The game turns it through its `Transform`, and writing the position there teleports it. */
+export const CharacterController: Component<CharacterController, 'CharacterController'> = typeNamed('component', 'oriel.CharacterController');
+
+/** Makes an entity a character in the XY plane, which needs no `RigidBody2d` or `Collider2d`. It slides along walls, climbs slopes and steps, rides moving bodies and pushes dynamic ones. Up is +Y. The game turns it through its `Transform`, and writing the position there teleports it. */
+export interface CharacterController2d {
+  /** Set all but Y to walk, and Y to jump. Gravity changes Y, and a floor or a ceiling sets it to zero. In m/s. Default: `[0.0,0.0]`. */
+  velocity: m.Vec2;
+  /** A further move, such as an animation's. The next step makes it, and sets it to zero. In m. Default: `[0.0,0.0]`. */
+  displacement: m.Vec2;
+  /** Of its capsule, which stands on the entity's position. A collider on this entity replaces the capsule. In m. At least 0. Default: `0.35`. */
+  radius: number;
+  /** Of its capsule, from tip to tip. In m. At least 0. Default: `1.8`. */
+  height: number;
+  /** The steepest ground that it can stand on and walk up. In °. At least 0. At most 89. Default: `50.0`. */
+  maxSlopeDegrees: number;
+  /** The highest step that it walks up, and the deepest that it walks down without falling. In m. At least 0. Default: `0.35`. */
+  stepHeight: number;
+  /** How much of gravity it feels. Default: `1.0`. */
+  gravityScale: number;
+  /** How hard it can push a dynamic body. In N. At least 0. Default: `300.0`. */
+  pushForce: number;
+  /** Kept by the engine: whether it stands on something. Default: `false`. */
+  grounded: boolean;
+  /** Kept by the engine: the collider that it stands on. Default: `null`. */
+  ground: Entity | null;
+  /** Kept by the engine: how fast it really moved in the last step, apart from being carried. In m/s. Default: `[0.0,0.0]`. */
+  actualVelocity: m.Vec2;
+}
+/** Makes an entity a character in the XY plane, which needs no `RigidBody2d` or `Collider2d`. It slides along walls, climbs slopes and steps, rides moving bodies and pushes dynamic ones. Up is +Y. The game turns it through its `Transform`, and writing the position there teleports it. */
+export const CharacterController2d: Component<CharacterController2d, 'CharacterController2d'> = typeNamed('component', 'oriel.CharacterController2d');
+
 /** Makes an entity a child of another. Inserting it again reparents. A child is despawned with its parent. */
 export interface ChildOf {
   /** The parent. Default: `null`. */
@@ -44,6 +100,78 @@ export interface Children {
 }
 /** An entity's children, oldest first. The World keeps it from their `ChildOf`. */
 export const Children: Component<Children, 'Children'> = typeNamed('component', 'oriel.Children');
+
+/** A solid shape or a sensor. It belongs to the nearest `RigidBody` at or above it, and with none it is fixed. */
+export interface Collider {
+  /** Its form, which says what other fields count. Lengths are scaled by the entity's `Transform`. Default: `"cuboid"`. */
+  shape: 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField';
+  /** Its whole size along each axis. In m. Default: `[1.0,1.0,1.0]`. */
+  size: m.Vec3;
+  /** Half of its width. In m. At least 0. Default: `0.5`. */
+  radius: number;
+  /** Its whole length along Y. In m. At least 0. Default: `1.0`. */
+  height: number;
+  /** Its mesh. With none, it has those that this entity and its descendants draw, as placed when it is made. Default: `null`. */
+  mesh: Handle | null;
+  /** Corners, in place of a mesh. In m. Default: `[]`. */
+  points: ReadonlyArray<m.Vec3>;
+  /** From -X to +X; in 3D, row after row from -Z to +Z. Default: `[]`. */
+  heights: ReadonlyArray<number>;
+  /** In 3D, how many `heights` make a row. With 0, the grid is square. Default: `0`. */
+  columns: number;
+  /** Where it is on its entity. In m. Default: `[0.0,0.0,0.0]`. */
+  offset: m.Vec3;
+  /** How it is turned on its entity; in 2D, anticlockwise in radians. Default: `[0.0,0.0,0.0,1.0]`. */
+  rotation: m.Quat;
+  /** Whether things pass through it. It still sends contact events. Default: `false`. */
+  sensor: boolean;
+  /** The layers that it is on, a bit for each of 32. Default: `1`. */
+  layers: number;
+  /** The layers that it meets. Two colliders touch only if each has a layer in the other's mask. Default: `4294967295`. */
+  mask: number;
+  /** 0 is ice, and 1 is rubber. Two that touch use their mean. At least 0. Default: `0.5`. */
+  friction: number;
+  /** The share of speed that a bounce keeps. Two that touch use the greater. At least 0. At most 1. Default: `0.0`. */
+  restitution: number;
+}
+/** A solid shape or a sensor. It belongs to the nearest `RigidBody` at or above it, and with none it is fixed. */
+export const Collider: Component<Collider, 'Collider', 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField'> = typeNamed('component', 'oriel.Collider');
+
+/** A solid shape or a sensor in the XY plane. It belongs to the nearest `RigidBody2d` at or above it, and with none it is fixed. */
+export interface Collider2d {
+  /** Its form, which says what other fields count. Lengths are scaled by the entity's `Transform`. Default: `"cuboid"`. */
+  shape: 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField';
+  /** Its whole size along each axis. In m. Default: `[1.0,1.0]`. */
+  size: m.Vec2;
+  /** Half of its width. In m. At least 0. Default: `0.5`. */
+  radius: number;
+  /** Its whole length along Y. In m. At least 0. Default: `1.0`. */
+  height: number;
+  /** Its mesh. With none, it has those that this entity and its descendants draw, as placed when it is made. Default: `null`. */
+  mesh: Handle | null;
+  /** Corners, in place of a mesh. In m. Default: `[]`. */
+  points: ReadonlyArray<m.Vec2>;
+  /** From -X to +X; in 3D, row after row from -Z to +Z. Default: `[]`. */
+  heights: ReadonlyArray<number>;
+  /** In 3D, how many `heights` make a row. With 0, the grid is square. Default: `0`. */
+  columns: number;
+  /** Where it is on its entity. In m. Default: `[0.0,0.0]`. */
+  offset: m.Vec2;
+  /** How it is turned on its entity; in 2D, anticlockwise in radians. Default: `0.0`. */
+  rotation: number;
+  /** Whether things pass through it. It still sends contact events. Default: `false`. */
+  sensor: boolean;
+  /** The layers that it is on, a bit for each of 32. Default: `1`. */
+  layers: number;
+  /** The layers that it meets. Two colliders touch only if each has a layer in the other's mask. Default: `4294967295`. */
+  mask: number;
+  /** 0 is ice, and 1 is rubber. Two that touch use their mean. At least 0. Default: `0.5`. */
+  friction: number;
+  /** The share of speed that a bounce keeps. Two that touch use the greater. At least 0. At most 1. Default: `0.0`. */
+  restitution: number;
+}
+/** A solid shape or a sensor in the XY plane. It belongs to the nearest `RigidBody2d` at or above it, and with none it is fixed. */
+export const Collider2d: Component<Collider2d, 'Collider2d', 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField'> = typeNamed('component', 'oriel.Collider2d');
 
 /** Light from so far away that its rays are parallel, such as the sun's. */
 export interface DirectionalLight {
@@ -81,6 +209,58 @@ export interface EnvironmentLight {
 /** Light from every direction: an HDR picture, or else a gradient. A World uses one. */
 export const EnvironmentLight: Component<EnvironmentLight, 'EnvironmentLight', Handle | null> = typeNamed('component', 'oriel.EnvironmentLight');
 
+/** Flies by WASD, the left stick or an axis called `move`, with E and Q or the triggers for up and down, and Shift for haste. Dragging, the right stick or an axis called `look` turns it. */
+export interface FlyCamera {
+  /** How fast it flies. In m/s. At least 0. Default: `5.0`. */
+  speed: number;
+  /** How many times faster it is with Shift. At least 0. Default: `4.0`. */
+  boost: number;
+  /** How strongly input turns it. At least 0. Default: `1.0`. */
+  sensitivity: number;
+  /** Whose input it takes. Default: `0`. */
+  player: number;
+}
+/** Flies by WASD, the left stick or an axis called `move`, with E and Q or the triggers for up and down, and Shift for haste. Dragging, the right stick or an axis called `look` turns it. */
+export const FlyCamera: Component<FlyCamera, 'FlyCamera'> = typeNamed('component', 'oriel.FlyCamera');
+
+/** Stays behind a target, and in front of any wall. Dragging, the right stick or an axis called `look` turns it. */
+export interface FollowCamera {
+  /** What it follows. With none, it stays where it is. Default: `null`. */
+  target: Entity | null;
+  /** How far above the target's position it looks. In m. Default: `1.5`. */
+  height: number;
+  /** How far it is from there, with nothing in the way. In m. At least 0. Default: `6.0`. */
+  distance: number;
+  /** How far to the left of -Z it looks. Turn the player's input by this about Y, so that forward is into the picture. In rad. Default: `0.0`. */
+  yaw: number;
+  /** How far down it looks. In rad. Default: `0.35`. */
+  pitch: number;
+  /** The least pitch. In rad. Default: `-0.5`. */
+  minPitch: number;
+  /** The greatest. In rad. Default: `1.3`. */
+  maxPitch: number;
+  /** How far behind a moving target it trails. In s. At least 0. Default: `0.1`. */
+  lag: number;
+  /** How far it keeps from fixed and kinematic colliders. In m. At least 0. Default: `0.25`. */
+  radius: number;
+  /** The layers of the colliders that it keeps out of. Default: `4294967295`. */
+  mask: number;
+  /** How strongly input turns it. With 0, it ignores input. At least 0. Default: `1.0`. */
+  sensitivity: number;
+  /** Whose input it takes. Default: `0`. */
+  player: number;
+  /** Kept by the engine: the target that it last saw. Default: `null`. */
+  followed: Entity | null;
+  /** Kept by the engine: where that was. In m. Default: `[0.0,0.0,0.0]`. */
+  seen: m.Vec3;
+  /** Kept by the engine: how far it trails. In m. Default: `[0.0,0.0,0.0]`. */
+  trail: m.Vec3;
+  /** Kept by the engine: how far walls have pushed it in. In m. Default: `0.0`. */
+  pushed: number;
+}
+/** Stays behind a target, and in front of any wall. Dragging, the right stick or an axis called `look` turns it. */
+export const FollowCamera: Component<FollowCamera, 'FollowCamera', Entity | null> = typeNamed('component', 'oriel.FollowCamera');
+
 /** An entity's place in the world, worked out from its `Transform` and its ancestors' before and after each fixed step, and after `Startup` and `Update`. */
 export interface GlobalTransform {
   /** World from local, as columns: the X, Y and Z axes, then the position. */
@@ -100,6 +280,90 @@ export interface Instances {
 }
 /** Draws this entity's mesh once for each row, in place of once at the entity. Rows are relative to the entity. */
 export const Instances: Component<Instances, 'Instances'> = typeNamed('component', 'oriel.Instances');
+
+/** Joins the nearest `RigidBody` at or above this entity to another. For several joints, give a body children. */
+export interface Joint {
+  /** What it leaves free. Default: `"fixed"`. */
+  kind: 'fixed' | 'hinge' | 'ball' | 'slider' | 'rope' | 'spring';
+  /** The body at its other end. With none, that end is fixed to the world. Default: `null`. */
+  other: Entity | null;
+  /** Where it is, in this entity's space. In m. Default: `[0.0,0.0,0.0]`. */
+  anchor: m.Vec3;
+  /** What it turns about or slides along, in this entity's space. Default: `[0.0,1.0,0.0]`. */
+  axis: m.Vec3;
+  /** Where its other end is, in the space of `other`, or of the world. Give it for a rope or a spring. In m. Default: `[0.0,0.0,0.0]`. */
+  otherAnchor: m.Vec3;
+  /** How this entity is turned relative to `other` when the joint's angles are zero. Default: `[0.0,0.0,0.0,1.0]`. */
+  restRotation: m.Quat;
+  /** While false, the next step takes `restRotation` and, but for a rope or a spring, `otherAnchor` from where the two bodies are, and sets this. Default: `false`. */
+  attached: boolean;
+  /** Whether `min`, `max` and `swing` count. Default: `false`. */
+  limited: boolean;
+  /** Its least angle in radians or, for a slider, distance in metres. Default: `0.0`. */
+  min: number;
+  /** Its greatest. Default: `0.0`. */
+  max: number;
+  /** How far a ball's axis may lean each way. In rad. At least 0. At most 3.15. Default: `0.0`. */
+  swing: number;
+  /** A rope's or a spring's. In m. At least 0. Default: `1.0`. */
+  length: number;
+  /** The angle or distance that `stiffness` draws a hinge or a slider to, and the twist of a ball. Default: `0.0`. */
+  target: number;
+  /** Force for each metre, or torque for each radian, from its target or length. At least 0. Default: `0.0`. */
+  stiffness: number;
+  /** Force or torque for each unit of speed. At least 0. Default: `0.0`. */
+  damping: number;
+  /** How fast a motor drives a hinge or a slider, in radians or metres a second. Default: `0.0`. */
+  motorSpeed: number;
+  /** The motor's greatest torque or force. With 0 there is no motor; with one, `stiffness` does not count. At least 0. Default: `0.0`. */
+  motorForce: number;
+  /** Whether the two bodies also collide. Default: `false`. */
+  collide: boolean;
+}
+/** Joins the nearest `RigidBody` at or above this entity to another. For several joints, give a body children. */
+export const Joint: Component<Joint, 'Joint', 'fixed' | 'hinge' | 'ball' | 'slider' | 'rope' | 'spring'> = typeNamed('component', 'oriel.Joint');
+
+/** Joins the nearest `RigidBody2d` at or above this entity to another. For several joints, give a body children. */
+export interface Joint2d {
+  /** What it leaves free. Default: `"fixed"`. */
+  kind: 'fixed' | 'hinge' | 'ball' | 'slider' | 'rope' | 'spring';
+  /** The body at its other end. With none, that end is fixed to the world. Default: `null`. */
+  other: Entity | null;
+  /** Where it is, in this entity's space. In m. Default: `[0.0,0.0]`. */
+  anchor: m.Vec2;
+  /** What it turns about or slides along, in this entity's space. Default: `[0.0,1.0]`. */
+  axis: m.Vec2;
+  /** Where its other end is, in the space of `other`, or of the world. Give it for a rope or a spring. In m. Default: `[0.0,0.0]`. */
+  otherAnchor: m.Vec2;
+  /** How this entity is turned relative to `other` when the joint's angles are zero. Default: `0.0`. */
+  restRotation: number;
+  /** While false, the next step takes `restRotation` and, but for a rope or a spring, `otherAnchor` from where the two bodies are, and sets this. Default: `false`. */
+  attached: boolean;
+  /** Whether `min`, `max` and `swing` count. Default: `false`. */
+  limited: boolean;
+  /** Its least angle in radians or, for a slider, distance in metres. Default: `0.0`. */
+  min: number;
+  /** Its greatest. Default: `0.0`. */
+  max: number;
+  /** How far a ball's axis may lean each way. In rad. At least 0. At most 3.15. Default: `0.0`. */
+  swing: number;
+  /** A rope's or a spring's. In m. At least 0. Default: `1.0`. */
+  length: number;
+  /** The angle or distance that `stiffness` draws a hinge or a slider to, and the twist of a ball. Default: `0.0`. */
+  target: number;
+  /** Force for each metre, or torque for each radian, from its target or length. At least 0. Default: `0.0`. */
+  stiffness: number;
+  /** Force or torque for each unit of speed. At least 0. Default: `0.0`. */
+  damping: number;
+  /** How fast a motor drives a hinge or a slider, in radians or metres a second. Default: `0.0`. */
+  motorSpeed: number;
+  /** The motor's greatest torque or force. With 0 there is no motor; with one, `stiffness` does not count. At least 0. Default: `0.0`. */
+  motorForce: number;
+  /** Whether the two bodies also collide. Default: `false`. */
+  collide: boolean;
+}
+/** Joins the nearest `RigidBody2d` at or above this entity to another. For several joints, give a body children. */
+export const Joint2d: Component<Joint2d, 'Joint2d', 'fixed' | 'hinge' | 'ball' | 'slider' | 'rope' | 'spring'> = typeNamed('component', 'oriel.Joint2d');
 
 /** Replaces one parameter of a material, for everything that is drawn with it. It may be on any entity. */
 export interface MaterialOverride {
@@ -236,6 +500,29 @@ export interface NavSurface {
 }
 /** Has cooking bake a navigation mesh from the scene file that it is in: from its meshes, models and colliders, but for those that move. The mesh then moves with this entity. */
 export const NavSurface: Component<NavSurface, 'NavSurface', Handle | null> = typeNamed('component', 'oriel.NavSurface');
+/** Circles a point. Dragging, the right stick or an axis called `look` turns it; the right or middle button pans; the wheel or the triggers zoom. */
+export interface OrbitCamera {
+  /** What `focus` is measured from. With none, that is the origin. Default: `null`. */
+  target: Entity | null;
+  /** The point that it looks at. In m. Default: `[0.0,0.0,0.0]`. */
+  focus: m.Vec3;
+  /** How far it is from that. In m. At least 0. Default: `6.0`. */
+  distance: number;
+  /** The nearest that it comes. In m. At least 0. Default: `0.1`. */
+  minDistance: number;
+  /** The furthest that it goes. In m. At least 0. Default: `1000.0`. */
+  maxDistance: number;
+  /** How far to the left of -Z it looks. In rad. Default: `0.0`. */
+  yaw: number;
+  /** How far down it looks. In rad. Default: `0.4`. */
+  pitch: number;
+  /** How strongly input moves it. With 0, it ignores input. At least 0. Default: `1.0`. */
+  sensitivity: number;
+  /** Whose input it takes. Default: `0`. */
+  player: number;
+}
+/** Circles a point. Dragging, the right stick or an axis called `look` turns it; the right or middle button pans; the wheel or the triggers zoom. */
+export const OrbitCamera: Component<OrbitCamera, 'OrbitCamera', Entity | null> = typeNamed('component', 'oriel.OrbitCamera');
 
 /** A line through points, which things can follow or bend along. It moves with its entity. */
 export interface Path {
@@ -269,7 +556,7 @@ export interface PathFollower {
   ends: 'loop' | 'pingPong' | 'clamp';
   /** How it turns. Default: `"full"`. */
   turn: 'full' | 'level' | 'none';
-  /** Whether it sets its `Transform`. If not, it only gives the desired pose, for a body to be steered to. Default: `true`. */
+  /** Whether it moves its entity: a dynamic body or a character through physics, and any other by its `Transform`. If not, it only gives the desired pose. Default: `true`. */
   moves: boolean;
   /** Whether `pingPong` has it on its way back, and so turned about. Default: `false`. */
   returning: boolean;
@@ -283,6 +570,18 @@ export interface PathFollower {
 /** Moves its entity along a `Path`, in each fixed step. */
 export const PathFollower: Component<PathFollower, 'PathFollower', Entity | null> = typeNamed('component', 'oriel.PathFollower');
 
+/** How this World's physics runs, in 3D and in 2D. Without one, it has the defaults. */
+export interface PhysicsSettings {
+  /** How fast things fall. 2D uses its X and Y. In m/s². Default: `[0.0,-9.81,0.0]`. */
+  gravity: m.Vec3;
+  /** Parts of each fixed step. More make stacks and joints stiffer, and cost more. At least 1. At most 64. Default: `4`. */
+  substeps: number;
+  /** Whether to draw the outline of every collider, as physics has it. Default: `false`. */
+  showColliders: boolean;
+}
+/** How this World's physics runs, in 3D and in 2D. Without one, it has the defaults. */
+export const PhysicsSettings: Component<PhysicsSettings, 'PhysicsSettings'> = typeNamed('component', 'oriel.PhysicsSettings');
+
 /** Light from one point, the same in every direction. */
 export interface PointLight {
   /** Its colour. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
@@ -294,6 +593,78 @@ export interface PointLight {
 }
 /** Light from one point, the same in every direction. */
 export const PointLight: Component<PointLight, 'PointLight'> = typeNamed('component', 'oriel.PointLight');
+
+/** Makes an entity one rigid thing. Its shape is its own `Collider` and those of its descendants. */
+export interface RigidBody {
+  /** What moves it. Default: `"dynamic"`. */
+  kind: 'dynamic' | 'kinematic' | 'fixed';
+  /** Shared among its colliders by their size. In kg. At least 0. Default: `1.0`. */
+  mass: number;
+  /** In world space. Physics keeps that of a dynamic body up to date. In m/s. Default: `[0.0,0.0,0.0]`. */
+  velocity: m.Vec3;
+  /** Likewise, how fast it turns, anticlockwise. In rad/s. Default: `[0.0,0.0,0.0]`. */
+  angularVelocity: m.Vec3;
+  /** Pushes its centre of mass in every step, until it is set to zero. In N. Default: `[0.0,0.0,0.0]`. */
+  force: m.Vec3;
+  /** Turns it in every step, until it is set to zero. In N·m. Default: `[0.0,0.0,0.0]`. */
+  torque: m.Vec3;
+  /** Pushes its centre of mass once. The next step sets it to zero. In N·s. Default: `[0.0,0.0,0.0]`. */
+  impulse: m.Vec3;
+  /** Turns it once. The next step sets it to zero. In N·m·s. Default: `[0.0,0.0,0.0]`. */
+  angularImpulse: m.Vec3;
+  /** How much of gravity it feels. Default: `1.0`. */
+  gravityScale: number;
+  /** How fast it loses velocity, as to air. In 1/s. At least 0. Default: `0.0`. */
+  damping: number;
+  /** How fast it loses angular velocity. In 1/s. At least 0. Default: `0.05`. */
+  angularDamping: number;
+  /** For each of the world's axes, whether forces cannot move it along that. Default: `[false,false,false]`. */
+  lockPosition: ReadonlyArray<boolean>;
+  /** Whether forces cannot turn it: in 3D, about each of the world's axes. Default: `[false,false,false]`. */
+  lockRotation: ReadonlyArray<boolean>;
+  /** Whether it is swept against moving bodies, as a bullet needs. Any fast body is swept against fixed ones. Default: `false`. */
+  continuous: boolean;
+  /** Kept by the engine: whether it has come to rest, and so costs nothing. Default: `false`. */
+  sleeping: boolean;
+}
+/** Makes an entity one rigid thing. Its shape is its own `Collider` and those of its descendants. */
+export const RigidBody: Component<RigidBody, 'RigidBody', 'dynamic' | 'kinematic' | 'fixed'> = typeNamed('component', 'oriel.RigidBody');
+
+/** Makes an entity one rigid thing in the XY plane. Its shape is its own `Collider2d` and those of its descendants. */
+export interface RigidBody2d {
+  /** What moves it. Default: `"dynamic"`. */
+  kind: 'dynamic' | 'kinematic' | 'fixed';
+  /** Shared among its colliders by their size. In kg. At least 0. Default: `1.0`. */
+  mass: number;
+  /** In world space. Physics keeps that of a dynamic body up to date. In m/s. Default: `[0.0,0.0]`. */
+  velocity: m.Vec2;
+  /** Likewise, how fast it turns, anticlockwise. In rad/s. Default: `0.0`. */
+  angularVelocity: number;
+  /** Pushes its centre of mass in every step, until it is set to zero. In N. Default: `[0.0,0.0]`. */
+  force: m.Vec2;
+  /** Turns it in every step, until it is set to zero. In N·m. Default: `0.0`. */
+  torque: number;
+  /** Pushes its centre of mass once. The next step sets it to zero. In N·s. Default: `[0.0,0.0]`. */
+  impulse: m.Vec2;
+  /** Turns it once. The next step sets it to zero. In N·m·s. Default: `0.0`. */
+  angularImpulse: number;
+  /** How much of gravity it feels. Default: `1.0`. */
+  gravityScale: number;
+  /** How fast it loses velocity, as to air. In 1/s. At least 0. Default: `0.0`. */
+  damping: number;
+  /** How fast it loses angular velocity. In 1/s. At least 0. Default: `0.05`. */
+  angularDamping: number;
+  /** For each of the world's axes, whether forces cannot move it along that. Default: `[false,false]`. */
+  lockPosition: ReadonlyArray<boolean>;
+  /** Whether forces cannot turn it: in 3D, about each of the world's axes. Default: `false`. */
+  lockRotation: boolean;
+  /** Whether it is swept against moving bodies, as a bullet needs. Any fast body is swept against fixed ones. Default: `false`. */
+  continuous: boolean;
+  /** Kept by the engine: whether it has come to rest, and so costs nothing. Default: `false`. */
+  sleeping: boolean;
+}
+/** Makes an entity one rigid thing in the XY plane. Its shape is its own `Collider2d` and those of its descendants. */
+export const RigidBody2d: Component<RigidBody2d, 'RigidBody2d', 'dynamic' | 'kinematic' | 'fixed'> = typeNamed('component', 'oriel.RigidBody2d');
 
 /** Spawns a scene or a model under this entity, between ticks, once it has loaded. Naming another replaces it. */
 export interface SceneInstance {
@@ -518,6 +889,46 @@ export interface AssetEvent {
 }
 /** Something happened to an asset since the last tick. */
 export const AssetEvent: Event<AssetEvent, 'AssetEvent'> = typeNamed('event', 'oriel.AssetEvent');
+
+/** Two colliders began or ceased to touch. One that has ceased may have been despawned. */
+export interface Contact {
+  /** One collider's entity: the sensor if there is one, or else the character if there is one. Default: `null`. */
+  a: Entity | null;
+  /** The other's. Default: `null`. */
+  b: Entity | null;
+  /** Whether they began. Default: `false`. */
+  started: boolean;
+  /** Whether one is a sensor. Such a contact, like one that ends, has no point, normal or speed. Default: `false`. */
+  sensor: boolean;
+  /** Where they met. In m. Default: `[0.0,0.0,0.0]`. */
+  point: m.Vec3;
+  /** From `a` towards `b`, of unit length. Default: `[0.0,0.0,0.0]`. */
+  normal: m.Vec3;
+  /** How fast they were closing. In m/s. Default: `0.0`. */
+  speed: number;
+}
+/** Two colliders began or ceased to touch. One that has ceased may have been despawned. */
+export const Contact: Event<Contact, 'Contact'> = typeNamed('event', 'oriel.Contact');
+
+/** Two colliders began or ceased to touch. One that has ceased may have been despawned. */
+export interface Contact2d {
+  /** One collider's entity: the sensor if there is one, or else the character if there is one. Default: `null`. */
+  a: Entity | null;
+  /** The other's. Default: `null`. */
+  b: Entity | null;
+  /** Whether they began. Default: `false`. */
+  started: boolean;
+  /** Whether one is a sensor. Such a contact, like one that ends, has no point, normal or speed. Default: `false`. */
+  sensor: boolean;
+  /** Where they met. In m. Default: `[0.0,0.0]`. */
+  point: m.Vec2;
+  /** From `a` towards `b`, of unit length. Default: `[0.0,0.0]`. */
+  normal: m.Vec2;
+  /** How fast they were closing. In m/s. Default: `0.0`. */
+  speed: number;
+}
+/** Two colliders began or ceased to touch. One that has ceased may have been despawned. */
+export const Contact2d: Event<Contact2d, 'Contact2d'> = typeNamed('event', 'oriel.Contact2d');
 
 /** A key, by its place on a US keyboard, or a button of the mouse or a gamepad. */
 export type Key = 'KeyA' | 'KeyB' | 'KeyC' | 'KeyD' | 'KeyE' | 'KeyF' | 'KeyG' | 'KeyH' | 'KeyI' | 'KeyJ' | 'KeyK' | 'KeyL' | 'KeyM' | 'KeyN' | 'KeyO' | 'KeyP' | 'KeyQ' | 'KeyR' | 'KeyS' | 'KeyT' | 'KeyU' | 'KeyV' | 'KeyW' | 'KeyX' | 'KeyY' | 'KeyZ' | 'Digit0' | 'Digit1' | 'Digit2' | 'Digit3' | 'Digit4' | 'Digit5' | 'Digit6' | 'Digit7' | 'Digit8' | 'Digit9' | 'ArrowUp' | 'ArrowDown' | 'ArrowLeft' | 'ArrowRight' | 'Space' | 'Enter' | 'Escape' | 'Tab' | 'Backspace' | 'ShiftLeft' | 'ShiftRight' | 'ControlLeft' | 'ControlRight' | 'AltLeft' | 'AltRight' | 'MetaLeft' | 'MetaRight' | 'CapsLock' | 'ContextMenu' | 'Insert' | 'Delete' | 'Home' | 'End' | 'PageUp' | 'PageDown' | 'PrintScreen' | 'ScrollLock' | 'Pause' | 'Backquote' | 'Minus' | 'Equal' | 'BracketLeft' | 'BracketRight' | 'Backslash' | 'Semicolon' | 'Quote' | 'Comma' | 'Period' | 'Slash' | 'IntlBackslash' | 'IntlRo' | 'IntlYen' | 'F1' | 'F2' | 'F3' | 'F4' | 'F5' | 'F6' | 'F7' | 'F8' | 'F9' | 'F10' | 'F11' | 'F12' | 'NumLock' | 'Numpad0' | 'Numpad1' | 'Numpad2' | 'Numpad3' | 'Numpad4' | 'Numpad5' | 'Numpad6' | 'Numpad7' | 'Numpad8' | 'Numpad9' | 'NumpadAdd' | 'NumpadSubtract' | 'NumpadMultiply' | 'NumpadDivide' | 'NumpadDecimal' | 'NumpadEnter' | 'MouseLeft' | 'MouseMiddle' | 'MouseRight' | 'MouseBack' | 'MouseForward' | 'PadSouth' | 'PadEast' | 'PadWest' | 'PadNorth' | 'PadLeftBumper' | 'PadRightBumper' | 'PadLeftTrigger' | 'PadRightTrigger' | 'PadSelect' | 'PadStart' | 'PadLeftStick' | 'PadRightStick' | 'PadUp' | 'PadDown' | 'PadLeft' | 'PadRight' | 'PadHome';

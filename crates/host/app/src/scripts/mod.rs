@@ -3,6 +3,8 @@
 //! Invariant: only a game that calls one of these links a script engine.
 
 mod app;
+mod casts;
+mod debug;
 mod navigation;
 mod paths;
 mod sound;
@@ -18,6 +20,9 @@ pub const SCRIPT_FUNCTIONS: Offered = Offered(&[
     // One to a line.
     app::GROUP,
     navigation::GROUP,
+    casts::physics::GROUP,
+    casts::physics2d::GROUP,
+    debug::GROUP,
     paths::GROUP,
     sound::GROUP,
 ]);

@@ -1,6 +1,7 @@
 //! The simulation's side of the engine, from input to frame bytes, with no GPU.
 
 mod app;
+mod colliders;
 mod edits;
 mod frame_loop;
 mod frames;
@@ -12,6 +13,7 @@ mod replica;
 mod rumble;
 mod scenes;
 mod shelf;
+mod steering;
 
 use oriel_app::App;
 use oriel_core::Code;

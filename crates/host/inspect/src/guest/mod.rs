@@ -17,6 +17,7 @@ mod persist;
 mod sight;
 mod sound;
 mod time;
+mod touch;
 
 use std::pin::Pin;
 

@@ -10,6 +10,7 @@ mod manual;
 mod materials;
 mod navigation;
 mod packs;
+mod physics;
 mod playtests;
 mod project;
 mod recovery;

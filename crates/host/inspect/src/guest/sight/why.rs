@@ -27,6 +27,8 @@ arguments!(Why {
     name: String = Parameter::positional("NAME", Kind::Text).required(),
     /// The picture's size, if not the viewport's.
     size: Option<[u32; 2]> = Parameter::option("WxH", Kind::Size(8192)),
+    /// Asks instead whether it collides with this entity, and if not, why not.
+    touch: Option<String> = Parameter::option("NAME", Kind::Text),
 });
 
 pub fn operation() -> GuestOperation {
@@ -34,12 +36,18 @@ pub fn operation() -> GuestOperation {
         "The reply has `visible`. For something seen it has its `box` (left, top, width, height) and `pixels`. \
          Otherwise it has a `hint` and a `reason`: `hidden`, `disabled`, `no-mesh`, `world-not-drawn`, `no-camera`, \
          `asset-pending`, `asset-failed`, `invalid-transform`, `zero-scale`, `outside-frustum`, `outside-clip-range`, \
-         `too-small`, `facing-away`, `transparent`, `occluded` or `unlit`; with `by`, `side` or `error` where they apply.",
+         `too-small`, `facing-away`, `transparent`, `occluded` or `unlit`; with `by`, `side` or `error` where they apply. \
+         With `--touch` the reply has `touching`, the `distance` between the two, and the entities that it is `about`; \
+         its `reason` is `no-collider`, `different-dimensions`, `same-body`, `disabled`, `invalid`, `loading`, `layers`, \
+         `sensor`, `neither-dynamic`, `joined`, `not-stepped` or `apart`.",
         "oriel why player",
     )
 }
 
-async fn why(guest: &mut Guest, Why { name, size }: Why) -> Result<Value> {
+async fn why(guest: &mut Guest, Why { name, size, touch }: Why) -> Result<Value> {
+    if let Some(other) = touch {
+        return crate::guest::touch::why(guest, &name, &other);
+    }
     let names = guest.names()?;
     let entity = names.find(&name)?;
     let mut reply = json!({ "name": names.name(entity), "visible": false, "reason": null });
