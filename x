@@ -11,6 +11,7 @@ usage() {
 ./x build                 the optimised command, at target/release/oriel, with its web runtimes beside it
 ./x bench SUITE [--json]  measure beside the peers; the suites are ecs, physics, script, session, baseline, render and size
 ./x docs                  write the generated pages under docs/
+./x gallery               draw the scenes of examples/gallery into docs/gallery.md
 EOT
 }
 
@@ -112,6 +113,7 @@ case "$*" in
   build) build ;;
   bench\ *) bench "${@:2}" ;;
   docs) ORIEL_WRITE_DOCS=1 cargo test --workspace --test cli docs:: ;;
+  gallery) ORIEL_WRITE_DOCS=1 ORIEL_WRITE_GALLERY=1 cargo test --workspace --test cli gallery::the_page ;;
   "" | help | -h | --help) usage ;;
   *) usage >&2 && exit 2 ;;
 esac

@@ -7,15 +7,16 @@ mod ecs;
 
 pub use oriel_app::{App, AppSettings, AppState, Content, Recording, install_script, script};
 pub use oriel_assets::{
-    Artifact, AssetRow, Digest, Equirect, Evidence, Freshness, MaterialValue, MeshPart, NavMesh, Progress, Sampler,
-    Script, TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot, Topology, VertexAttribute, Wrap,
+    Artifact, AssetRow, Digest, Equirect, Evidence, Freshness, MaterialValue, MeshPart, NavMesh, Progress,
+    RenderPipeline, Sampler, Script, TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot, Topology,
+    VertexAttribute, Wrap,
 };
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{Button as InputButton, InputEvent, PlayerInput, RumbleResult, Touch};
 pub use oriel_navigation::{Curve, NavPath, PathPose, curve_of};
 pub use oriel_script::{PackEntry, Packs, packs};
 pub use oriel_script::{dispose_script, set_script_limits};
-pub use oriel_shell::{StorageAction, Stored};
+pub use oriel_shell::{StorageAction, Stored, TargetPixels, TargetState};
 pub use serde;
 #[cfg(not(target_arch = "wasm32"))]
 pub use {
@@ -49,7 +50,11 @@ pub mod prelude {
         MobilityKind, Name, PointLight, Projection, SceneInstance, Sky, SpotLight, Tonemap, Transform, VertexOverride,
         Visibility, VisibilityState,
     };
-    pub use oriel_shell::{Page, Storage, Window};
+    pub use oriel_scene::{
+        AutoExposure, Bloom, CameraView, ColorGrading, DepthOfField, DisplayP3, Distortion, Fxaa, HeldPicture, Layers,
+        Msaa, Outline, Pipeline, Portal, RenderTarget, Taa, Viewport, Vignette,
+    };
+    pub use oriel_shell::{Page, Storage, Targets, Window};
     pub use oriel_sound::{Sound, SoundBus, SoundCue, SoundListener, SoundSource};
 
     pub use crate::ecs::common::*;

@@ -18,5 +18,5 @@ export { First, FixedSteps, FixedUpdate, Last, Startup, Update } from './systems
 export { GlobalTransform, Transform } from './transform.js';
 export type { Bundle, Component, Event, Field, Resource } from './types.js';
 export { component, componentNamed, event, eventNamed, resource, resourceNamed } from './types.js';
-export type { Entity, Handle } from './values.js';
+export type { Entity, Handle, TargetPixels } from './values.js';
 export type { Commands, World } from './world.js';

@@ -88,6 +88,22 @@ export function parseVec3(json: string): Vec3 {
   return new Vec3(...parse<[number, number, number]>(json));
 }
 
+/** A picture that was read from a render target. `rgba` is sRGB, top row first, and empty if it was uninitialised. */
+export interface TargetPixels {
+  target: Entity;
+  state: 'drawn' | 'uninitialised';
+  width: number;
+  height: number;
+  rgba: Uint8Array;
+}
+
+export function parsePixels(bytes: Uint8Array | null): TargetPixels | null {
+  if (!bytes) return null;
+  const [target, width = 0, height = 0] = new Float64Array(bytes.slice(0, 24).buffer);
+  const state = width ? 'drawn' : 'uninitialised';
+  return { target: target as Entity, state, width, height, rgba: bytes.subarray(24) };
+}
+
 /** A vector, a quaternion, a colour or an array, as an argument crosses. */
 export function spell(value: object | null | undefined): string | null {
   if (value === null || value === undefined) return null;

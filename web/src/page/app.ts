@@ -12,6 +12,7 @@ import { Surface } from './surface.js';
 import type * as Terminal from './terminal.js';
 import type { App, Deadlines, Events, Mixer, Options, Outcome, Quality, Report, WorkerName } from './types.js';
 
+export { project } from './project.js';
 export type * from './types.js';
 
 /** The part of `Launch` in Rust that the page reads. */

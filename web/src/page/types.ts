@@ -55,8 +55,22 @@ export interface FrameEvent {
   generations: { app: number; world: number; renderer: number };
   /** The picture's width and height in pixels. */
   extent: [number, number];
-  /** `worldToClip` is 16 numbers by columns. Its third row gives the distance ahead of the camera. */
-  camera: { position: number[]; rotation: number[]; worldToClip: number[] } | null;
+  /** The largest of `cameras`. */
+  camera: CameraMapping | null;
+  /** Those of the screen, in drawing order. */
+  cameras: CameraMapping[];
+}
+
+/** All that says where a point of the world is in one frame. `project` reads it. */
+export interface CameraMapping {
+  name: string | null;
+  position: number[];
+  rotation: number[];
+  /** 16 numbers by columns, before distortion. Its third row gives the distance ahead of the camera. */
+  worldToClip: number[];
+  /** Left, top, width and height, in the picture's pixels. */
+  viewport: [number, number, number, number];
+  distortion: number;
 }
 
 export interface Progress {
@@ -137,6 +151,10 @@ export interface Report {
     losses: number;
   };
   frames: { submitted: number; completed: number; inFlight: number; highWater: number; skipped: number };
+  /** Once the engine has reported. */
+  pipelines?: { ahead: number; duringPlay: number; latest: { frame: number; name: string }[] };
+  effects?: { name: string; camera: string | null; ran: boolean; reason?: string; hint?: string }[];
+  targets?: { name: string; width: number; height: number; state: 'drawn' | 'uninitialised' }[];
   events: { seconds: number; event: string; frame: number; detail: unknown }[];
   fault: { stage: string; error: Failure } | null;
   /** Once the game has made a sound. */

@@ -2,12 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use oriel_assets::AssetRef;
-use oriel_core::{
-    Color, Guid,
-    math::{Quat, Vec3},
-};
+use oriel_core::{Color, Guid, math::Vec3};
 use serde::{Deserialize, Serialize};
 
+pub use crate::views::*;
 use crate::{Channel, Rows};
 
 /// Assets that the renderer should hold, have a new version, or are no longer needed. Dependencies come first.
@@ -33,8 +31,6 @@ pub const POINT_LIGHTS: Rows<PointLightRow> = Rows::new("point-lights");
 pub const SUNS: Channel<Vec<Sun>> = Channel::new("suns");
 /// The light from afar, if any.
 pub const ENVIRONMENT: Channel<Option<Environment>> = Channel::new("environment");
-/// All views, in drawing order.
-pub const VIEWS: Channel<Vec<View>> = Channel::new("views");
 
 /// A change to the assets that the renderer holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,6 +48,8 @@ pub struct Model {
     pub mesh: Guid,
     /// The material for every part, or none for the mesh's own.
     pub material: Guid,
+    /// The layers that it is in, a bit for each.
+    pub layers: u32,
 }
 
 /// Materials, by the name of the slot that each is for.
@@ -134,47 +132,4 @@ pub struct Environment {
     pub rotation: f32,
     /// Whether it is also drawn as the background.
     pub sky: bool,
-}
-
-/// One camera's picture.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct View {
-    /// The same for as long as its history holds.
-    pub id: u64,
-    /// Where the eye is.
-    pub position: Vec3,
-    /// How it is turned. It looks along its own -Z.
-    pub rotation: Quat,
-    /// Its lens. The aspect is the picture's.
-    pub lens: Lens,
-    /// The distance to the near plane.
-    pub near: f32,
-    /// The distance to the far plane.
-    pub far: f32,
-    /// Multiplies luminance before tone mapping.
-    pub exposure: f32,
-    /// The curve from there to the display.
-    pub tonemap: Tonemap,
-    /// What shows where there is no object and no sky. It is not tone mapped.
-    pub background: Color,
-}
-
-/// A projection.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Lens {
-    /// With this full vertical angle, in radians.
-    Perspective(f32),
-    /// With this full height, in metres.
-    Orthographic(f32),
-}
-
-/// A curve from exposed luminance to the display.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Tonemap {
-    /// Khronos PBR Neutral.
-    Neutral,
-    /// Stephen Hill's fit of ACES, after dividing by 0.6, and encoded with a power of 1/2.2.
-    Aces,
-    /// Clamps.
-    Linear,
 }

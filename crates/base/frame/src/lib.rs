@@ -8,6 +8,7 @@ mod receipt;
 pub mod sight;
 pub mod sound;
 mod stream;
+mod views;
 
-pub use receipt::{FrameReceipt, FrameStats, PassTime, Readback, Stage};
+pub use receipt::{EffectReport, FrameReceipt, FrameStats, PassTime, Readback, Stage};
 pub use stream::{Channel, Frame, FrameWriter, Header, Rows};

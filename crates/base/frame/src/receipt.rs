@@ -23,6 +23,23 @@ pub struct FrameReceipt {
     pub stats: FrameStats,
     /// On a `Completed` receipt, the GPU's time for each pass, if timing is on and the adapter can tell.
     pub passes: Vec<PassTime>,
+    /// The shader and entry point of each pipeline that was built for this frame.
+    pub pipelines: Vec<String>,
+    /// What became of every effect, if that is news.
+    pub effects: Option<Vec<EffectReport>>,
+    /// The targets that hold a picture, if that is news.
+    pub targets: Option<Vec<u64>>,
+}
+
+/// Whether an effect runs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EffectReport {
+    /// Its view, or 0 if it is of the whole frame.
+    pub view: u64,
+    /// Its component's name.
+    pub name: String,
+    /// If it does not run, why not and what to do.
+    pub skipped: Option<[String; 2]>,
 }
 
 /// How far a frame has come.
@@ -67,4 +84,6 @@ pub enum Readback {
     Picture,
     /// The last one that a survey drew, as [`crate::sight::Samples`].
     Layer(crate::sight::Layer),
+    /// What a target holds, whichever frame drew it, in the form of `Picture`.
+    Target(u64),
 }

@@ -11,7 +11,7 @@ use crate::{
     channels::{Lens, View},
 };
 
-/// Layers to draw of this frame's last view, if the frame is exact. It holds for this frame only.
+/// Layers to draw of this frame's views of the screen, if the frame is exact. It holds for this frame only.
 pub const SURVEY: Channel<Survey> = Channel::new("survey");
 
 /// Layers to draw beside a picture. The renderer keeps each until the same one is drawn again.
@@ -88,20 +88,45 @@ pub struct Samples {
     pub subject_parts: u32,
     /// Top row first.
     pub pixels: Vec<Sample>,
+    /// For each pixel, which of the screen's views it is of.
+    pub views: Vec<u8>,
 }
 
 impl Samples {
-    /// The bytes of a [`crate::Readback::Layer`], given its texture's.
-    pub fn write([width, height]: [u32; 2], subject_parts: u32, texels: &[u8]) -> Vec<u8> {
-        [bytemuck::cast_slice(&[width, height, subject_parts]), texels].concat()
+    /// A layer with nothing in it.
+    pub fn new(size: [u32; 2], subject_parts: u32) -> Self {
+        let count = size[0] as usize * size[1] as usize;
+        Self { size, subject_parts, pixels: vec![Sample::default(); count], views: vec![0; count] }
+    }
+
+    /// Lays what the `nth` view of the screen saw where its picture went. A clear background hides nothing.
+    pub fn lay(&mut self, nth: usize, view: &View, seen: &[Sample]) {
+        let [left, top, width, height] = view.rect(self.size);
+        let sides = vec2(width as f32, height as f32);
+        for (x, y) in (top..top + height).flat_map(|y| (left..left + width).map(move |x| (x, y))) {
+            let plain = view.unproject(self.size, vec2(x as f32, y as f32) + 0.5).unwrap_or_default();
+            let from = ((plain * vec2(0.5, -0.5) + 0.5) * sides).min(sides - 1.0).as_uvec2();
+            let (sample, at) = (seen[(from.y * width + from.x) as usize], (y * self.size[0] + x) as usize);
+            if sample.slot().is_some() || view.background.a > 0.0 {
+                (self.pixels[at], self.views[at]) = (sample, nth as u8);
+            }
+        }
+    }
+
+    /// The bytes of a [`crate::Readback::Layer`].
+    pub fn write(&self) -> Vec<u8> {
+        let head = [self.size[0], self.size[1], self.subject_parts];
+        [bytemuck::cast_slice(&head), bytemuck::cast_slice(&self.pixels), &self.views[..]].concat()
     }
 
     /// Reads those, if they are whole.
     pub fn read(bytes: &[u8]) -> Option<Self> {
         let (head, texels) = bytes.split_first_chunk::<12>()?;
         let [width, height, subject_parts]: [u32; 3] = bytemuck::pod_read_unaligned(head);
-        let is_whole = texels.len() as u64 == u64::from(width) * u64::from(height) * size_of::<Sample>() as u64;
-        is_whole.then(|| Self { size: [width, height], subject_parts, pixels: bytemuck::pod_collect_to_vec(texels) })
+        let count = (width as usize).checked_mul(height as usize)?;
+        let (texels, views) = texels.split_at_checked(count.checked_mul(size_of::<Sample>())?)?;
+        let pixels = bytemuck::pod_collect_to_vec(texels);
+        (views.len() == count).then(|| Self { size: [width, height], subject_parts, pixels, views: views.into() })
     }
 }
 
@@ -129,10 +154,10 @@ impl View {
         }
     }
 
-    /// The point of the world at the middle of a pixel, this far ahead.
+    /// The point of the world at the middle of a pixel of a picture, this far ahead.
     pub fn point_at(&self, size: [u32; 2], pixel: [u32; 2], distance: f32) -> Vec3 {
-        let [x, y] = [0, 1].map(|axis| (pixel[axis] as f32 + 0.5) / size[axis] as f32 * 2.0 - 1.0);
-        let across = vec2(x, -y) * self.half_size(size, distance);
+        let plain = self.unproject(size, vec2(pixel[0] as f32, pixel[1] as f32) + 0.5).unwrap_or_default();
+        let across = plain * self.half_size(self.size(size), distance);
         self.position + self.rotation.normalize() * across.extend(-distance)
     }
 }

@@ -40,5 +40,8 @@ pub(crate) fn describers() -> Vec<Box<dyn Describer>> {
     if oriel_physics::HAS_LINES {
         all.push(Box::<oriel_physics::Lines>::default());
     }
+    if const { may_meet(&["Outline"]) } {
+        all.push(Box::new(oriel_scene::Outlines::default()));
+    }
     all
 }

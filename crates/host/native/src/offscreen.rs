@@ -8,7 +8,7 @@ use std::{
 
 use oriel_app::{App, Content};
 use oriel_core::Result;
-use oriel_frame::{FrameReceipt, PassTime, Stage};
+use oriel_frame::{FrameReceipt, PassTime, Readback, Stage};
 use oriel_render::{HdrPicture, Output, Picture, RenderOptions, Renderer};
 use pollster::block_on;
 
@@ -33,7 +33,7 @@ impl Offscreen {
         Ok(Self { renderer, receipts, passes: Vec::new() })
     }
 
-    /// Draws the App as it is now, with all of its assets. Time does not move.
+    /// Draws the App as it is now, with all of its assets. Time does not move. It answers the reads of `Targets`.
     pub fn draw(&mut self, app: &mut App) -> Result<Picture> {
         block_on(self.renderer.draw(&app.publish(Vec::new(), true)?));
         let mut failure = None;
@@ -44,6 +44,10 @@ impl Offscreen {
                 self.passes = receipt.passes;
                 break;
             }
+        }
+        for target in app.take_reads() {
+            let read = block_on(self.renderer.read_back(Readback::Target(target.to_bits())));
+            app.answer_read(target, &read.unwrap_or_default());
         }
         failure.map_or_else(|| app.check_picture(), Err)?;
         block_on(self.renderer.picture())

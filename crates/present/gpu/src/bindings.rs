@@ -23,6 +23,10 @@ pub enum Binding {
     Store(Texture),
     /// A filtering sampler.
     Sampler(Sampler),
+    /// A `texture_depth_*`, to compare with.
+    Depth(Texture),
+    /// A [`Gpu::comparison_sampler`].
+    Compare(Sampler),
 }
 
 /// One use of a buffer or a texture.
@@ -60,12 +64,18 @@ impl Binding {
             Self::Texture(texture) => BindingType::Texture {
                 // Depth is read as plain numbers, like any other format that cannot be filtered.
                 sample_type: match texture.desc().format.sample_type(None, None) {
-                    Some(wgpu::TextureSampleType::Depth) | None => wgpu::TextureSampleType::Float { filterable: false },
-                    Some(ty) => ty,
+                    Some(ty) if ty != wgpu::TextureSampleType::Depth && texture.desc().samples == 1 => ty,
+                    _ => wgpu::TextureSampleType::Float { filterable: false },
                 },
+                view_dimension: texture.dimension,
+                multisampled: texture.desc().samples > 1,
+            },
+            Self::Depth(texture) => BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Depth,
                 view_dimension: texture.dimension,
                 multisampled: false,
             },
+            Self::Compare(_) => BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
             Self::Store(texture) => BindingType::StorageTexture {
                 access: wgpu::StorageTextureAccess::WriteOnly,
                 format: texture.desc().format,
@@ -78,8 +88,10 @@ impl Binding {
     fn resource(&self) -> BindingResource<'_> {
         match self {
             Self::Uniform(buffer) | Self::Read(buffer) | Self::Write(buffer) => buffer.0.raw.as_entire_binding(),
-            Self::Texture(texture) | Self::Store(texture) => BindingResource::TextureView(&texture.view),
-            Self::Sampler(sampler) => BindingResource::Sampler(&sampler.0),
+            Self::Texture(texture) | Self::Store(texture) | Self::Depth(texture) => {
+                BindingResource::TextureView(&texture.view)
+            }
+            Self::Sampler(sampler) | Self::Compare(sampler) => BindingResource::Sampler(&sampler.0),
         }
     }
 }
@@ -90,8 +102,8 @@ impl BindGroup {
         self.0.bindings.iter().filter_map(|binding| {
             let id = match binding {
                 Binding::Uniform(buffer) | Binding::Read(buffer) | Binding::Write(buffer) => buffer.id(),
-                Binding::Texture(texture) | Binding::Store(texture) => texture.id(),
-                Binding::Sampler(_) => return None,
+                Binding::Texture(texture) | Binding::Store(texture) | Binding::Depth(texture) => texture.id(),
+                Binding::Sampler(_) | Binding::Compare(_) => return None,
             };
             Some(Access { id, writes: matches!(binding, Binding::Write(_) | Binding::Store(_)) })
         })

@@ -31,6 +31,8 @@ pub struct Draw {
 pub enum Call {
     /// This many vertices, once.
     Vertices(u32),
+    /// This many vertices, for each of this many instances.
+    Instances { vertices: u32, instances: u32 },
     /// Indexed instances that the CPU knows.
     Indexed { indices: Buffer, range: Range<u32>, base_vertex: i32, instances: Range<u32> },
     /// What the indexed indirect record at `offset` says.
@@ -63,7 +65,7 @@ impl Call {
     /// Its indices and its indirect records.
     fn buffers(&self) -> (Option<&Buffer>, Option<&Buffer>) {
         match self {
-            Self::Vertices(_) => (None, None),
+            Self::Vertices(_) | Self::Instances { .. } => (None, None),
             Self::Indexed { indices, .. } => (Some(indices), None),
             Self::Indirect { indices, records, .. } => (Some(indices), Some(records)),
         }
@@ -106,7 +108,7 @@ impl Gpu {
         bundle.0.1.replace(Some(Recording { raw, draws, _tally: self.census.enter(0) }));
     }
 
-    fn render_bundle(&self, Formats { color, depth }: &Formats, draws: &[Draw]) -> wgpu::RenderBundle {
+    fn render_bundle(&self, formats @ Formats { color, depth, .. }: &Formats, draws: &[Draw]) -> wgpu::RenderBundle {
         let mut encoder = self.device.create_render_bundle_encoder(&wgpu::RenderBundleEncoderDescriptor {
             color_formats: if color.is_some() { std::slice::from_ref(color) } else { &[] },
             depth_stencil: depth.map(|format| wgpu::RenderBundleDepthStencil {
@@ -114,7 +116,7 @@ impl Gpu {
                 depth_read_only: false,
                 stencil_read_only: true,
             }),
-            sample_count: 1,
+            sample_count: formats.samples(),
             ..Default::default()
         });
         let mut last = None;
@@ -148,6 +150,7 @@ fn encode<'a>(encoder: &mut impl RenderEncoder<'a>, draw: &Draw, last: Option<&D
     }
     match &draw.call {
         Call::Vertices(count) => encoder.draw(0..*count, 0..1),
+        Call::Instances { vertices, instances } => encoder.draw(0..*vertices, 0..*instances),
         Call::Indexed { range, base_vertex, instances, .. } => {
             encoder.draw_indexed(range.clone(), *base_vertex, instances.clone())
         }

@@ -12,8 +12,16 @@ use crate::{BindGroup, Binding, Bundle, Entry, Gpu, Start, Submission, Texture, 
 pub enum Pass {
     /// Kernels, each of which sees what those before it wrote.
     Compute { name: &'static str, dispatches: Vec<Dispatch> },
-    /// Draws.
-    Render { name: &'static str, color: Option<Attachment>, depth: Option<Attachment>, bundle: Bundle },
+    /// Draws, within the left, top, width and height of `viewport` if it has one.
+    Render {
+        name: &'static str,
+        color: Option<Attachment>,
+        depth: Option<Attachment>,
+        viewport: Option<[u32; 4]>,
+        bundle: Bundle,
+    },
+    /// Copies a flat texture's first level to a column, row and layer of another's.
+    Copy { from: Texture, to: Texture, at: [u32; 3] },
 }
 
 /// One run of a kernel.
@@ -49,6 +57,11 @@ impl Pass {
     /// How many draws it makes.
     pub fn draws(&self) -> u32 {
         if let Self::Render { bundle, .. } = self { bundle.draws() } else { 0 }
+    }
+
+    /// Whether it draws to the screen.
+    pub fn is_shown(&self) -> bool {
+        matches!(self, Self::Render { color: Some(Attachment { target: Target::Screen(_), .. }), .. })
     }
 }
 
@@ -92,7 +105,13 @@ impl Gpu {
                         pass.dispatch_workgroups(*x, *y, *z);
                     }
                 }
-                Pass::Render { name, color, depth, bundle } => {
+                Pass::Copy { from, to, at: [x, y, z] } => {
+                    let ([width, height], origin) = (from.desc().size, wgpu::Origin3d { x: *x, y: *y, z: *z });
+                    let to = wgpu::TexelCopyTextureInfo { origin, ..to.at(0, 0, 0) };
+                    let extent = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+                    encoder.copy_texture_to_texture(from.at(0, 0, 0), to, extent);
+                }
+                Pass::Render { name, color, depth, viewport, bundle } => {
                     if let Some(Attachment { target: Target::Screen(size), .. }) = color
                         && screen.get_or_insert_with(|| self.acquire(*size)).is_none()
                     {
@@ -101,6 +120,9 @@ impl Gpu {
                     let screen = screen.as_ref().and_then(Option::as_ref);
                     let timestamps = self.fences.time(&mut fence, name);
                     let mut pass = begin(&mut encoder, name, [color, depth], screen, timestamps);
+                    if let Some([x, y, width, height]) = viewport.map(|rect| rect.map(|side| side as f32)) {
+                        pass.set_viewport(x, y, width, height, 0.0, 1.0);
+                    }
                     bundle.play(&mut pass);
                 }
             }

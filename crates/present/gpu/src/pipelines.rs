@@ -52,6 +52,14 @@ pub struct Formats {
     pub color: Option<TextureFormat>,
     /// That of its depth, if it has any.
     pub depth: Option<TextureFormat>,
+    /// Whether they have four samples in each texel.
+    pub multisampled: bool,
+}
+
+impl Formats {
+    pub(crate) fn samples(&self) -> u32 {
+        if self.multisampled { 4 } else { 1 }
+    }
 }
 
 /// All that makes a render pipeline, but for its bind groups.
@@ -110,6 +118,7 @@ pub(crate) struct Pipelines {
     pub modules: RefCell<HashMap<Shader, wgpu::ShaderModule>>,
     compute: Cache<Entry, wgpu::ComputePipeline>,
     render: Cache<Raster, wgpu::RenderPipeline>,
+    built: RefCell<Vec<String>>,
 }
 
 impl Pipelines {
@@ -165,6 +174,10 @@ impl Entry {
         Self { variant: Some(variant), ..self }
     }
 
+    fn label(&self) -> String {
+        [self.shader.name, "/", self.name].concat()
+    }
+
     fn constant(&self) -> Option<(&'static str, f64)> {
         self.variant.map(|variant| ("VARIANT", variant.into()))
     }
@@ -202,9 +215,15 @@ impl Gpu {
         RenderPipeline { raw: made.0.clone(), reference: raster.stencil.map(|stencil| stencil.reference) }
     }
 
+    /// The shader and entry point of each pipeline that was built since the last call.
+    pub fn take_built(&self) -> Vec<String> {
+        self.pipelines.built.take()
+    }
+
     pub(crate) fn compute_pipeline(&self, kernel: Entry, group: &BindGroup) -> wgpu::ComputePipeline {
         let mut cache = self.pipelines.compute.borrow_mut();
         let made = cache.entry((kernel, vec![group.0.layout])).or_insert_with_key(|(_, layouts)| {
+            self.pipelines.built.borrow_mut().push(kernel.label());
             let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(kernel.shader.name),
                 layout: Some(&self.pipeline_layout(layouts)),
@@ -231,6 +250,7 @@ impl Gpu {
         let write_mask = if raster.color_write { ColorWrites::ALL } else { ColorWrites::empty() };
         let target =
             raster.formats.color.map(|format| wgpu::ColorTargetState { format, blend: raster.blend, write_mask });
+        self.pipelines.built.borrow_mut().push(raster.fragment.unwrap_or(raster.vertex).label());
         let stencil = raster.stencil.map(|StencilUse { face, read_mask, write_mask, .. }| wgpu::StencilState {
             front: face,
             back: face,
@@ -264,7 +284,7 @@ impl Gpu {
                     clamp: 0.0,
                 },
             }),
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState { count: raster.formats.samples(), ..Default::default() },
             multiview_mask: None,
             cache: None,
         })

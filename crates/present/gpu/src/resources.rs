@@ -44,6 +44,8 @@ pub struct TextureDesc {
     pub layers: u32,
     /// Its mip levels.
     pub levels: u32,
+    /// The samples in each texel: 1, or 4 for a target.
+    pub samples: u32,
     /// How shaders see it.
     pub dimension: TextureViewDimension,
     /// How its texels are stored.
@@ -103,7 +105,7 @@ impl Texture {
 impl TextureDesc {
     /// A flat texture with one level.
     pub fn new(name: &'static str, size: [u32; 2], format: TextureFormat, usage: TextureUsages) -> Self {
-        Self { name, size, layers: 1, levels: 1, dimension: TextureViewDimension::D2, format, usage }
+        Self { name, size, layers: 1, levels: 1, samples: 1, dimension: TextureViewDimension::D2, format, usage }
     }
 
     /// The width and height of a level.
@@ -170,7 +172,7 @@ impl Gpu {
             label: Some(desc.name),
             size: desc.extent(0, desc.layers),
             mip_level_count: desc.levels,
-            sample_count: 1,
+            sample_count: desc.samples,
             dimension: desc.dimension.compatible_texture_dimension(),
             format: desc.format,
             usage: desc.usage,
@@ -179,7 +181,9 @@ impl Gpu {
         });
         let view =
             raw.create_view(&wgpu::TextureViewDescriptor { dimension: Some(desc.dimension), ..Default::default() });
-        let tally = self.census.enter(desc.layer_bytes() * u64::from(if desc.is_volume() { 1 } else { desc.layers }));
+        let tally = self
+            .census
+            .enter(desc.layer_bytes() * u64::from(if desc.is_volume() { 1 } else { desc.layers * desc.samples }));
         Texture { memory: Rc::new(TextureMemory { raw, desc, tally }), view, dimension: desc.dimension }
     }
 
@@ -194,6 +198,20 @@ impl Gpu {
             },
             base_mip_level: level,
             mip_level_count: Some(1),
+            ..Default::default()
+        });
+        Texture { memory: texture.memory.clone(), view, dimension }
+    }
+
+    /// One level of one layer, to draw to.
+    pub fn layer(&self, texture: &Texture, level: u32, layer: u32) -> Texture {
+        let dimension = TextureViewDimension::D2;
+        let view = texture.memory.raw.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(dimension),
+            base_mip_level: level,
+            mip_level_count: Some(1),
+            base_array_layer: layer,
+            array_layer_count: Some(1),
             ..Default::default()
         });
         Texture { memory: texture.memory.clone(), view, dimension }
@@ -243,6 +261,16 @@ impl Gpu {
             lod_max_clamp: if desc.largest_only { 0.0 } else { 32.0 },
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
             anisotropy_clamp: if desc.nearest { 1 } else { desc.anisotropy.max(1).into() },
+            ..Default::default()
+        }))
+    }
+
+    /// A smooth sampler that gives the share of the texels of a depth that are no nearer than the reference.
+    pub fn comparison_sampler(&self) -> Sampler {
+        Sampler(self.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: FilterMode::Linear,
+            min_filter: FilterMode::Linear,
+            compare: Some(wgpu::CompareFunction::GreaterEqual),
             ..Default::default()
         }))
     }

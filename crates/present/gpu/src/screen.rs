@@ -2,10 +2,12 @@
 //!
 //! Invariant: the screen's format is eight bits a channel and not sRGB, so shaders encode alike on every output.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use oriel_core::{Error, Result, codes};
-use wgpu::{CompositeAlphaMode, CurrentSurfaceTexture, TextureFormat, TextureUsages};
+use wgpu::{
+    CompositeAlphaMode, CurrentSurfaceTexture, SurfaceColorSpace, SurfaceColorSpaces, TextureFormat, TextureUsages,
+};
 
 use crate::{Gpu, Texture, TextureDesc};
 
@@ -30,7 +32,8 @@ impl<T: wgpu::rwh::HasWindowHandle + wgpu::rwh::HasDisplayHandle + Send + Sync> 
 
 pub(crate) enum Screen {
     Hidden(RefCell<Option<Texture>>),
-    Shown(wgpu::Surface<'static>, wgpu::SurfaceConfiguration),
+    /// With whether it is to show Display-P3, if it can.
+    Shown(wgpu::Surface<'static>, wgpu::SurfaceConfiguration, Option<Cell<bool>>),
 }
 
 /// The screen's texture for one submission.
@@ -56,7 +59,8 @@ impl Output {
 impl Screen {
     pub fn new(surface: Option<wgpu::Surface<'static>>, adapter: &wgpu::Adapter) -> Result<Self> {
         let Some(surface) = surface else { return Ok(Self::Hidden(RefCell::default())) };
-        let mut formats = surface.get_capabilities(adapter).formats.into_iter();
+        let offered = surface.get_capabilities(adapter);
+        let mut formats = offered.formats.iter().copied();
         let format = formats.find(|format| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm));
         let (format, default) = format
             .zip(surface.get_default_config(adapter, 0, 0))
@@ -65,7 +69,8 @@ impl Screen {
         let alpha_mode =
             if cfg!(target_arch = "wasm32") { CompositeAlphaMode::PreMultiplied } else { default.alpha_mode };
         let present_mode = wgpu::PresentMode::AutoVsync;
-        Ok(Self::Shown(surface, wgpu::SurfaceConfiguration { format, alpha_mode, present_mode, ..default }))
+        let wide = offered.color_spaces(format).contains(SurfaceColorSpaces::DISPLAY_P3).then(Cell::default);
+        Ok(Self::Shown(surface, wgpu::SurfaceConfiguration { format, alpha_mode, present_mode, ..default }, wide))
     }
 }
 
@@ -74,7 +79,7 @@ impl Gpu {
     pub fn screen_format(&self) -> TextureFormat {
         match &self.screen {
             Screen::Hidden(_) => TextureFormat::Rgba8Unorm,
-            Screen::Shown(_, config) => config.format,
+            Screen::Shown(_, config, _) => config.format,
         }
     }
 
@@ -83,20 +88,36 @@ impl Gpu {
         matches!(self.screen, Screen::Shown(..))
     }
 
+    /// Asks that the screen shows Display-P3, or else sRGB, and says whether it will show Display-P3.
+    pub fn negotiate_p3(&self, wanted: bool) -> bool {
+        match &self.screen {
+            Screen::Hidden(_) => wanted,
+            Screen::Shown(.., wide) => wide.as_ref().map(|wide| wide.set(wanted)).is_some() && wanted,
+        }
+    }
+
+    /// What was last drawn to a screen that nobody sees.
+    pub fn hidden_screen(&self) -> Option<Texture> {
+        if let Screen::Hidden(texture) = &self.screen { texture.borrow().clone() } else { None }
+    }
+
     /// The texture to draw this frame to; none while the window cannot be seen.
     pub(crate) fn acquire(&self, size: [u32; 2]) -> Option<Acquired> {
-        let (surface, template) = match &self.screen {
-            Screen::Shown(surface, template) => (surface, template),
+        let (surface, template, is_wide) = match &self.screen {
+            Screen::Shown(surface, template, wide) => (surface, template, wide.as_ref().is_some_and(Cell::get)),
             Screen::Hidden(texture) => {
-                let desc = TextureDesc::new("screen", size, self.screen_format(), TextureUsages::RENDER_ATTACHMENT);
+                let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+                let desc = TextureDesc::new("screen", size, self.screen_format(), usage);
                 let kept = texture.take().filter(|texture| *texture.desc() == desc);
                 let view = texture.borrow_mut().insert(kept.unwrap_or_else(|| self.texture(desc))).view.clone();
                 return Some(Acquired { view, to_present: None });
             }
         };
-        let config = wgpu::SurfaceConfiguration { width: size[0], height: size[1], ..template.clone() };
-        let resized = surface.get_configuration().is_none_or(|now| [now.width, now.height] != size);
-        for configure in [resized, true] {
+        let color_space = if is_wide { SurfaceColorSpace::DisplayP3 } else { template.color_space };
+        let config = wgpu::SurfaceConfiguration { width: size[0], height: size[1], color_space, ..template.clone() };
+        let differs =
+            |now: wgpu::SurfaceConfiguration| [now.width, now.height] != size || now.color_space != color_space;
+        for configure in [surface.get_configuration().is_none_or(differs), true] {
             if configure {
                 surface.configure(&self.device, &config);
             }

@@ -7,7 +7,11 @@
 //! only when its shape changes. A steady frame therefore uploads each view's uniform and submits what it has.
 
 mod assets;
+mod canvas;
+mod effects;
+mod finish;
 mod graph;
+mod history;
 mod passes;
 mod picture;
 mod readback;
@@ -15,7 +19,9 @@ mod recipe;
 mod renderer;
 mod scene;
 mod table;
+mod targets;
 mod view;
+mod views;
 
 use oriel_core::{Result, codes};
 #[cfg(not(target_arch = "wasm32"))]

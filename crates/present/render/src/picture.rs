@@ -27,7 +27,7 @@ impl Picture {
     }
 }
 
-/// The last view's light before tone mapping, without its background colour.
+/// The screen's light before tone mapping, without background colours. Where views overlap, it is the last one's.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HdrPicture {

@@ -1,24 +1,27 @@
 //! What a simulation asks of the last exact frame, as bytes that can cross a thread or a worker.
 
-use oriel_core::Result;
+use oriel_core::{Result, codes};
 use oriel_frame::Readback;
 
-use crate::{Picture, Renderer};
+use crate::{Picture, Renderer, targets};
 
 impl Renderer {
     /// Reads something from the last exact frame.
     pub async fn read_back(&mut self, what: Readback) -> Result<Vec<u8>> {
         match what {
-            Readback::Picture => {
-                let Picture { width, height, rgba } = self.picture().await?;
-                Ok([&width.to_le_bytes()[..], &height.to_le_bytes(), &rgba].concat())
-            }
+            Readback::Picture => Ok(self.picture().await?.to_readback()),
+            Readback::Target(id) if targets::MAY_MEET => Ok(self.target(id).await?.to_readback()),
+            Readback::Target(_) => Err(codes::NoPicture {}.into()),
             Readback::Layer(layer) => self.layer(layer).await,
         }
     }
 }
 
 impl Picture {
+    fn to_readback(&self) -> Vec<u8> {
+        [&self.width.to_le_bytes()[..], &self.height.to_le_bytes(), &self.rgba].concat()
+    }
+
     /// Reads the bytes of a [`Readback::Picture`], if they are whole.
     #[doc(hidden)]
     pub fn from_readback(bytes: &[u8]) -> Option<Self> {

@@ -2,21 +2,29 @@
 //!
 //! Invariant: the graph depends on nothing but [`Recipe::signature`], and is built again when that changes.
 
-use oriel_frame::channels::View;
-use oriel_gpu::{Gpu, Target, Texture};
+use oriel_core::lean::may_meet;
+use oriel_frame::channels::{Lens, View};
+use oriel_gpu::{Gpu, Target, TextureDesc};
 
 use crate::{
-    graph::{Compiled, Graph},
+    canvas::Canvas,
+    effects::{self, Slot},
+    graph::{Compiled, Graph, Skipped},
     passes::{
         self, Inputs, blend, clusters,
         cull::{Phase, cull},
         environment::Ambient,
         mesh::Shading,
-        occluders, opaque, ordered, pyramid, tonemap,
+        occluders, opaque, ordered, pyramid,
     },
     picture::Kept,
     scene::Scene,
     view::ViewState,
+};
+
+const FORWARD_UNDER_MSAA: Skipped = Skipped {
+    reason: "a G-buffer has one sample, so under `Msaa` every surface is shaded forward",
+    hint: "use `Taa` or `Fxaa` in place of `Msaa`",
 };
 
 /// All that decides a frame's graph.
@@ -39,62 +47,119 @@ impl Recipe<'_> {
         let settings = [self.size[0], self.size[1], clusters::Grid::new(self.size, self.scene).stride];
         let switches = [self.occlusion, self.ambient.is_sky(self.scene)];
         let revisions = [plan.revision, assets.textures.revision, self.ambient.revision];
+        let effects = if effects::MAY_MEET { self.scene.effects.signature(self.scene) } else { [0; 2] };
+        let outlines = if const { may_meet(&["Outline"]) } { self.scene.outlines.signature(self.scene) } else { 0 };
         buffers
             .chain(settings.map(u64::from))
             .chain(switches.map(u64::from))
             .chain(revisions)
-            .chain([self.kept.map_or(0, |kept| kept.display.id())])
-            .chain(views.iter().flat_map(|view| [view.id, view.tonemap as u64]))
+            .chain(effects)
+            .chain([self.kept.map_or(0, |kept| kept.display.id()), outlines])
+            .chain(self.scene.targets.all.iter().map(|target| target.texture.id()))
+            .chain([views.len() as u64])
+            .chain(views.iter().chain(&self.scene.standby).flat_map(|view| self.shape_of(view)))
+    }
+
+    fn shape_of(&self, view: &View) -> [u64; 5] {
+        let rect = view.rect(self.ground_of(view)).into_iter().fold(0, |all, side| all << 16 | u64::from(side));
+        let (is_flipped, is_flat) =
+            (view.opening.is_some_and(|it| it.flipped), matches!(view.lens, Lens::Orthographic(_)));
+        let switches = [view.held.is_some(), view.viewport == View::WHOLE, view.deferred, is_flipped, is_flat];
+        let switches = switches.into_iter().fold(view.layers.into(), |all: u64, it| all * 2 + u64::from(it));
+        [view.id, view.target, view.tonemap as u64, rect, switches]
+    }
+
+    /// The size of what a view draws to.
+    pub fn ground_of(&self, view: &View) -> [u32; 2] {
+        self.scene.ground_of(view, self.size)
     }
 
     /// Builds the graph that replaces `last`. `states` are those of the scene's views.
     pub fn build(&self, gpu: &Gpu, last: Compiled, states: &mut [ViewState]) -> Compiled {
         let mut graph = Graph::new(gpu, last);
-        let screen = (gpu.has_display() || self.kept.is_none()).then_some(Target::Screen(self.size));
-        let displays: Vec<_> =
-            screen.into_iter().chain(self.kept.map(|kept| Target::Texture(kept.display.clone()))).collect();
-        if let Some(kept) = self.kept {
-            graph.output(&kept.display);
-            graph.output(&kept.radiance);
-            graph.black(&Target::Texture(kept.radiance.clone()));
-        }
-        if states.is_empty() {
-            displays.iter().for_each(|display| graph.black(display));
-        }
+        let outputs = self.outputs(&mut graph);
+        let displays = outputs.displays();
         for (view, state) in self.scene.views.iter().zip(states) {
-            self.view(&mut graph, view, state, &displays);
+            self.view(&mut graph, view, state, displays);
         }
+        if effects::MAY_MEET {
+            self.warm(gpu, displays);
+        }
+        outputs.finish(&mut graph);
         graph.compile()
     }
 
-    fn view(&self, graph: &mut Graph, view: &View, state: &mut ViewState, displays: &[Target]) {
-        let inputs = &Inputs { scene: self.scene, ambient: self.ambient, view: &state.uniform, size: self.size };
-        let (radiance, depth) =
-            (self.radiance(graph), &graph.texture(passes::depth_desc(graph.gpu, self.scene, self.size)));
-        let color = &Target::Texture(radiance.clone());
-
-        state.culling.fit(graph.gpu, &self.scene.plan);
-        let phase = if self.occlusion {
-            let likely = cull(graph, inputs, &state.culling, Phase::Occluders);
-            occluders::occluders(graph, inputs, &likely, depth);
-            Phase::Unoccluded(pyramid::pyramid(graph, depth))
-        } else {
-            Phase::InFrustum
-        };
-        let visible = cull(graph, inputs, &state.culling, phase);
-        let clusters = clusters::clusters(graph, inputs);
-        let shading = &mut Shading::new(graph, inputs, clusters, color, depth);
-        opaque::opaque(graph, shading, &visible);
-        ordered::ordered(graph, shading, &visible);
-        state.blended = blend::blend(graph, shading);
-        for display in displays {
-            tonemap::tonemap(graph, inputs, view.tonemap, &radiance, display);
+    /// Builds the pipelines of the views that stand by, in small graphs that never run.
+    fn warm(&self, gpu: &Gpu, displays: &[Target]) {
+        let small = Self { size: [128; 2], ..*self };
+        for view in &self.scene.standby {
+            small.view(&mut Graph::new(gpu, Compiled::default()), view, &mut ViewState::new(gpu, view.id), displays);
         }
     }
 
-    fn radiance(&self, graph: &mut Graph) -> Texture {
-        let Some(kept) = self.kept else { return graph.texture(passes::radiance_desc(self.size)) };
-        graph.discard(&kept.radiance);
-        kept.radiance.clone()
+    /// Draws the scene through an eye, as far as exposed light with one sample.
+    pub fn light<'s>(
+        &'s self,
+        graph: &mut Graph,
+        view: &'s View,
+        state: &'s mut ViewState,
+        size: [u32; 2],
+    ) -> Canvas<'s> {
+        let (ViewState { uniform, culling, blended, history, .. }, effects) = (state, &self.scene.effects);
+        let inputs = Inputs::new(self.scene, self.ambient, uniform, size);
+        let samples = if effects.has(view.id, Slot::Resolve) { 4 } else { 1 };
+        if view.deferred && samples > 1 {
+            graph.tell(view.id, "deferred", Err(FORWARD_UNDER_MSAA));
+        }
+        let depth = passes::depth_desc(graph.gpu, self.scene, size);
+        let [color, attached] =
+            [passes::radiance_desc(size), depth].map(|desc| graph.texture(TextureDesc { samples, ..desc }));
+        let single = graph.texture(depth);
+
+        culling.fit(graph.gpu, &self.scene.plan);
+        // What hides a pixel's middle may not hide its other samples.
+        let phase = if self.occlusion && samples == 1 {
+            let likely = cull(graph, &inputs, culling, Phase::Occluders);
+            occluders::occluders(graph, &inputs, &likely, &single);
+            Phase::Unoccluded(pyramid::pyramid(graph, &single))
+        } else {
+            Phase::InFrustum
+        };
+        let visible = cull(graph, &inputs, culling, phase);
+        let clusters = clusters::clusters(graph, &inputs);
+        let (deferred, (has_depth, prepass, motion, last_color)) = (view.deferred && samples == 1, Default::default());
+        let mut canvas = Canvas {
+            inputs,
+            view,
+            deferred,
+            visible,
+            clusters,
+            color,
+            attached,
+            single,
+            has_depth,
+            prepass,
+            motion,
+            last_color,
+            history,
+        };
+
+        effects.add(graph, &mut canvas, Slot::Prepass);
+        let color = &Target::Texture(canvas.color.clone());
+        let shading = &mut Shading::new(graph, &canvas.inputs, canvas.clusters.clone(), color, &canvas.attached);
+        opaque::opaque(graph, shading, &canvas.visible);
+        ordered::ordered(graph, shading, &canvas.visible);
+        canvas.has_depth |= samples == 1;
+
+        effects.add(graph, &mut canvas, Slot::Opaque);
+        let color = &Target::Texture(canvas.color.clone());
+        let shading = &mut Shading::new(graph, &canvas.inputs, canvas.clusters.clone(), color, &canvas.attached);
+        *blended = blend::blend(graph, shading);
+
+        effects.add(graph, &mut canvas, Slot::Resolve);
+        if let Some(kept) = &canvas.last_color {
+            graph.copy(&canvas.color, kept, 0);
+        }
+        canvas
     }
 }

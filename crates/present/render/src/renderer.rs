@@ -12,20 +12,24 @@ use oriel_assets::Source;
 use oriel_core::{Error, Result, codes, lean::TOOLED};
 use oriel_frame::{
     Frame, FrameReceipt, Header, PassTime, Stage,
+    channels::main_view,
     sight::{Layer, SURVEY},
 };
 use oriel_gpu::{AdapterInfo, Census, Completion, Features, Gpu, LIMITS, MaybeSend, Output, Pass, Submission};
 
 use crate::{
     HdrPicture, Picture,
-    graph::Compiled,
-    passes::{Inputs, environment::Ambient, survey::Surveyor},
+    history::Round,
+    passes::{environment::Ambient, survey::Surveyor},
     picture::Kept,
     recipe::Recipe,
     scene::{Scene, invalid_frame},
-    view::ViewState,
+    views::Views,
     within,
 };
+
+/// The most times that an exact frame is drawn.
+const MOST_ROUNDS: u32 = 512;
 
 /// How a [`Renderer`] starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,10 +42,7 @@ pub struct RenderOptions {
 pub struct Renderer {
     scene: Scene,
     ambient: Ambient,
-    views: Vec<ViewState>,
-    graph: Compiled,
-    /// What `graph` was built from.
-    signature: Vec<u64>,
+    views: Views,
     /// The pass that scatters changed rows, kept for its memory.
     upload: Pass,
     kept: Option<Kept>,
@@ -89,9 +90,7 @@ impl Renderer {
         Ok(Self {
             scene: Scene::new(&gpu, source),
             ambient: Ambient::new(&gpu),
-            views: Vec::new(),
-            graph: Compiled::default(),
-            signature: Vec::new(),
+            views: Views::default(),
             upload: Pass::Compute { name: "upload", dispatches: Vec::new() },
             kept: None,
             surveyor: Surveyor::default(),
@@ -132,12 +131,9 @@ impl Renderer {
         let receipts = self.receipts.clone();
         self.gpu.when_done(submission, move |Completion { passes, fault }| {
             let passes = passes.into_iter().map(|(name, seconds)| PassTime { name: name.into(), seconds }).collect();
-            let (stage, resident, errors) = (Stage::Completed, Vec::new(), Vec::new());
-            send(
-                &receipts,
-                FrameReceipt { frame, stage, resident, pending, needs_baseline, errors, stats, passes },
-                fault.as_ref(),
-            );
+            let stage = Stage::Completed;
+            let receipt = FrameReceipt { frame, stage, pending, needs_baseline, stats, passes, ..Default::default() };
+            send(&receipts, receipt, fault.as_ref());
         });
     }
 
@@ -154,6 +150,18 @@ impl Renderer {
     /// The last of this layer that a survey drew.
     pub(crate) async fn layer(&mut self, layer: Layer) -> Result<Vec<u8>> {
         self.surveyor.read(&self.gpu, layer).await
+    }
+
+    /// What a target holds.
+    pub(crate) async fn target(&mut self, id: u64) -> Result<Picture> {
+        self.scene.targets.picture(&self.gpu, id).await
+    }
+
+    /// With no display, what the last frame that was not exact would have shown on one, premultiplied.
+    pub async fn unseen_screen(&mut self) -> Result<Picture> {
+        let screen = self.gpu.hidden_screen().ok_or(codes::NoPicture {})?;
+        let [width, height] = screen.desc().size;
+        Ok(Picture { width, height, rgba: self.gpu.read_texture(&screen).await? })
     }
 
     /// The adapter in use.
@@ -174,7 +182,7 @@ impl Renderer {
     /// How many parts of instances the last frame shaded, in all its views. The rest were culled.
     pub async fn shaded(&mut self) -> Result<u32> {
         let mut count = 0;
-        for view in &self.views {
+        for view in &self.views.states {
             count += view.culling.survivors(&self.gpu, &self.scene.plan).await?;
             count += view.blended.as_ref().map_or(0, |blended| blended.count());
         }
@@ -219,7 +227,7 @@ impl Renderer {
         header
     }
 
-    fn render(&mut self, Header { exact, size, .. }: Header, receipt: &mut FrameReceipt) -> Submission {
+    fn render(&mut self, Header { exact, size, baseline, .. }: Header, receipt: &mut FrameReceipt) -> Submission {
         if let Pass::Compute { dispatches, .. } = &mut self.upload {
             dispatches.clear();
             receipt.stats.instance_bytes = self.scene.flush(&self.gpu, dispatches, &mut receipt.errors);
@@ -230,38 +238,44 @@ impl Renderer {
         let drawn = fits.map_err(|error| receipt.errors.push(error)).is_ok() && !size.contains(&0);
         if exact {
             let fitting = self.kept.take().filter(|kept| kept.display.desc().size == size);
-            let exposure = self.scene.views.last().map_or(1.0, |view| view.exposure);
+            let exposure = main_view(&self.scene.views).map_or(1.0, |view| view.exposure);
             self.kept = drawn.then(|| Kept { exposure, ..fitting.unwrap_or_else(|| Kept::new(&self.gpu, size)) });
         }
-        if drawn {
-            self.prepare(size, exact);
+        if !drawn {
+            if TOOLED {
+                self.surveyor.passes(&self.gpu, None, &mut receipt.errors);
+            }
+            return self.gpu.submit([&self.upload, &bake]);
         }
-        let passes = if drawn { &self.graph.passes[..] } else { &[] };
-        receipt.stats.draws = passes.iter().map(Pass::draws).sum();
-        let (gpu, scene, ambient, views) = (&self.gpu, &self.scene, &self.ambient, &self.views);
-        let last = views.last().zip(scene.views.last()).filter(|_| drawn);
-        let seen = last.map(|(state, view)| (Inputs { scene, ambient, view: &state.uniform, size }, view));
-        let survey = if TOOLED { self.surveyor.passes(gpu, seen, &mut receipt.errors) } else { Vec::new() };
-        gpu.submit([&self.upload, &bake].into_iter().chain(passes).chain(&survey))
-    }
-
-    /// Brings the graph and the views up to date.
-    fn prepare(&mut self, size: [u32; 2], exact: bool) {
         let Self { gpu, scene, ambient, views, .. } = self;
-        let recipe =
-            Recipe { scene, ambient, size, kept: self.kept.as_ref().filter(|_| exact), occlusion: self.occlusion };
-        if !recipe.signature().eq(self.signature.iter().copied()) {
-            self.signature = recipe.signature().collect();
-            let mut old = std::mem::take(views);
-            views.extend(scene.views.iter().map(|view| match old.iter().position(|state| state.id == view.id) {
-                Some(place) => old.swap_remove(place),
-                None => ViewState::new(gpu, view.id),
-            }));
-            self.graph = recipe.build(gpu, std::mem::take(&mut self.graph), views);
+        let kept = self.kept.as_ref().filter(|_| exact);
+        views.prepare(gpu, &Recipe { scene, ambient, size, kept, occlusion: self.occlusion });
+        let settles = views.decide(scene, baseline, receipt.pending == 0);
+        views.tell(scene, baseline, receipt);
+
+        // `settled` counts the rounds since history was last dropped.
+        let (mut before, mut rounds, mut settled) = (Some([&self.upload, &bake]), 0, 0);
+        loop {
+            if exact && settled == 0 {
+                views.forget();
+            }
+            (rounds, settled) = (rounds + 1, settled + 1);
+            let is_last = !exact || settled >= settles || rounds == MOST_ROUNDS;
+            let round = if is_last { Round::Settled } else { Round::Settling };
+            views.update(gpu, scene, ambient, size, if exact { round } else { Round::Live });
+            if is_last {
+                break;
+            }
+            let unseen = views.graph.passes().filter(|pass| !pass.is_shown());
+            _ = gpu.submit(before.take().into_iter().flatten().chain(unseen));
         }
-        for (state, view) in views.iter_mut().zip(&scene.views) {
-            state.update(gpu, view, size, scene, ambient.levels());
-        }
+        receipt.stats.draws = views.graph.passes().map(Pass::draws).sum();
+        receipt.pipelines = gpu.take_built();
+        let seen = Some((&*scene, &*ambient, &views.states[..], size));
+        let survey = if TOOLED { self.surveyor.passes(gpu, seen, &mut receipt.errors) } else { Default::default() };
+        // A tool's pipelines are no hitch of the game's.
+        gpu.take_built();
+        gpu.submit(before.into_iter().flatten().chain(views.graph.passes()).chain(survey.passes()))
     }
 }
 

@@ -13,7 +13,7 @@ pub struct Table<T> {
     rows: Vec<T>,
     changed: Vec<u32>,
     buffer: Buffer,
-    /// A count, then each changed row after its index.
+    /// A count and the words in a row, then each changed row after its index.
     packed: Vec<u32>,
     staging: Buffer,
     scatter: Option<Dispatch>,
@@ -25,7 +25,9 @@ impl<T: Pod> Table<T> {
 
     pub fn new(gpu: &Gpu, name: &'static str) -> Self {
         let [buffer, staging] = [name, "changed rows"].map(|name| gpu.buffer(name, MIN_BYTES, BufferUsages::STORAGE));
-        Self { rows: Vec::new(), changed: Vec::new(), buffer, packed: Vec::new(), staging, scatter: None }
+        // Made now, so that the first sparse change builds no pipeline.
+        let scatter = Some(scatter(gpu, &staging, &buffer));
+        Self { rows: Vec::new(), changed: Vec::new(), buffer, packed: Vec::new(), staging, scatter }
     }
 
     pub fn rows(&self) -> &[T] {
@@ -95,7 +97,7 @@ impl<T: Pod> Table<T> {
     fn stage(&mut self, gpu: &Gpu) -> Dispatch {
         let count = self.changed.len() as u32;
         self.packed.clear();
-        self.packed.push(count);
+        self.packed.extend([count, size_of::<T>() as u32 / 4]);
         for &index in &self.changed {
             self.packed.push(index);
             self.packed.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(&self.rows[index as usize])));
@@ -105,13 +107,14 @@ impl<T: Pod> Table<T> {
             self.scatter = None;
         }
         gpu.write_buffer(&self.staging, 0, bytemuck::cast_slice(&self.packed));
-        let scatter = self.scatter.get_or_insert_with(|| {
-            let bindings = vec![Binding::Read(self.staging.clone()), Binding::Write(self.buffer.clone())];
-            gpu.dispatch(SCATTER.entry("scatter").variant(size_of::<T>() as u32 / 4), bindings, [1; 3])
-        });
+        let scatter = self.scatter.get_or_insert_with(|| scatter(gpu, &self.staging, &self.buffer));
         scatter.workgroups[0] = count.div_ceil(256);
         scatter.clone()
     }
+}
+
+fn scatter(gpu: &Gpu, staging: &Buffer, table: &Buffer) -> Dispatch {
+    gpu.dispatch(SCATTER.entry("scatter"), vec![Binding::Read(staging.clone()), Binding::Write(table.clone())], [1; 3])
 }
 
 /// Replaces `buffer`, keeping its contents, if it cannot hold `bytes` or is far too large. Says whether it did.

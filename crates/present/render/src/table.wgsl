@@ -1,10 +1,9 @@
 // Copies changed rows to their places in a table.
 
-// The words in a row.
-override VARIANT: u32;
-
 struct Changes {
     count: u32,
+    // The words in a row.
+    width: u32,
     // Each row, after its index.
     words: array<u32>,
 }
@@ -17,9 +16,9 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= changes.count {
         return;
     }
-    let source = id.x * (VARIANT + 1u);
-    let row = changes.words[source] * VARIANT;
-    for (var word = 0u; word < VARIANT; word++) {
+    let source = id.x * (changes.width + 1u);
+    let row = changes.words[source] * changes.width;
+    for (var word = 0u; word < changes.width; word++) {
         table[row + word] = changes.words[source + 1u + word];
     }
 }

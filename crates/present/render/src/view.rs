@@ -8,12 +8,13 @@ use std::f32::consts::PI;
 use bytemuck::{Pod, Zeroable};
 use oriel_core::{
     Color, Result, codes,
-    math::{Mat3, Mat4, Vec3, Vec4, cos, sin, tan, vec4},
+    math::{Mat3, Mat4, Vec2, Vec3, Vec4, cos, sin, tan, vec3, vec4},
 };
 use oriel_frame::channels::{Lens, View};
 use oriel_gpu::{Buffer, BufferUsages, Gpu, TextureFormat};
 
 use crate::{
+    history::{History, Round},
     passes::{blend::Blended, clusters::Grid, cull::Culling, depth_desc},
     scene::{MAX_SUNS, Scene, plan::Run},
 };
@@ -24,6 +25,7 @@ pub struct ViewState {
     pub uniform: Buffer,
     pub culling: Culling,
     pub blended: Option<Blended>,
+    pub history: History,
 }
 
 /// `View` in `view.wgsl`, which says what each field is.
@@ -56,6 +58,14 @@ struct Uniform {
     runs: u32,
     batches: u32,
     depth_step: f32,
+    last_clip_from_eye: Mat4,
+    jitter: Vec2,
+    shift: Vec2,
+    frame: u32,
+    still: f32,
+    delta: f32,
+    layers: u32,
+    history: [f32; 4],
     suns: [[Vec4; 2]; MAX_SUNS],
 }
 
@@ -66,6 +76,8 @@ pub struct Frustum {
     /// A point `p` of eye space is inside when `plane.dot(p.extend(1.0)) >= 0.0` for all of them.
     planes: [Vec4; 6],
     half_size: [f32; 2],
+    shift: Vec2,
+    layers: u32,
 }
 
 /// Refuses a view that has no frustum, or no light.
@@ -100,27 +112,32 @@ impl Frustum {
             }
             Lens::Orthographic(height) => (height / 2.0, vec4(0.0, 0.0, 1.0 / depth, far / depth), Vec4::W),
         };
-        let half_size = [half_height * width as f32 / height as f32, half_height];
-        let lens = Mat4::from_cols(Vec4::X / half_size[0], Vec4::Y / half_size[1], z, w).transpose();
+        let (shift, half_width) = match view.opening {
+            Some(opening) => (opening.shift, half_height * opening.aspect),
+            None => (Vec2::ZERO, half_height * width as f32 / height as f32),
+        };
+        let (x, y) = (vec4(1.0, 0.0, shift.x, 0.0) / half_width, vec4(0.0, 1.0, shift.y, 0.0) / half_height);
+        let (lens, half_size) = (Mat4::from_cols(x, y, z, w).transpose(), [half_width, half_height]);
         let clip_from_eye = lens * Mat4::from_quat(view.rotation.normalize().inverse());
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_eye.row(row));
-        Self { eye: view.position, clip_from_eye, planes: [w + x, w - x, w + y, w - y, w - z, z], half_size }
+        let planes = [w + x, w - x, w + y, w - y, w - z, z];
+        Self { eye: view.position, clip_from_eye, planes, half_size, shift, layers: view.layers }
     }
 
-    /// The middle, in eye space, of a run's part under this transform, unless all of it is outside.
+    /// The middle, in eye space, of a run's part under this transform, unless it is outside or in no layer seen.
     pub fn centre_of(&self, run: &Run, [x, y, z, position]: [Vec3; 4]) -> Option<Vec3> {
         let axes = Mat3::from_cols(x, y, z);
         let centre = axes * run.centre + (position - self.eye);
         let reach = |normal| axes.mul_transpose_vec3(normal).abs().dot(run.extents);
         let is_inside = |plane: &Vec4| plane.dot(centre.extend(1.0)) + reach(plane.truncate()) >= 0.0;
-        (run.is_unbounded() || self.planes.iter().all(is_inside)).then_some(centre)
+        (run.layers & self.layers != 0 && (run.is_unbounded() || self.planes.iter().all(is_inside))).then_some(centre)
     }
 }
 
 impl ViewState {
     pub fn new(gpu: &Gpu, id: u64) -> Self {
         let uniform = gpu.buffer("view", size_of::<Uniform>() as u64, BufferUsages::UNIFORM);
-        Self { id, uniform, culling: Culling::new(gpu), blended: None }
+        Self { id, uniform, culling: Culling::new(gpu), blended: None, history: History::default() }
     }
 
     /// Uploads this frame's values. `ambient_levels` is those of the environment's prefiltered cube, if it has one.
@@ -135,8 +152,10 @@ impl ViewState {
                 .map(|xyz| xyz.extend(0.0));
         }
         let is_fixed = depth_desc(gpu, scene, size).format == TextureFormat::Depth24PlusStencil8;
+        let step = self.history.step(view.position, frustum.clip_from_eye, scene);
+        let nudge = vec3(step.jitter.x / size[0] as f32, -step.jitter.y / size[1] as f32, 0.0) * 2.0;
         let uniform = Uniform {
-            clip_from_eye: frustum.clip_from_eye,
+            clip_from_eye: Mat4::from_translation(nudge) * frustum.clip_from_eye,
             planes: frustum.planes,
             right,
             near: view.near,
@@ -162,6 +181,14 @@ impl ViewState {
             runs: scene.plan.solid_runs as u32,
             batches: scene.plan.solid_batches as u32,
             depth_step: if is_fixed { f32::EPSILON } else { 1e-12 },
+            last_clip_from_eye: step.last_clip_from_eye,
+            jitter: step.jitter,
+            shift: frustum.shift,
+            frame: step.frame,
+            still: f32::from(self.history.round != Round::Live),
+            delta: step.delta,
+            layers: view.layers,
+            history: [f32::from(step.frame > 0); 4],
             suns,
         };
         gpu.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));

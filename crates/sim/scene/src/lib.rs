@@ -20,7 +20,7 @@ pub use self::{
     components::*,
     motion::interpolate,
     propagate::propagate,
-    publish::{Describer, Mirror, Observer, Occupant, Publisher, Seen, Shown, view_of},
+    publish::{CameraView, Describer, Mirror, Observer, Occupant, Outlines, Publisher, Seen, Shown, views_of},
     spawn::Spawner,
     tree::{Hierarchy, add_descendants, lineage},
 };
@@ -48,6 +48,7 @@ pub fn plugin(scope: &mut Scope, catalog: Catalog) -> Result<()> {
     world.register::<SpotLight>()?;
     world.register::<EnvironmentLight>()?;
     world.register::<Sky>()?;
+    publish::register_views(world)?;
     propagate::plugin(scope)?;
     mobility::plugin(scope)
 }

@@ -1,10 +1,11 @@
-//! What a game has of the place that it runs in: its page, its window and its storage.
+//! What a game has of the place that it runs in: its page, its window, its storage and its render targets.
 //!
 //! Internal to Oriel: games use the `oriel` crate. Invariant: a system only queues [`Errand`]s and reads what came as
 //! [`Mail`] before its update, so a recording of the mail repeats the run. None of it is in a hash or a snapshot.
 
 mod page;
 mod storage;
+mod targets;
 mod window;
 
 use std::collections::VecDeque;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     page::Page,
     storage::{Storage, StorageAction, StorageRequest, Stored},
+    targets::{TargetNews, TargetPixels, TargetState, Targets},
     window::{Window, WindowMode},
 };
 
@@ -33,6 +35,8 @@ pub enum Mail {
     Stored(Stored),
     /// How the window is now.
     Window(WindowMode),
+    /// What the renderer says of targets.
+    Targets(TargetNews),
 }
 
 /// Something that a World asks of its host.
@@ -55,10 +59,13 @@ pub enum Errand {
     Rumble(u32, u32, [f64; 3]),
 }
 
-/// Adds the three resources. `data` is what the game was started with.
+/// Adds its resources. `data` is what the game was started with.
 pub fn plugin(scope: &mut Scope, data: Value) -> Result<()> {
     scope.resource(Page::new(data))?;
     scope.resource(Storage::default())?;
+    if Targets::MAY_MEET {
+        scope.resource(Targets::default())?;
+    }
     scope.resource(Window::default())
 }
 
@@ -71,6 +78,8 @@ pub fn deliver(world: &mut World, mail: &Mail) -> Result<()> {
             keep(&mut world.resource_mut::<Storage>()?.inbox, stored.clone());
         }
         Mail::Window(mode) => world.resource_mut::<Window>()?.mode = *mode,
+        Mail::Targets(news) if Targets::MAY_MEET => world.resource_mut::<Targets>()?.hear(news.clone()),
+        Mail::Targets(_) => {}
     }
     Ok(())
 }

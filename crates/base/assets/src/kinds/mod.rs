@@ -8,6 +8,7 @@ mod media;
 mod mesh;
 mod navigation;
 mod pack;
+mod pipeline;
 mod sampler;
 mod scene;
 mod script;
@@ -27,6 +28,7 @@ pub use self::{
     mesh::*,
     navigation::*,
     pack::*,
+    pipeline::*,
     sampler::*,
     scene::*,
     script::*,
@@ -57,7 +59,8 @@ pub(crate) fn decode_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<Dec
     // A Rust game can make the first ones as it runs. It has the others only if they were cooked for it.
     kinds!(
         Equirect, Material, Mesh, Sampler, Scene, Script, Texture;
-        AnimationClip, Audio, Font, IesProfile, MaterialLayers, NavMesh, Pack, Skeleton, Skin, Tilemap, Tileset, Video
+        AnimationClip, Audio, Font, IesProfile, MaterialLayers, NavMesh, Pack, RenderPipeline, Skeleton, Skin,
+        Tilemap, Tileset, Video
     )
 }
 

@@ -9,6 +9,7 @@ mod picture;
 mod sight;
 mod sound;
 mod time;
+pub(crate) mod views;
 mod worlds;
 
 use std::{
@@ -48,6 +49,7 @@ pub struct App {
     sound_log: Option<Box<dyn Any>>,
     publisher: Publisher,
     asked: sight::Asked,
+    heard: views::Heard,
     /// The renderer's latest error for each asset that it has named.
     complaints: BTreeMap<String, Error>,
     errors: Vec<Error>,
@@ -126,6 +128,7 @@ impl App {
             post: mail::Post::Kept(BTreeMap::new()),
             publisher: Publisher::new(crate::features::describers),
             asked: Default::default(),
+            heard: Default::default(),
             complaints: BTreeMap::new(),
             errors,
             last_error,

@@ -45,8 +45,8 @@ impl App {
     }
 
     /// What the last frame was seen through.
-    pub(crate) fn last_view(&self) -> Option<&View> {
-        self.publisher.last_view()
+    pub(crate) fn last_views(&self) -> &[View] {
+        self.publisher.last_views()
     }
 
     /// Takes in the renderer's news.
@@ -57,6 +57,7 @@ impl App {
             self.complaints.extend(asset.map(|asset| (asset.into(), error.clone())));
             self.report(error.clone());
         }
+        self.hear_of_views(receipt);
         if receipt.needs_baseline {
             self.start_over();
         }

@@ -2,8 +2,11 @@
 
 use oriel_core::{Error, Result};
 use oriel_ecs::Entity;
-use oriel_frame::{channels::View, sight::Layer};
-use oriel_scene::{Observer, Occupant};
+use oriel_frame::{
+    channels::{View, main_view},
+    sight::Layer,
+};
+use oriel_scene::{Hierarchy, Observer, Occupant};
 
 use super::App;
 
@@ -22,10 +25,21 @@ impl App {
         &mut self.publisher.observer
     }
 
-    /// What a frame would now be seen through.
+    /// The main one of [`Self::views`].
     pub fn view(&mut self) -> Result<View> {
+        Ok(*main_view(&self.views()?).expect("with no view there is an error"))
+    }
+
+    /// What the screen would now be seen through, in drawing order.
+    pub fn views(&mut self) -> Result<Vec<View>> {
         let (observer, name) = (self.publisher.observer, self.camera_world.clone());
-        oriel_scene::view_of(self.named_world_mut(&name)?, observer)
+        oriel_scene::views_of(self.named_world_mut(&name)?, observer)
+    }
+
+    /// The path of the camera that a view is of.
+    pub fn camera_name(&self, view: u64) -> Option<String> {
+        let (world, camera) = (self.named_world(&self.camera_world).ok()?, Entity::from_bits(view));
+        world.contains(camera).then(|| world.path(camera))
     }
 
     /// Has the next frame, which must be exact, draw these layers. `subject` are entities of `world`.

@@ -124,6 +124,9 @@ impl App {
             return Ok(());
         }
         self.turn.delta = delta;
+        if oriel_shell::Targets::MAY_MEET {
+            self.tell_of_targets();
+        }
         for stage in self.stages.iter_mut().filter(|stage| stage.arrived != Arrivals::default()) {
             self.turn.arrived.push((stage.name.clone(), std::mem::take(&mut stage.arrived)));
         }

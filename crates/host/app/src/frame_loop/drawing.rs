@@ -9,7 +9,7 @@ use oriel_core::{
 };
 use oriel_frame::{
     FrameReceipt, Readback, Stage,
-    channels::{Lens, View},
+    channels::{Lens, View, main_view},
 };
 
 use super::{FrameLoop, pipeline::RendererState};
@@ -56,9 +56,13 @@ impl FrameLoop {
             let (frame, extent) = (self.pipeline.sent, self.app.viewport());
             let renderer = self.pipeline.generation + u32::from(self.pipeline.state != RendererState::Alive);
             let generations = json!({ "world": self.app.world()?.epoch(), "renderer": renderer });
-            let camera = self.app.last_view().map(|view| mapping(view, extent));
+            let (views, of) =
+                (self.app.last_views(), |view: &View| mapping(view, self.app.camera_name(view.id), extent));
+            let (camera, cameras) =
+                (main_view(views).map(of), Value::from_iter(views.iter().filter(|it| it.target == 0).map(of)));
             let event = json!({
                 "frame": frame, "tick": self.app.tick(), "generations": generations, "extent": extent, "camera": camera,
+                "cameras": cameras,
             });
             watched.push_back((frame, event));
         }
@@ -128,6 +132,7 @@ impl FrameLoop {
         }
         self.app.receive(&receipt);
         if receipt.stage == Stage::Submitted && self.pipeline.submit(frame) {
+            self.pipeline.note_built(frame, &receipt.pipelines);
             while let Some((_, event)) = self.inbox.watched.as_mut().and_then(|it| it.pop_front_if(|it| it.0 <= frame))
             {
                 if event["frame"] == frame && !receipt.needs_baseline {
@@ -193,6 +198,7 @@ impl FrameLoop {
         self.pipeline.abandon(RendererState::Recovering);
         self.host.renew(renewal);
         self.app.start_over();
+        self.app.forget_views();
         self.publish(true)?;
         self.tell_report();
         Ok(())
@@ -210,6 +216,7 @@ impl FrameLoop {
             (true, RendererState::Disposed) if self.launch.draw => return self.renew(Renewal::Surface),
             (false, _) if self.pipeline.is_drawing() => {
                 self.pipeline.abandon(RendererState::Disposed);
+                self.app.forget_views();
                 self.pipeline.note(self.host.now(), "released", Value::Null);
             }
             _ => {}
@@ -232,14 +239,18 @@ impl FrameLoop {
     }
 }
 
-/// A camera's pose, and the matrix from the world to clip space, by columns. Its third row is the distance ahead.
-fn mapping(view: &View, [width, height]: [u32; 2]) -> Value {
+/// A camera's pose, and all that says where a point lands in the picture. The matrix's third row is the distance ahead.
+fn mapping(view: &View, name: Option<String>, extent: [u32; 2]) -> Value {
+    let viewport @ [_, _, width, height] = view.rect(extent);
     let (up, w) = match view.lens {
         Lens::Perspective(angle) => (1.0 / tan(angle / 2.0), [-1.0, 0.0]),
         Lens::Orthographic(height) => (2.0 / height, [0.0, 1.0]),
     };
-    let across = up * height as f32 / width.max(1) as f32;
+    let across = up * height as f32 / width as f32;
     let lens = Mat4::from_cols(Vec4::X * across, Vec4::Y * up, Vec4::new(0.0, 0.0, -1.0, w[0]), Vec4::W * w[1]);
     let matrix = lens * Mat4::from_rotation_translation(view.rotation, view.position).inverse();
-    json!({ "position": view.position, "rotation": view.rotation, "worldToClip": matrix.to_cols_array() })
+    json!({
+        "name": name, "position": view.position, "rotation": view.rotation, "worldToClip": matrix.to_cols_array(),
+        "viewport": viewport, "distortion": view.distortion,
+    })
 }

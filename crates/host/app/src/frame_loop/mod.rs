@@ -9,16 +9,17 @@ mod keys;
 mod pipeline;
 mod play;
 mod sound;
+mod targets;
 
 use std::{collections::VecDeque, future::poll_fn, rc::Rc};
 
 use oriel_assets::Source;
 use oriel_core::{Code, Error, Result, Value, json};
-use oriel_ecs::World;
+use oriel_ecs::{Entity, World};
 use oriel_frame::{FrameReceipt, Readback};
 use oriel_input::{InputEvent, ScriptedInput};
 use oriel_plugin::{Log, Scope};
-use oriel_shell::{Mail, WindowMode};
+use oriel_shell::{Mail, Targets, WindowMode};
 
 pub use self::play::schemas;
 use self::{
@@ -27,8 +28,8 @@ use self::{
     pipeline::{Pipeline, RendererState},
 };
 use crate::{
-    App, AppSettings, Content, Host, HostEvent, Launch, Measured, News, Order, Outcome, Pace, features::READS_INPUT,
-    fixture::fixture,
+    App, AppSettings, AppState, Content, Host, HostEvent, Launch, Measured, News, Order, Outcome, Pace,
+    app::views::KEEPS_PICTURES, features::READS_INPUT, fixture::fixture,
 };
 
 const MOST_ERRORS: usize = 100;
@@ -52,6 +53,8 @@ pub struct FrameLoop {
     last: [f64; 2],
     /// For a benchmark, each completed frame and when.
     completed: Vec<(f64, FrameReceipt)>,
+    /// Those of the last tick that was stepped.
+    picture_requests: Vec<(Entity, u64)>,
     errors: Vec<Error>,
 }
 
@@ -108,8 +111,21 @@ impl FrameLoop {
             pipeline.abandon(RendererState::Disposed);
         }
         keys.queue(launch.input.clone());
-        let (keeping, inbox, last, completed, errors) = Default::default();
-        Ok(Self { launch, host, app, pipeline, keys, keeping, sounding, inbox, last, completed, errors })
+        let (keeping, inbox, last, completed, picture_requests, errors) = Default::default();
+        Ok(Self {
+            launch,
+            host,
+            app,
+            pipeline,
+            keys,
+            keeping,
+            sounding,
+            inbox,
+            last,
+            completed,
+            picture_requests,
+            errors,
+        })
     }
 
     /// Waits for the first scene and runs `Startup`. Then takes on the host's checkpoint, if it has one.
@@ -176,6 +192,9 @@ impl FrameLoop {
     /// Runs one tick, once all that it needs has loaded.
     pub async fn step(&mut self) -> Result<()> {
         self.app.settle().await?;
+        if KEEPS_PICTURES {
+            self.serve_pictures(true).await?;
+        }
         self.prepare_update()?;
         self.keys.ticks += 1;
         let stepped = self.app.step_frame();
@@ -204,6 +223,9 @@ impl FrameLoop {
 
     /// Waits for a request, for the player to leave or, if `beats`, for the time to update.
     pub async fn wait(&mut self, beats: bool) -> Result<Wake> {
+        if Targets::MAY_MEET && self.launch.ticks.is_none() && self.app.state() == AppState::Running {
+            self.serve_pictures(false).await?;
+        }
         loop {
             if let Some(request) = self.inbox.requests.pop_front() {
                 return Ok(Wake::Request(request));
@@ -300,6 +322,7 @@ impl FrameLoop {
         self.inbox.about.as_object().into_iter().flatten().for_each(|(key, value)| report[key] = value.clone());
         report["world"] = json!({ "health": health, "tick": self.app.tick(), "failure": failure });
         self.pipeline.describe(&mut report);
+        self.app.describe_views(&mut report);
         report
     }
 

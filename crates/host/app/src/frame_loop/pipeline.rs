@@ -12,6 +12,7 @@ pub const CREDITS: u64 = 2;
 /// How many frames may run ahead of a GPU that tells of their completion late.
 const MOST_AHEAD: u64 = 16;
 const MOST_EVENTS: usize = 64;
+const MOST_HITCHES: usize = 16;
 
 /// Where a renderer is in its life.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -51,6 +52,10 @@ pub struct Pipeline {
     last_submitted: u64,
     events: VecDeque<Value>,
     fault: Option<Value>,
+    /// How many of the GPU's pipelines were built for a renderer's first frame, and how many after it.
+    built: [usize; 2],
+    /// The latest of the second kind.
+    hitches: VecDeque<Value>,
 }
 
 impl Pipeline {
@@ -117,6 +122,14 @@ impl Pipeline {
         self.events.push_back(json!({ "seconds": now, "event": event, "frame": self.sent, "detail": detail }));
     }
 
+    /// Counts the GPU's pipelines that were built for a frame.
+    pub fn note_built(&mut self, frame: u64, names: &[String]) {
+        let is_in_play = self.state == RendererState::Alive;
+        self.built[usize::from(is_in_play)] += names.len();
+        self.hitches.extend(names.iter().filter(|_| is_in_play).map(|name| json!({ "frame": frame, "name": name })));
+        self.hitches.drain(..self.hitches.len().saturating_sub(MOST_HITCHES));
+    }
+
     /// Keeps an error as the last fault, with the stage that it came in.
     pub fn note_fault(&mut self, error: &Error) -> &'static str {
         let stage = match self.state {
@@ -136,6 +149,7 @@ impl Pipeline {
             "submitted": submitted, "completed": completed, "inFlight": self.sent - self.credited,
             "highWater": high_water, "skipped": skipped,
         });
+        report["pipelines"] = json!({ "ahead": self.built[0], "duringPlay": self.built[1], "latest": self.hitches });
         (report["events"], report["fault"]) = (json!(self.events), json!(self.fault));
     }
 }

@@ -8,6 +8,7 @@ mod debug;
 mod navigation;
 mod paths;
 mod sound;
+mod views;
 
 use oriel_assets::Script;
 use oriel_core::{Handle, Result};
@@ -25,6 +26,8 @@ pub const SCRIPT_FUNCTIONS: Offered = Offered(&[
     debug::GROUP,
     paths::GROUP,
     sound::GROUP,
+    views::GROUP,
+    views::camera::GROUP,
 ]);
 
 /// The plugin that runs the script at this path, such as `mods/ai.plugin.ts`, and each later version of it. Scenes and

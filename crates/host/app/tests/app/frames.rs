@@ -44,7 +44,7 @@ fn assert_mirrors(world: &World, replica: &Replica) {
         let rows = world
             .try_get::<Instances>(entity)
             .map_or(vec![matrix], |rows| (0..rows.len()).map(|row| matrix * rows.get(row).unwrap().matrix()).collect());
-        let model = Model { mesh: renderer.mesh.guid(), material: renderer.material.guid() };
+        let model = Model { mesh: renderer.mesh.guid(), material: renderer.material.guid(), layers: 1 };
         drawn.extend(rows.iter().map(|it| (model, [it.x_axis, it.y_axis, it.z_axis, it.translation].map(Vec3::from))));
     }
     // Adding zero makes -0 and 0 print alike.

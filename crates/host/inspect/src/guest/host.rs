@@ -20,7 +20,7 @@ pub fn operations() -> Vec<GuestOperation> {
         GuestOperation::new("report", "Gives the execution report.", async |guest: &mut Guest, _: Nothing| {
             Ok(guest.frames.describe())
         })
-        .offered("It has `workers`, `world`, `renderer`, `frames`, `startup`, `events` and `fault`.", "oriel report"),
+        .offered("It has `workers`, `world`, `renderer`, `frames`, `startup`, `pipelines`, `effects`, `targets`, `events` and `fault`.", "oriel report"),
         GuestOperation::new("lose-device", "Loses the GPU device, as a driver reset would.", lose_device).offered(
             "The reply is the `renderer` of the report, once a new device has drawn. A third loss ends the game.",
             "oriel lose-device",

@@ -54,15 +54,29 @@ pub struct Assets {
     reported: BTreeSet<Guid>,
     /// Textures and samplers that were dropped, and go once no material is drawn with them.
     lingering: BTreeSet<Guid>,
+    /// Textures that the renderer draws, by the asset that each takes the place of.
+    stand_ins: Vec<(Guid, Layer)>,
     loader: Loader,
     steps: VecDeque<Step>,
 }
 
 impl Assets {
     pub fn new(gpu: &Gpu, source: Rc<dyn Source>) -> Self {
-        let (textures, revision, resident, wanted, reported, lingering, steps) = Default::default();
+        let (textures, revision, resident, wanted, reported, lingering, stand_ins, steps) = Default::default();
         let (geometry, materials, loader) = (Geometry::new(gpu), Materials::new(), Loader::new(source));
-        Self { geometry, textures, materials, revision, resident, wanted, reported, lingering, loader, steps }
+        Self {
+            geometry,
+            textures,
+            materials,
+            revision,
+            resident,
+            wanted,
+            reported,
+            lingering,
+            stand_ins,
+            loader,
+            steps,
+        }
     }
 
     /// Queues a frame's changes. A baseline also drops whatever it does not name.
@@ -135,7 +149,17 @@ impl Assets {
         if let Resident::Sampler(sampler) = self.resident.get(&guid)? { Some(*sampler) } else { None }
     }
 
+    /// Has materials read `texture` in place of an asset or, with none, the asset again.
+    pub fn stand_in(&mut self, gpu: &Gpu, guid: Guid, texture: Option<oriel_gpu::Texture>) {
+        self.revision += 1;
+        self.stand_ins.extract_if(.., |it| it.0 == guid).for_each(|(_, layer)| self.textures.remove(gpu, layer));
+        self.stand_ins.extend(texture.filter(|_| !guid.is_none()).map(|texture| (guid, self.textures.adopt(texture))));
+    }
+
     pub fn texture(&self, guid: Guid) -> Option<Layer> {
+        if let Some((_, layer)) = self.stand_ins.iter().find(|it| it.0 == guid) {
+            return Some(*layer);
+        }
         if let Resident::Texture(layer) = self.resident.get(&guid)? { Some(*layer) } else { None }
     }
 

@@ -91,6 +91,15 @@ impl Textures {
         Layer { pool: place, index, dimension }
     }
 
+    /// Makes a cube, or an array of one layer, a pool by itself.
+    pub fn adopt(&mut self, array: Texture) -> Layer {
+        let is_cube = array.desc().dimension == TextureViewDimension::Cube;
+        let pool = self.vacancy();
+        self.pools[pool] = Some(Pool { array, taken: Vec::new() });
+        self.revision += 1;
+        Layer { pool, index: 0, dimension: if is_cube { Dimension::Cube } else { Dimension::Flat } }
+    }
+
     /// The place of a new pool.
     fn vacancy(&mut self) -> usize {
         let place = self.pools.iter().position(Option::is_none).unwrap_or(self.pools.len());

@@ -18,6 +18,8 @@ struct Run {
     batch: u32,
     material: u32,
     flags: u32,
+    layers: u32,
+    group: u32,
 }
 const CAN_OCCLUDE = 1u;
 const THIN = 2u;
@@ -125,7 +127,7 @@ fn survives(item: u32) -> bool {
     }
     let run = run_of(item);
     let member = members[run.first_member + item - run.first_item];
-    if member == 0u || (VARIANT == OCCLUDERS && (run.flags & CAN_OCCLUDE) == 0u) {
+    if member == 0u || (run.layers & view.layers) == 0u || (VARIANT == OCCLUDERS && (run.flags & CAN_OCCLUDE) == 0u) {
         return false;
     }
     if (run.flags & UNBOUNDED) != 0u {

@@ -39,7 +39,8 @@ pub struct Shading<'a> {
 /// A pipeline that has a device compile all of a game's shader.
 pub fn trial(shader: Shader) -> Raster {
     let [vertex, fragment] = GAME_ENTRIES.map(|name| shader.entry(name).variant(0));
-    let formats = Formats { color: Some(radiance_desc([1; 2]).format), depth: Some(TextureFormat::Depth32Float) };
+    let (color, depth) = (Some(radiance_desc([1; 2]).format), Some(TextureFormat::Depth32Float));
+    let formats = Formats { color, depth, multisampled: false };
     Raster { buffers: LAYOUTS, ..Raster::new(vertex, Some(fragment), formats) }
 }
 

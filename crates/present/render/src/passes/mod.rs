@@ -11,25 +11,49 @@ macro_rules! shader {
     }};
 }
 
+/// The shader of a camera's effect, which starts with what `Canvas::filter` binds.
+macro_rules! filter_shader {
+    ($name:literal: $($file:literal),+) => {
+        shader!($name: "../shaders/view.wgsl", "../shaders/filter.wgsl", $($file),+)
+    };
+}
+
 pub mod blend;
+pub mod bloom;
 pub mod clusters;
 pub mod cull;
 pub mod environment;
+pub mod exposure;
+pub mod focus;
+pub mod fxaa;
+pub mod grading;
+pub mod lens;
 pub mod mesh;
+pub mod mips;
+pub mod motion;
+pub mod msaa;
 pub mod occluders;
 pub mod opaque;
 pub mod ordered;
+pub mod outline;
+pub mod prepass;
+pub mod present;
 pub mod pyramid;
 pub mod sky;
 pub mod state;
 pub mod survey;
+pub mod taa;
 pub mod tonemap;
 
-use oriel_gpu::{Binding, Buffer, Call, Draw, Gpu, Raster, ShaderStages, TextureDesc, TextureFormat, TextureUsages};
+use oriel_gpu::{
+    Binding, BlendState, Buffer, Call, Draw, Entry, Gpu, Raster, Shader, ShaderStages, Target, TextureDesc,
+    TextureFormat, TextureUsages,
+};
 
 use self::environment::Ambient;
-use crate::scene::Scene;
+use crate::{graph::Graph, scene::Scene};
 
+const COVER: Shader = shader!("cover": "../shaders/cover.wgsl");
 const TARGET: TextureUsages = TextureUsages::RENDER_ATTACHMENT.union(TextureUsages::TEXTURE_BINDING);
 
 /// What the passes of one view may read.
@@ -39,11 +63,23 @@ pub struct Inputs<'a> {
     /// The view's uniform, which `view.wgsl` expects as binding 0.
     pub view: &'a Buffer,
     pub size: [u32; 2],
+    pub lit: Lit,
+}
+
+/// What a view's earlier passes leave for the shading of its surfaces.
+#[derive(Clone, Default)]
+pub struct Lit {}
+
+impl<'a> Inputs<'a> {
+    pub fn new(scene: &'a Scene, ambient: &'a Ambient, view: &'a Buffer, size: [u32; 2]) -> Self {
+        Self { scene, ambient, view, size, lit: Lit::default() }
+    }
 }
 
 /// Exposed linear light, premultiplied by its coverage.
 pub fn radiance_desc(size: [u32; 2]) -> TextureDesc {
-    TextureDesc::new("radiance", size, TextureFormat::Rgba16Float, TARGET)
+    let usage = TARGET | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+    TextureDesc::new("radiance", size, TextureFormat::Rgba16Float, usage)
 }
 
 /// It has a stencil only while a material uses one.
@@ -60,4 +96,29 @@ pub fn depth_desc(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> TextureDesc {
 fn fullscreen(gpu: &Gpu, raster: Raster, bindings: Vec<Binding>) -> Vec<Draw> {
     let groups = vec![gpu.bind(ShaderStages::FRAGMENT, bindings)];
     vec![Draw { pipeline: gpu.render_pipeline(raster, &groups), groups, vertices: Vec::new(), call: Call::Vertices(3) }]
+}
+
+/// The draw of a fragment shader over a whole target or viewport. It may take `@location(0) uv: vec2f`.
+fn covering(
+    graph: &Graph,
+    fragment: Entry,
+    bindings: Vec<Binding>,
+    to: &Target,
+    blend: Option<BlendState>,
+) -> Vec<Draw> {
+    let raster = Raster::new(COVER.entry("cover"), Some(fragment), graph.formats(Some(to), None));
+    fullscreen(graph.gpu, Raster { blend, ..raster }, bindings)
+}
+
+/// A pass of that draw alone.
+pub fn paint(
+    graph: &mut Graph,
+    name: &'static str,
+    fragment: Entry,
+    bindings: Vec<Binding>,
+    to: &Target,
+    blend: Option<BlendState>,
+) {
+    let draws = covering(graph, fragment, bindings, to, blend);
+    graph.cover(name, to, None, draws);
 }

@@ -12,15 +12,15 @@ use oriel_frame::{
     sight::{Cover, Layer, Samples, Survey},
 };
 use oriel_gpu::{
-    Buffer, BufferUsages, Call, CompareFunction, Draw, Formats, Gpu, LIMITS, Pass, PrimitiveState, PrimitiveTopology,
-    Raster, Target, Texture, TextureDesc, TextureFormat, TextureUsages,
+    Buffer, BufferUsages, Call, CompareFunction, Draw, Formats, Gpu, LIMITS, PrimitiveState, PrimitiveTopology, Raster,
+    Target, Texture, TextureDesc, TextureFormat, TextureUsages,
 };
 
-use super::{Inputs, clusters::clusters, cull::ENTRY_BYTES, depth_desc, mesh::Shading};
+use super::{Inputs, clusters::clusters, cull::ENTRY_BYTES, depth_desc, environment::Ambient, mesh::Shading};
 use crate::{
     graph::{Compiled, Graph},
     scene::{Scene, plan::Batch, style::Stage},
-    view::Frustum,
+    view::{Frustum, ViewState},
     within,
 };
 
@@ -33,9 +33,19 @@ pub struct Surveyor {
     pub asked: Survey,
     /// A copy of the shared indices, while `Wires` is asked for.
     indices: Vec<u32>,
-    /// Each with how many parts its subject had.
-    layers: BTreeMap<Layer, (Texture, u32)>,
+    layers: BTreeMap<Layer, Drawn>,
 }
+
+/// One layer, as each view of the screen saw it.
+#[derive(Clone)]
+struct Drawn {
+    size: [u32; 2],
+    subject_parts: u32,
+    views: Vec<(View, Texture)>,
+}
+
+/// A frame's scene, the states of its views and the screen's size.
+pub type Surveyed<'a> = (&'a Scene, &'a Ambient, &'a [ViewState], [u32; 2]);
 
 /// Makes the draws of one layer.
 struct Drafter<'a> {
@@ -54,39 +64,51 @@ impl Surveyor {
     }
 
     /// The passes that draw what was asked for. With no view to draw, those layers are dropped.
-    pub fn passes(&mut self, gpu: &Gpu, seen: Option<(Inputs, &View)>, errors: &mut Vec<Error>) -> Vec<Pass> {
+    pub fn passes(&mut self, gpu: &Gpu, seen: Option<Surveyed>, errors: &mut Vec<Error>) -> Compiled {
         let (Survey { layers, subject }, indices) =
             (std::mem::take(&mut self.asked), std::mem::take(&mut self.indices));
         self.layers.retain(|layer, _| !layers.contains(layer));
-        let Some((inputs, view)) = seen.filter(|_| !layers.is_empty()) else { return Vec::new() };
-        let mut graph = Graph::new(gpu, Compiled::default());
-        let (clusters, Scene { plan, instances, .. }) = (clusters(&mut graph, &inputs), inputs.scene);
+        let Some((scene, ambient, states, size)) = seen.filter(|_| !layers.is_empty()) else {
+            return Compiled::default();
+        };
+        let (mut graph, Scene { plan, instances, .. }) = (Graph::new(gpu, Compiled::default()), scene);
         let slots = plan.runs.rows().iter().flat_map(|run| &instances.groups[run.group as usize].slots);
         let subject_parts = slots.filter(|slot| subject.binary_search(slot).is_ok()).count() as u32;
-        for layer in layers {
-            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-            let samples = gpu.texture(TextureDesc::new("survey", inputs.size, TextureFormat::Rgba32Float, usage));
-            let (color, depth) =
-                (Target::Texture(samples.clone()), graph.texture(depth_desc(gpu, inputs.scene, inputs.size)));
-            let shading = Shading::new(&graph, &inputs, clusters.clone(), &color, &depth);
-            let mut drafter = Drafter { shading, view, subject: &subject };
-            let draws = match layer {
-                Layer::Shown | Layer::Seen => drafter.surfaces(&graph, layer == Layer::Shown),
-                Layer::Alone => drafter.alone(&graph),
-                Layer::Wires => drafter.wires(&graph, &indices).map_err(|error| errors.push(error)).unwrap_or_default(),
-            };
-            graph.render("survey", Some(&color), (layer != Layer::Alone).then_some(&depth), draws);
-            graph.output(&samples);
-            self.layers.insert(layer, (samples, subject_parts));
+        for (view, state) in scene.views.iter().zip(states).filter(|(view, _)| view.target == 0) {
+            let inputs = Inputs::new(scene, ambient, &state.uniform, view.size(size));
+            let clusters = clusters(&mut graph, &inputs);
+            for &layer in &layers {
+                let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+                let samples = gpu.texture(TextureDesc::new("survey", inputs.size, TextureFormat::Rgba32Float, usage));
+                let (color, depth) =
+                    (Target::Texture(samples.clone()), graph.texture(depth_desc(gpu, scene, inputs.size)));
+                let shading = Shading::new(&graph, &inputs, clusters.clone(), &color, &depth);
+                let mut drafter = Drafter { shading, view, subject: &subject };
+                let draws = match layer {
+                    Layer::Shown | Layer::Seen => drafter.surfaces(&graph, layer == Layer::Shown),
+                    Layer::Alone => drafter.alone(&graph),
+                    Layer::Wires => {
+                        drafter.wires(&graph, &indices).map_err(|error| errors.push(error)).unwrap_or_default()
+                    }
+                };
+                graph.render("survey", Some(&color), (layer != Layer::Alone).then_some(&depth), draws);
+                graph.output(&samples);
+                let drawn = self.layers.entry(layer).or_insert(Drawn { size, subject_parts, views: Vec::new() });
+                drawn.views.push((*view, samples));
+            }
         }
-        graph.compile().passes
+        graph.compile()
     }
 
     /// The bytes of a `Readback::Layer`. Only `Shown` is kept once it has been read.
     pub async fn read(&mut self, gpu: &Gpu, layer: Layer) -> Result<Vec<u8>> {
         let kept = if layer == Layer::Shown { self.layers.get(&layer).cloned() } else { self.layers.remove(&layer) };
-        let (samples, subject_parts) = kept.ok_or(codes::NoPicture {})?;
-        Ok(Samples::write(samples.desc().size, subject_parts, &gpu.read_texture(&samples).await?))
+        let Drawn { size, subject_parts, views } = kept.ok_or(codes::NoPicture {})?;
+        let mut whole = Samples::new(size, subject_parts);
+        for (nth, (view, texture)) in views.iter().enumerate() {
+            whole.lay(nth, view, &bytemuck::pod_collect_to_vec(&gpu.read_texture(texture).await?));
+        }
+        Ok(whole.write())
     }
 }
 

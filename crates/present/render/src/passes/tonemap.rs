@@ -8,7 +8,8 @@ use oriel_gpu::{Binding, BlendState, Raster, Shader, Target, Texture};
 use super::{Inputs, fullscreen};
 use crate::graph::Graph;
 
-const SHADER: Shader = shader!("tonemap": "../shaders/view.wgsl", "../shaders/fullscreen.wgsl", "tonemap.wgsl");
+const SHADER: Shader =
+    shader!("tonemap": "../shaders/view.wgsl", "../shaders/fullscreen.wgsl", "../shaders/srgb.wgsl", "tonemap.wgsl");
 
 pub fn tonemap(graph: &mut Graph, inputs: &Inputs, curve: Tonemap, radiance: &Texture, display: &Target) {
     let [vertex, fragment] = ["fullscreen", "tonemap"].map(|name| SHADER.entry(name).variant(curve as u32));

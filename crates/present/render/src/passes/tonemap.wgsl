@@ -2,6 +2,7 @@
 override VARIANT: u32;
 const NEUTRAL = 0u;
 const ACES = 1u;
+const AGX = 3u;
 
 @group(0) @binding(1) var radiance: texture_2d<f32>;
 
@@ -24,17 +25,24 @@ fn aces(light: vec3f) -> vec3f {
     return fitted * mat3x3f(1.60475, -0.53108, -0.07367, -0.10208, 1.10813, -0.00605, -0.00327, -0.07276, 1.07602);
 }
 
-fn encode(linear: vec3f) -> vec3f {
-    return select(1.055 * pow(linear, vec3f(1.0 / 2.4)) - 0.055, linear * 12.92, linear <= vec3f(0.0031308));
-}
-
-fn decode(srgb: vec3f) -> vec3f {
-    return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));
+// Sobotka's AgX, by way of Rec. 2020, with Wrensch's polynomial for its curve. Each triple is a column.
+fn agx(light: vec3f) -> vec3f {
+    let wide = mat3x3f(0.6274, 0.0691, 0.0164, 0.3293, 0.9195, 0.0880, 0.0433, 0.0113, 0.8956) * light;
+    let inset = mat3x3f(0.856627, 0.137319, 0.111898, 0.095121, 0.761242, 0.076799, 0.048252, 0.101439, 0.811302) * wide;
+    let x = saturate((log2(max(inset, vec3f(1e-10))) + 12.47393) / 16.5);
+    let curved = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
+    let outset =
+        mat3x3f(1.127101, -0.14133, -0.14133, -0.110607, 1.157824, -0.110607, -0.016494, -0.016494, 1.251936) * curved;
+    let linear = pow(max(outset, vec3f(1e-10)), vec3f(2.2));
+    return mat3x3f(1.6605, -0.1246, -0.0182, -0.5876, 1.1329, -0.1006, -0.0728, -0.0083, 1.1187) * linear;
 }
 
 fn display(light: vec3f) -> vec3f {
     if VARIANT == ACES {
         return pow(clamp(aces(light), vec3f(1e-10), vec3f(1.0)), vec3f(1.0 / 2.2));
+    }
+    if VARIANT == AGX {
+        return encode(saturate(agx(light)));
     }
     return encode(saturate(select(light, neutral(light), VARIANT == NEUTRAL)));
 }

@@ -141,6 +141,7 @@ impl Instances {
         }
         self.models[id] = model;
         self.slots.remove(&id);
+        self.unfit.extend(model.map(|_| id as u32 * 2));
         self.revision += 1;
     }
 
@@ -217,8 +218,11 @@ impl Instances {
     fn refit(&mut self, errors: &mut Vec<Error>) {
         self.revision += 1;
         for number in self.unfit.drain(..) {
+            // A model with no instance keeps one empty place, so that its pipelines are built before it is shown.
+            let waits = number % 2 == 0 && self.groups[number as usize + 1].slots.is_empty();
+            let least = usize::from(waits && self.models[number as usize / 2].is_some());
             let group = &mut self.groups[number as usize];
-            let room = if group.slots.is_empty() { 0 } else { group.slots.len().next_power_of_two() };
+            let room = if group.slots.is_empty() { least } else { group.slots.len().next_power_of_two() };
             self.space.free(group.range.clone());
             group.range = self.space.take(room).map_err(|error| errors.push(error)).unwrap_or_default();
             group.slots.shrink_to(room);

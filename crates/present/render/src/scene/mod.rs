@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
 use oriel_assets::Source;
-use oriel_core::{Error, Result, codes, math::Vec3};
+use oriel_core::{Error, Result, codes, lean::may_meet, math::Vec3};
 use oriel_frame::{
     Frame,
     channels::{self, Environment, PointLightRow, Sun, View},
@@ -19,7 +19,14 @@ use oriel_frame::{
 use oriel_gpu::{Dispatch, Gpu};
 
 use self::{instances::Instances, plan::Plan, values::Values};
-use crate::{assets::Assets, table::Table, view, within};
+use crate::{
+    assets::Assets,
+    effects::{self, Effects},
+    passes::outline::Outlines,
+    table::Table,
+    targets::{self, Targets},
+    view, within,
+};
 
 /// The most directional lights. `View` in `view.wgsl` has room for as many.
 pub const MAX_SUNS: usize = 8;
@@ -44,7 +51,13 @@ pub struct Scene {
     pub suns: Vec<Sun>,
     pub environment: Option<Environment>,
     pub views: Vec<View>,
+    pub standby: Vec<View>,
+    pub effects: Effects,
+    pub targets: Targets,
+    pub outlines: Outlines,
     pub time: f32,
+    /// Counts the frames in which an instance came, went or moved.
+    pub moves: u64,
 }
 
 impl Scene {
@@ -58,7 +71,12 @@ impl Scene {
             suns: Vec::new(),
             environment: None,
             views: Vec::new(),
+            standby: Vec::new(),
+            effects: Effects::default(),
+            targets: Targets::default(),
+            outlines: Outlines::default(),
             time: 0.0,
+            moves: 0,
         }
     }
 
@@ -90,6 +108,18 @@ impl Scene {
             self.views = views;
             self.views.retain(|view| view::check(view).map_err(|error| errors.push(error)).is_ok());
         }
+        if effects::MAY_MEET {
+            self.effects.said = frame.value(channels::EFFECTS)?.or(frame.header.baseline.then(Vec::new));
+            if let Some(standby) = frame.value(channels::STANDBY)?.or(frame.header.baseline.then(Vec::new)) {
+                self.standby = standby;
+            }
+        }
+        if targets::MAY_MEET {
+            self.targets.said = frame.value(channels::TARGETS)?.or(frame.header.baseline.then(Vec::new));
+        }
+        if const { may_meet(&["Outline"]) } {
+            self.outlines.apply(frame, errors)?;
+        }
         Ok(())
     }
 
@@ -98,6 +128,16 @@ impl Scene {
         let before = gpu.census().counts().uploaded;
         self.instances.flush(gpu, scatters, errors);
         let instance_bytes = gpu.census().counts().uploaded - before;
+        self.moves += u64::from(instance_bytes > 0);
+        if effects::MAY_MEET {
+            self.effects.flush(gpu);
+        }
+        if targets::MAY_MEET {
+            self.targets.flush(gpu, &mut self.assets, errors);
+        }
+        if const { may_meet(&["Outline"]) } {
+            self.outlines.flush(gpu);
+        }
         self.point_lights.flush(gpu, scatters);
         self.plan.update(&self.instances, &self.assets, &mut self.values, errors);
         self.values.flush(gpu, &self.instances, scatters, errors);
@@ -107,6 +147,11 @@ impl Scene {
         let map = map.filter(|&map| !map.is_none() && self.assets.equirect(map).is_none());
         errors.extend(self.plan.missing.iter().chain(&map).filter_map(|&guid| self.assets.missing(guid)));
         instance_bytes
+    }
+
+    /// The size of what a view draws to, given the screen's.
+    pub fn ground_of(&self, view: &View, screen: [u32; 2]) -> [u32; 2] {
+        self.targets.get(view.target).map_or(screen, |target| target.texture.desc().size)
     }
 
     fn set_point_lights(&mut self, rows: &[PointLightRow]) -> Result<()> {

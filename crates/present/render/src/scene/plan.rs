@@ -55,8 +55,10 @@ pub struct Run {
     /// The first row of its values.
     pub material: u32,
     flags: u32,
+    pub layers: u32,
     /// Its group's number, which only the CPU reads.
     pub group: u32,
+    padding: [u32; 3],
 }
 
 pub struct Plan {
@@ -92,6 +94,7 @@ struct Unplaced<'a> {
     part: &'a Part,
     group: usize,
     material: u32,
+    layers: u32,
     /// How far its pass moves a vertex, if that is known.
     reach: Option<f32>,
 }
@@ -128,7 +131,7 @@ impl Plan {
         unplaced.sort_by_key(|run| (run.style, run.part.indices.start));
 
         let (mut batches, mut runs, mut first_item) = (Vec::<Batch>::new(), Vec::new(), 0);
-        for Unplaced { style, part, group, material, reach } in unplaced {
+        for Unplaced { style, part, group, material, layers, reach } in unplaced {
             let members = &instances.groups[group].range;
             let end = first_item + members.len() as u32;
             if let Err(error) = within("parts of instances, with their room to grow", end, MAX_ITEMS) {
@@ -154,7 +157,9 @@ impl Plan {
                 batch: batches.len() as u32 - 1,
                 material,
                 flags: flags.iter().map(|&(flag, set)| flag * u32::from(set)).sum(),
+                layers,
                 group: group as u32,
+                padding: [0; 3],
             });
             first_item = end;
         }
@@ -207,7 +212,8 @@ impl Plan {
                 let Ok(material) = claimed.map_err(|error| problems.push(error)) else { continue };
                 unplaced.extend(styles.into_iter().zip(&look.resolved.passes).map(|(style, pass)| {
                     let moves = pass.program.as_ref().is_some_and(|program| program.moves);
-                    Unplaced { style, part, group, material, reach: if moves { pass.reach } else { Some(0.0) } }
+                    let reach = if moves { pass.reach } else { Some(0.0) };
+                    Unplaced { style, part, group, material, layers: model.layers, reach }
                 }));
             }
         }

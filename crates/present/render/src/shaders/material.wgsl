@@ -11,8 +11,10 @@ const COLORS = 13u;
 const NORMALS = 14u;
 const TANGENTS = 15u;
 const OWN_VALUES = 16u;
-// From this bit on: 0 for colour, 1 for a sample of a survey, or 2 plus the `Cover` that such a sample is marked with.
+// From this bit on: 0 for colour, 1 for a sample of a survey, or 2 plus the `Cover` that such a sample is marked with,
+// or `PREPASS`.
 const SURVEY = 24u;
+const PREPASS = 5u;
 
 fn has(bit: u32) -> bool {
     return ((VARIANT >> bit) & 1u) != 0u;
@@ -154,10 +156,12 @@ fn premultiplied(light: vec3f, alpha: f32) -> vec4f {
 
 // The normal that this fragment was lit by.
 var<private> shaded_normal: vec3f;
+var<private> shaded_roughness = 1.0;
 
 fn shade(surface: MetalRough, emissive: vec3f, alpha: f32, cutoff: f32, pixel: vec2f) -> vec4f {
     cut_out(alpha, cutoff);
     shaded_normal = surface.normal;
+    shaded_roughness = surface.roughness;
     if has(UNLIT) {
         return premultiplied(surface.color, alpha);
     }
@@ -169,6 +173,9 @@ fn sighted(color: vec4f, slot: u32, depth: f32) -> vec4f {
     let survey = VARIANT >> SURVEY;
     if survey == 0u {
         return color;
+    }
+    if survey == PREPASS {
+        return vec4f(shaded_normal, shaded_roughness);
     }
     let light = max(color.r, max(color.g, color.b));
     if has(BLEND) && max(light, color.a) < 1.0 / 255.0 {

@@ -50,6 +50,22 @@ struct View {
     // How far rounding may move a stored depth, beyond what it does to any float.
     depth_step: f32,
 
+    // Last frame's, without its jitter, from this frame's eye space.
+    last_clip_from_eye: mat4x4f,
+    // How far this frame's picture is moved, in pixels.
+    jitter: vec2f,
+    // How far right and up its middle is, in the units of `half_size`.
+    shift: vec2f,
+    // Counts from 0 since history was dropped.
+    frame: u32,
+    // 1 while an exact frame is drawn again and again, so that nothing moves.
+    still: f32,
+    // The World's seconds since it was last drawn.
+    delta: f32,
+    layers: u32,
+    // 1, or 0 if what was kept from the last frame means nothing.
+    history: f32,
+
     suns: array<Sun, 8>,
 }
 
@@ -76,7 +92,7 @@ fn eye_from_model(t: Transform) -> mat4x3f {
 
 // How far right and up a pixel is, in the units of `half_size`.
 fn lens_offset(pixel: vec2f) -> vec2f {
-    return (pixel / view.size * 2.0 - 1.0) * view.half_size * vec2f(1.0, -1.0);
+    return ((pixel - view.jitter) / view.size * 2.0 - 1.0) * view.half_size * vec2f(1.0, -1.0) + view.shift;
 }
 
 // Where the environment is read for a direction of the world.

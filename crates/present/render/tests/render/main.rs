@@ -2,6 +2,7 @@
 
 mod assets;
 mod culling;
+mod effects;
 mod frames;
 mod light;
 mod materials;
@@ -10,4 +11,6 @@ mod programs;
 mod rig;
 mod slots;
 mod surfaces;
+mod temporal;
+mod views;
 mod work;

@@ -128,7 +128,7 @@ fn an_override_replaces_a_texture() {
 #[test]
 fn an_instance_has_values_of_its_own_in_the_same_draw() {
     let mut rig = Rig::new();
-    let [plain, custom] = [unlit(RED), painted()].map(|material| rig.model(BuiltinMesh::Quad, &material));
+    let plain = rig.model(BuiltinMesh::Quad, &unlit(RED));
     let slots = [-0.6, 0.0, 0.6].map(|x| rig.spawn(plain, at(x, 0.0, 0.0) * scaled(0.5, 0.5, 1.0)));
     own(&mut rig, slots[0], &[("baseColor", &[0.0, 1.0, 0.0])]);
     own(&mut rig, slots[2], &[("baseColor", &[0.0, 0.0, 1.0, 1.0])]);
@@ -139,6 +139,7 @@ fn an_instance_has_values_of_its_own_in_the_same_draw() {
     assert_eq!(rig.draw().stats.uploaded_bytes, still + 16);
 
     // Values go with their instance, and stay when only its model changes.
+    let custom = rig.model(BuiltinMesh::Quad, &painted());
     rig.despawn(slots[0]);
     rig.changes.instances.push(InstanceRow { slot: slots[2], model: custom });
     assert_eq!(codes(&rig.try_draw()), ["unknown-field"]);

@@ -16,7 +16,7 @@ use oriel_assets::{
 };
 use oriel_core::{
     Color, Guid, Handle, Result,
-    math::{Mat4, Quat, Vec3},
+    math::{Mat4, Vec3},
 };
 use oriel_frame::{
     FrameReceipt, FrameWriter, Header, Stage,
@@ -59,6 +59,11 @@ pub struct Rig {
     pub header: Header,
     pub changes: Changes,
     pub views: Vec<View>,
+    pub effects: Vec<Effect>,
+    pub targets: Vec<Target>,
+    pub outlines: Vec<Outlined>,
+    /// The layers of the next models.
+    pub layers: u32,
     pub suns: Vec<Sun>,
     pub environment: Option<Environment>,
     pub overrides: Vec<ParameterOverride>,
@@ -88,23 +93,18 @@ impl Rig {
         let renderer = Renderer::with_features(Output::Offscreen, Rc::new(shelf.clone()), features, move |receipt| {
             _ = sender.send(receipt)
         });
-        let view = View {
-            id: 1,
-            position: Vec3::Z * 5.0,
-            rotation: Quat::IDENTITY,
-            lens: Lens::Orthographic(2.0),
-            near: 0.1,
-            far: 100.0,
-            exposure: 1.0,
-            tonemap: Tonemap::Linear,
-            background: Color::BLACK,
-        };
+        let view =
+            View { id: 1, position: Vec3::Z * 5.0, lens: Lens::Orthographic(2.0), far: 100.0, ..View::default() };
         Self {
             renderer: block_on(renderer).unwrap(),
             shelf,
             header: Header { frame: 1, baseline: true, exact: true, size: [32, 32] },
             changes: Changes::default(),
             views: vec![view],
+            effects: Vec::new(),
+            targets: Vec::new(),
+            outlines: Vec::new(),
+            layers: 1,
             suns: Vec::new(),
             environment: None,
             overrides: Vec::new(),
@@ -138,7 +138,7 @@ impl Rig {
     }
 
     pub fn model_of(&mut self, mesh: Guid, material: Guid) -> u32 {
-        self.changes.models.push((self.models, Some(Model { mesh, material })));
+        self.changes.models.push((self.models, Some(Model { mesh, material, layers: self.layers })));
         self.models += 1;
         self.models - 1
     }
@@ -174,6 +174,14 @@ impl Rig {
         self.changes.instances.push(InstanceRow { slot, model: InstanceRow::EMPTY });
     }
 
+    /// Gives the first view an effect, in place of any of that name.
+    pub fn effect(&mut self, name: &str, variant: u32, numbers: &[f32]) -> &mut Effect {
+        self.effects.retain(|effect| effect.name != name);
+        let setting = Setting { variant, numbers: numbers.into(), asset: Guid::NONE };
+        self.effects.push(Effect { view: self.views[0].id, name: name.into(), rank: Some(0), setting });
+        self.effects.last_mut().unwrap()
+    }
+
     /// The next frame's bytes.
     pub fn frame(&mut self) -> Vec<u8> {
         let (mut writer, changes) = (FrameWriter::new(Vec::new(), self.header), std::mem::take(&mut self.changes));
@@ -190,6 +198,9 @@ impl Rig {
         writer.value(channels::SUNS, &self.suns);
         writer.value(channels::ENVIRONMENT, &self.environment);
         writer.value(channels::VIEWS, &self.views);
+        writer.value(channels::EFFECTS, &self.effects);
+        writer.value(channels::TARGETS, &self.targets);
+        writer.value(channels::OUTLINES, &self.outlines);
         writer.finish()
     }
 
@@ -228,6 +239,16 @@ impl Rig {
     pub fn shoot(&mut self) -> Shot {
         self.draw();
         self.kept()
+    }
+
+    /// What the screen shows of a frame that is not exact, and so has history.
+    #[track_caller]
+    pub fn play(&mut self) -> Shot {
+        self.header.exact = false;
+        self.draw();
+        self.header.exact = true;
+        let picture = block_on(self.renderer.unseen_screen()).unwrap();
+        Shot { size: [picture.width, picture.height], rgba: picture.rgba.as_chunks().0.to_vec(), light: Vec::new() }
     }
 
     pub fn shaded(&mut self) -> u32 {

@@ -5,7 +5,7 @@ use oriel_ecs::{Component, Label};
 
 use crate::Transform;
 
-/// Looks along its `Transform`'s -Z. Of several active cameras, the one with the highest priority is shown.
+/// Looks along its `Transform`'s -Z. Active cameras are drawn by rising priority, and each hides those that it covers.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(requires(Transform), builders)]
 #[non_exhaustive]
@@ -60,6 +60,8 @@ pub enum Tonemap {
     Aces,
     /// None: what is too bright is clipped.
     Linear,
+    /// AgX, in which bright colours pale towards white without changing hue.
+    Agx,
 }
 
 impl Default for Camera {

@@ -5,15 +5,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_assets::{MeshOutline, Registry};
-use oriel_core::{Error, Guid, Result, lean::ordered, nearest};
+use oriel_core::{
+    Error, Guid, Result,
+    lean::{may_meet, ordered},
+    nearest,
+};
 use oriel_ecs::{Changed, Component, Entity, QueryState, RemovedState, World};
 use oriel_frame::channels::{Model, SlotMaterials};
 
 use super::{Outbox, models::Look};
 use crate::{
-    MaterialSlots, MaterialVariant, MeshRenderer, VertexOverride,
+    Camera, Layers, MaterialSlots, MaterialVariant, MeshRenderer, VertexOverride,
     tree::{Any, add_descendants, invalid, lineage},
 };
+
+const MAY_LAYER: bool = may_meet(&["Layers"]);
 
 /// The entities that have a `T`, and those whose `T` has changed.
 pub struct Holders<T: Component> {
@@ -71,6 +77,7 @@ pub struct Looks {
     slots: Holders<MaterialSlots>,
     variants: Holders<MaterialVariant>,
     vertices: Holders<VertexOverride>,
+    layers: Option<Holders<Layers>>,
     /// For each entity whose vertices are overridden, the mesh beneath and the one that was made from it.
     patched: BTreeMap<Entity, (Guid, Guid)>,
     /// Those of them whose mesh must be made again.
@@ -82,7 +89,8 @@ impl Looks {
     pub fn new(world: &mut World) -> Result<Self> {
         let (slots, variants, vertices) = (Holders::new(world)?, Holders::new(world)?, Holders::new(world)?);
         let (patched, outdated, faults) = Default::default();
-        Ok(Self { slots, variants, vertices, patched, outdated, faults })
+        let layers = if MAY_LAYER { Some(Holders::new(world)?) } else { None };
+        Ok(Self { slots, variants, vertices, layers, patched, outdated, faults })
     }
 
     /// Appends the entities whose look may have changed, given the assets that have a new version.
@@ -97,6 +105,9 @@ impl Looks {
             varied.extend(&self.variants.all);
             self.outdated.extend(self.vertices.all.iter().filter(is_renewed));
             dirty.extend(self.slots.all.iter().filter(is_renewed));
+        }
+        if MAY_LAYER && let Some(layers) = &mut self.layers {
+            varied.extend(layers.gather(world));
         }
         add_descendants(world, &mut varied);
         dirty.extend(varied.iter().chain(&self.outdated));
@@ -135,7 +146,19 @@ impl Looks {
             );
         }
         let mesh = self.mesh(world, entity, base, registry, out);
-        Look { model: Model { mesh, material }, slots: slots.into_iter().collect() }
+        Look {
+            model: Model { mesh, material, layers: self.layers_of(world, entity) },
+            slots: slots.into_iter().collect(),
+        }
+    }
+
+    /// Those of its nearest ancestor that has some, or its own. A camera's say what it sees, and not where it is.
+    fn layers_of(&self, world: &World, entity: Entity) -> u32 {
+        let holders = self.layers.as_ref().filter(|holders| MAY_LAYER && !holders.all.is_empty());
+        let own = |holders: &Holders<Layers>| {
+            lineage(world, entity).filter(|&it| !world.has::<Camera>(it)).find_map(|it| holders.get(world, it)).copied()
+        };
+        holders.and_then(own).unwrap_or_default().mask
     }
 
     /// The mesh that is drawn for `base`.

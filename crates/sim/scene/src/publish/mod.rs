@@ -5,10 +5,14 @@
 
 mod copies;
 mod describer;
+mod effects;
 mod lights;
 mod looks;
+mod mapping;
 mod meshes;
 mod models;
+mod outlines;
+mod placing;
 mod slots;
 mod survey;
 mod values;
@@ -23,15 +27,18 @@ use oriel_ecs::{Entity, Time, World};
 use oriel_frame::{
     FrameWriter, Header,
     channels::{
-        self, Environment, InstanceRow, NamedNumbers, ParameterOverride, PointLightRow, Sun, TransformRow, View,
+        self, Effect, Environment, InstanceRow, NamedNumbers, ParameterOverride, PointLightRow, Sun, Target,
+        TransformRow, View,
     },
     sight::{self, Layer, Survey},
 };
 
 pub use self::{
     describer::{Describer, Seen},
+    mapping::CameraView,
+    outlines::Outlines,
     survey::{Observer, Occupant},
-    view::view_of,
+    view::views_of,
 };
 use self::{lights::Lights, meshes::Meshes, models::Models, slots::Slots, values::Values, view::Eye, watch::Watch};
 use crate::{Assets, motion::Poses};
@@ -84,6 +91,9 @@ struct Outbox {
     suns: Latest<Vec<Sun>>,
     environment: Latest<Option<Environment>>,
     views: Latest<Vec<View>>,
+    standby: Latest<Vec<View>>,
+    effects: Latest<Vec<Effect>>,
+    targets: Latest<Vec<Target>>,
     errors: Vec<Error>,
     describers: Vec<Box<dyn Describer>>,
 }
@@ -114,8 +124,8 @@ impl Publisher {
     }
 
     /// What the last frame was seen through.
-    pub fn last_view(&self) -> Option<&View> {
-        self.out.as_ref()?.views.sent.last()
+    pub fn last_views(&self) -> &[View] {
+        self.out.as_ref().map_or(&[], |out| &out.views.sent)
     }
 
     /// The next frame, written over `buffer`. What cannot be shown is reported to its World.
@@ -213,7 +223,7 @@ impl Mirror {
         }
 
         let poses = Poses::new(world)?;
-        self.eye.describe(poses, gives_camera, observer, out);
+        self.eye.describe(poses, registry, gives_camera, observer, out);
         if let Some((watch, meshes, lights, values)) = &mut self.drawn {
             let touched = watch.gather(world);
             meshes.describe(poses, touched, &renewed, registry, out);
@@ -280,6 +290,16 @@ impl Outbox {
         self.suns.changed().into_iter().for_each(|suns| frame.value(channels::SUNS, suns));
         self.environment.changed().into_iter().for_each(|light| frame.value(channels::ENVIRONMENT, light));
         self.views.changed().into_iter().for_each(|views| frame.value(channels::VIEWS, views));
+        if effects::MAY_MEET {
+            self.effects.changed().into_iter().for_each(|effects| frame.value(channels::EFFECTS, effects));
+            self.effects.next.clear();
+            self.standby.changed().into_iter().for_each(|views| frame.value(channels::STANDBY, views));
+            self.standby.next.clear();
+        }
+        if placing::MAY_MEET {
+            self.targets.changed().into_iter().for_each(|targets| frame.value(channels::TARGETS, targets));
+            self.targets.next.clear();
+        }
         self.describers.iter_mut().for_each(|describer| describer.write(&mut frame));
 
         recycle(&mut self.instances);
@@ -293,6 +313,21 @@ impl Outbox {
         self.light_slots.end_frame();
         frame.finish()
     }
+}
+
+/// Registers the components of views and their effects.
+pub(crate) fn register_views(world: &mut World) -> Result<()> {
+    if placing::MAY_MEET {
+        world.register::<crate::Viewport>()?;
+        world.register::<crate::Layers>()?;
+        world.register::<crate::RenderTarget>()?;
+        world.register::<crate::HeldPicture>()?;
+        world.register::<crate::Portal>()?;
+    }
+    if const { oriel_core::lean::may_meet(&["pipeline"]) } {
+        world.register::<crate::Pipeline>()?;
+    }
+    effects::register(world)
 }
 
 /// Empties a list. It keeps the room that a steady frame needs, but not that of a large baseline.

@@ -1,53 +1,163 @@
-//! Chooses a World's camera, and turns it into a view.
+//! Chooses a World's cameras, and turns them into views.
+//!
+//! Invariant: a camera that is wrong is reported once and left out, and the others are drawn.
 
+use std::cmp::Reverse;
+
+use oriel_assets::Registry;
 use oriel_core::{Error, Result, codes, math::Affine3A};
 use oriel_ecs::{Entity, QueryState, World};
-use oriel_frame::channels::{self, Lens, View};
+use oriel_frame::channels::{self, Lens, Target, View, main_view};
 
-use super::{Observer, Outbox};
-use crate::{Camera, Projection, Tonemap, Transform, motion::Poses, rotation_of, tree::invalid};
+use super::{
+    Observer, Outbox,
+    effects::{self, Effects},
+    looks::Faults,
+    placing::{self, Place},
+};
+use crate::{Assets, Camera, Projection, Tonemap, Transform, motion::Poses, rotation_of, tree::invalid};
 
 /// No entity's, so an observer shares no history with a camera.
-const OBSERVER: u64 = u64::MAX;
+pub const OBSERVER: u64 = u64::MAX;
+const MOST_VIEWS: usize = 256;
+const MOST_STANDING_BY: usize = 32;
 
-/// What a frame would now be seen through: the observer if there is one, else this World's camera.
-pub fn view_of(world: &mut World, observer: Option<Observer>) -> Result<View> {
-    Eye::new(world)?.view(Poses::new(world)?, observer)
+/// What the screen would now be seen through, in drawing order: the observer if there is one, else this World's cameras.
+pub fn views_of(world: &mut World, observer: Option<Observer>) -> Result<Vec<View>> {
+    let (mut eye, mut out) = (Eye::new(world)?, Outbox::default());
+    eye.describe(Poses::new(world)?, &world.resource::<Assets>()?.registry, true, observer, &mut out);
+    out.views.next.retain(|view| view.target == 0);
+    eye.lacking.filter(|_| out.views.next.is_empty()).map_or(Ok(out.views.next), Err)
 }
 
 pub struct Eye {
     cameras: QueryState<(Entity, &'static Camera)>,
+    effects: Effects,
+    faults: Faults,
     lacking: Option<Error>,
 }
 
 impl Eye {
     pub fn new(world: &mut World) -> Result<Self> {
-        Ok(Self { cameras: QueryState::new(world)?, lacking: None })
+        let (effects, faults, lacking) = Default::default();
+        Ok(Self { cameras: QueryState::new(world)?, effects, faults, lacking })
     }
 
     pub fn lacking(&self) -> Option<&Error> {
         self.lacking.as_ref()
     }
 
-    pub fn describe(&mut self, poses: Poses, gives_camera: bool, observer: Option<Observer>, out: &mut Outbox) {
-        let view = gives_camera.then(|| self.view(poses, observer)).transpose();
-        let lacking = view.map(|view| out.views.next.extend(view)).err();
+    pub fn describe(
+        &mut self,
+        poses: Poses,
+        registry: &Registry,
+        gives_camera: bool,
+        observer: Option<Observer>,
+        out: &mut Outbox,
+    ) {
+        let (mut views, mut lacking) = (Vec::new(), None);
+        if gives_camera {
+            if placing::MAY_MEET {
+                self.faults.forget_the_dead(poses.world);
+                out.targets.next = placing::targets(poses.world, &mut self.faults, &mut out.errors);
+            }
+            let chosen = self.choose(poses.world, &out.targets.next, &mut out.errors);
+            lacking = self.look(poses, &chosen, observer, &mut views, &mut out.errors).err();
+        }
+        if effects::MAY_MEET {
+            let drawn = views.len();
+            if gives_camera {
+                self.add_standby(poses.world, &out.targets.next, &mut views);
+            }
+            self.effects.describe(poses.world, registry, &mut views, out);
+            out.standby.next.extend(views.drain(drawn..).map(|(_, view)| view));
+        }
+        out.views.next.extend(views.iter().map(|(_, view)| view));
         if lacking != self.lacking {
             out.errors.extend(lacking.clone());
             self.lacking = lacking;
         }
     }
 
-    fn view(&mut self, poses: Poses, observer: Option<Observer>) -> Result<View> {
-        let active = self.cameras.read(poses.world).into_iter().filter(|(_, camera)| camera.active);
-        let first = active.min_by_key(|(entity, camera)| (std::cmp::Reverse(camera.priority), entity.index()));
-        let Some(Observer { eye, target, fov_degrees }) = observer else {
-            let (entity, &camera) = first.ok_or(codes::NoCamera {})?;
-            let view = Self::through(entity.to_bits(), camera, poses.of(entity));
-            return view.map_err(|(component, wanted)| invalid(poses.world, entity, component, wanted));
-        };
-        // It keeps the game's exposure, so that light looks as it does in play.
-        let Camera { ev100, tonemap, background, .. } = first.map_or_else(Camera::default, |(_, &camera)| camera);
+    /// Adds the cameras that are not drawn, so that a change to one builds no pipeline. Where they are does not matter.
+    fn add_standby(&mut self, world: &World, targets: &[Target], views: &mut Vec<(Entity, View)>) {
+        let drawn = views.len();
+        for (entity, &camera) in self.cameras.read(world) {
+            if views.len() < drawn + MOST_STANDING_BY && views[..drawn].iter().all(|it| it.1.id != entity.to_bits()) {
+                let view = Self::through(entity.to_bits(), camera, Affine3A::IDENTITY).ok();
+                let place = || Place::of(world, entity, targets, &mut Faults::default(), &mut Vec::new());
+                let put = |view| if placing::MAY_MEET { Some(place()?.put(world, entity, view)) } else { Some(view) };
+                views.extend(view.and_then(put).map(|view| (entity, view)));
+            }
+        }
+    }
+
+    /// The active cameras that no other hides, in drawing order.
+    fn choose(&mut self, world: &World, targets: &[Target], errors: &mut Vec<Error>) -> Vec<(Entity, Camera, Place)> {
+        let active = self.cameras.read(world).into_iter().filter(|(_, camera)| camera.active);
+        let rank = |entity: Entity, camera: &Camera| (camera.priority, Reverse(entity.index()));
+        if !placing::MAY_MEET {
+            let best = active.max_by_key(|(entity, camera)| rank(*entity, camera));
+            return best.map(|(entity, &camera)| (entity, camera, Place::SCREEN)).into_iter().collect();
+        }
+        let place =
+            |(entity, &camera)| Some((entity, camera, Place::of(world, entity, targets, &mut self.faults, errors)?));
+        let (mut all, mut chosen): (Vec<_>, Vec<(_, _, Place)>) = (active.filter_map(place).collect(), Vec::new());
+        // Less one, the screen's 0 is the greatest target.
+        all.sort_unstable_by_key(|(entity, camera, place)| (place.target.wrapping_sub(1), rank(*entity, camera)));
+        for one in all.into_iter().rev() {
+            if chosen.len() <= MOST_VIEWS && !chosen.iter().any(|above| above.2.hides(&one.2)) {
+                chosen.push(one);
+            }
+        }
+        chosen.reverse();
+        chosen
+    }
+
+    /// Adds each view, with the camera whose effects it has. Fails with the first reason that one is missing.
+    fn look(
+        &mut self,
+        poses: Poses,
+        chosen: &[(Entity, Camera, Place)],
+        observer: Option<Observer>,
+        views: &mut Vec<(Entity, View)>,
+        errors: &mut Vec<Error>,
+    ) -> Result<()> {
+        let (world, mut lacking) = (poses.world, None);
+        if placing::MAY_MEET && chosen.len() > MOST_VIEWS {
+            let (what, limit) = ("cameras that are drawn".into(), MOST_VIEWS as u64);
+            lacking = Some(codes::LimitExceeded { what, found: limit + 1, limit }.into());
+        }
+        for &(entity, camera, place) in &chosen[chosen.len().saturating_sub(MOST_VIEWS)..] {
+            match Self::through(entity.to_bits(), camera, poses.of(entity)) {
+                Ok(view) => views.push((entity, if placing::MAY_MEET { place.put(world, entity, view) } else { view })),
+                Err(_) if observer.is_some() && place.target == 0 => {}
+                Err((component, wanted)) => {
+                    _ = lacking.get_or_insert_with(|| invalid(world, entity, component, wanted))
+                }
+            }
+        }
+        let main = |views: &[(Entity, View)]| main_view(&Vec::from_iter(views.iter().map(|it| it.1))).copied();
+        if let Some(observer) = observer {
+            let last = || chosen.last().filter(|it| it.2.target == 0).map_or(Entity::NONE, |it| it.0);
+            let entity = main(views).map_or_else(last, |view| Entity::from_bits(view.id));
+            views.retain(|(_, view)| view.target != 0);
+            views.push((entity, Self::observed(observer, world.try_get(entity).copied().unwrap_or_default())?));
+        }
+        let Some(viewer) = main(views) else { return Err(lacking.unwrap_or_else(|| codes::NoCamera {}.into())) };
+        if placing::MAY_MEET {
+            views.retain_mut(|(entity, view)| {
+                let through =
+                    if view.target == 0 { Ok(*view) } else { placing::through_portal(poses, *entity, *view, &viewer) };
+                self.faults.pass(world, (*entity, "Portal"), through, errors).map(|through| *view = through).is_some()
+            });
+        }
+        lacking.map_or(Ok(()), Err)
+    }
+
+    /// It keeps the game's exposure, so that light looks as it does in play.
+    fn observed(Observer { eye, target, fov_degrees }: Observer, game: Camera) -> Result<View> {
+        let Camera { ev100, tonemap, background, .. } = game;
         let (near, far) = (eye.distance(target) / 100.0, eye.distance(target).max(1.0) * 1000.0);
         let camera = Camera { fov_degrees, near, far, ev100, tonemap, background, ..Camera::default() };
         Self::through(OBSERVER, camera, Transform::at(eye).looking_at(target).matrix()).map_err(|(_, wanted)| {
@@ -56,7 +166,7 @@ impl Eye {
     }
 
     /// Fails with the component at fault, and what it should have.
-    fn through(id: u64, camera: Camera, matrix: Affine3A) -> Result<View, (&'static str, &'static str)> {
+    pub fn through(id: u64, camera: Camera, matrix: Affine3A) -> Result<View, (&'static str, &'static str)> {
         let (Camera { near, far, fov_degrees, height, .. }, exposure) = (camera, camera.exposure());
         let (lens, lens_works, wanted) = match camera.projection {
             Projection::Perspective => (
@@ -79,8 +189,20 @@ impl Eye {
             Tonemap::Neutral => channels::Tonemap::Neutral,
             Tonemap::Aces => channels::Tonemap::Aces,
             Tonemap::Linear => channels::Tonemap::Linear,
+            Tonemap::Agx => channels::Tonemap::Agx,
         };
         let (position, rotation) = (matrix.translation.into(), rotation_of(&matrix));
-        Ok(View { id, position, rotation, lens, near, far, exposure, tonemap, background: camera.background })
+        Ok(View {
+            id,
+            position,
+            rotation,
+            lens,
+            near,
+            far,
+            exposure,
+            tonemap,
+            background: camera.background,
+            ..View::default()
+        })
     }
 }

@@ -30,7 +30,9 @@ arguments!(Render {
     /// The full vertical angle of view; 45 by default.
     fov: Option<f32> = Parameter::option("DEG", Kind::Number(0.001, 179.0)),
     /// The tone curve; `aces` by default with `--env`, else `neutral`.
-    tonemap: Option<String> = Parameter::option("aces|neutral|linear", Kind::Choice(&["aces", "neutral", "linear"])),
+    tonemap: Option<String> = Parameter::option("aces|agx|neutral|linear", Kind::Choice(&["aces", "agx", "neutral", "linear"])),
+    /// How many frames the picture is the mean of, which smooths edges and noise; 16 by default.
+    samples: Option<u32> = Parameter::option("N", Kind::Whole(1, 256)),
     /// What is behind the subject; `plain` grey by default.
     background: Option<String> = Parameter::option("sky|transparent|plain", Kind::Choice(&["sky", "transparent", "plain"])),
     /// The moment of its animation. Only 0, the rest pose, is available.
@@ -84,9 +86,11 @@ fn render(context: &Context, render: Render) -> Result<Reply> {
         },
         tonemap: match (render.tonemap.as_deref(), &render.env) {
             (Some("aces"), _) | (None, Some(_)) => Tonemap::Aces,
+            (Some("agx"), _) => Tonemap::Agx,
             (Some("linear"), _) => Tonemap::Linear,
             _ => Tonemap::Neutral,
         },
+        samples: Some(render.samples.unwrap_or(16)),
         backdrop: match render.background.as_deref() {
             Some("sky") => Backdrop::Sky,
             Some("transparent") => Backdrop::Transparent,

@@ -24,6 +24,8 @@ arguments!(Run {
     web: bool = Parameter::flag(),
     /// Opens no window. With `--web`, plays in a headless Chromium.
     headless: bool = Parameter::flag(),
+    /// Replaces the project's first scene, with a path under `assets/`.
+    scene: Option<String> = Parameter::option("SCENE", Kind::Text),
     /// Replaces the project's seed.
     seed: Option<u64> = Parameter::option("N", Kind::Whole(0, u64::MAX)),
     /// Runs this many ticks, as fast as it can, and stops.
@@ -100,6 +102,7 @@ impl Run {
         let job = project.job();
         let launch = Launch {
             seed: self.seed.unwrap_or(job.launch.seed),
+            scene: self.scene.clone().or(job.launch.scene.clone()),
             viewport: self.size.unwrap_or(job.launch.viewport),
             ticks: self.ticks.or(self.shot.as_ref().map(|_| 1)),
             threads: self.threads,

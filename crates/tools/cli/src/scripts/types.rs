@@ -19,10 +19,12 @@ const PAGE: &[(&str, &str)] = &[
     ("page/types.ts", include_str!("../../../../../web/src/page/types.ts")),
     (
         "page/index.ts",
-        "import type { App, Options } from './types.js';
+        "import type { App, CameraMapping, Options } from './types.js';
 export type * from './types.js';
 /** Starts this site's game on a canvas. A page may have several. */
 export declare function createApp(canvas: HTMLCanvasElement, options?: Options): App;
+/** The pixel where a frame's camera showed a point of the world, or null if that was behind the eye. */
+export declare function project(camera: CameraMapping, point: readonly number[]): [number, number] | null;
 ",
     ),
 ];

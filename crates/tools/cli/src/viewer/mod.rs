@@ -1,6 +1,7 @@
 //! The small game behind `oriel render`: it gives a loaded scene a camera and light.
 
 mod framing;
+mod quality;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -39,6 +40,8 @@ pub struct Viewer {
     pub lens: Lens,
     pub tonemap: Tonemap,
     pub backdrop: Backdrop,
+    /// The frames that the best settings settle for. With none, it is one plain frame.
+    pub samples: Option<u32>,
 }
 
 /// What is behind the subject.
@@ -67,8 +70,8 @@ impl Viewer {
         }
         loop {
             let is_final = self.backdrop == Backdrop::Transparent;
-            let environment = self.environment.filter(|_| is_final);
-            let outline = Self { backdrop: Backdrop::Transparent, environment, ..self.clone() }.draw()?;
+            let (environment, samples) = (self.environment.filter(|_| is_final), self.samples.filter(|_| is_final));
+            let outline = Self { backdrop: Backdrop::Transparent, environment, samples, ..self.clone() }.draw()?;
             if outline.shows_anything() {
                 return if is_final { Ok(outline) } else { self.draw() };
             }
@@ -134,7 +137,8 @@ impl Viewer {
         if self.backdrop == Backdrop::Sky {
             world.insert(lit, Sky::default())?;
         }
-        world.spawn((place, camera))?;
+        let camera = world.spawn((place, camera))?;
+        self.samples.map_or(Ok(()), |samples| quality::apply(world, camera, samples))?;
         Ok(view)
     }
 

@@ -42,6 +42,7 @@ const MODULES: &[(&str, &str)] = &modules![
     "page/overlay",
     "page/pads",
     "page/placement",
+    "page/project",
     "page/run",
     "page/side",
     "page/sound/bus",

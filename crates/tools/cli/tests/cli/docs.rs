@@ -8,7 +8,7 @@ use crate::support::repository;
 /// What follows this line of a page is generated.
 const MARK: &str = "<!-- The rest is written by `./x docs`. -->\n";
 
-fn check(page: &str, generated: &str) {
+pub fn check(page: &str, generated: &str) {
     let path = repository().join("docs").join(page);
     let text = fs::read_to_string(&path).unwrap();
     let (opening, rest) = text.split_once(MARK).expect("the page has its mark");

@@ -3,6 +3,7 @@
 mod assets;
 mod command_line;
 mod docs;
+mod gallery;
 mod hosts;
 mod input;
 mod loading;
@@ -25,5 +26,6 @@ mod sound;
 mod support;
 mod typescript;
 mod upkeep;
+mod views;
 #[cfg(unix)]
 mod web;

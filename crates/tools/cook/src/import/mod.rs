@@ -12,11 +12,13 @@ mod ies;
 mod image;
 mod keys;
 mod ktx2;
+mod lut;
 mod material;
 mod media;
 mod model;
 mod navigation;
 pub mod pack;
+mod pipeline;
 mod scene;
 pub mod script;
 mod tiled;
@@ -68,6 +70,8 @@ const IMPORTERS: &[Importer] = &[
     Importer::new(&[".scene.json"], Run::Linked(Scene::KIND, scene::import)),
     Importer::new(&[".material.json"], Run::Linked(Material::KIND, material::import)),
     Importer::new(&[".sampler.json"], Run::Alone(material::import_sampler)),
+    Importer::new(&[".pipeline.json"], Run::Alone(pipeline::import)),
+    Importer::new(&[".cube"], Run::Alone(lut::import)),
     Importer::new(&[".gltf", ".glb"], Run::Alone(gltf::import)).with_settings(MODEL),
     Importer::new(&[".png", ".jpg", ".jpeg", ".webp", ".ktx2"], Run::Alone(image::import_texture)).with_settings(IMAGE),
     Importer::new(&[".hdr", ".exr"], Run::Alone(image::import_radiance)).with_settings(IMAGE),

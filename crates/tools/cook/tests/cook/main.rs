@@ -11,6 +11,7 @@ mod gltf;
 mod gltf_extensions;
 mod images;
 mod ktx2;
+mod looks;
 mod materials;
 mod moving;
 mod mutation;

@@ -8,8 +8,8 @@ use oriel_core::{
     math::{Affine3A, Vec2, Vec3},
 };
 use oriel_ecs::{Disabled, Entity, World};
-use oriel_frame::channels::View;
-use oriel_scene::{Assets, Hierarchy, MeshRenderer, SceneInstance, Transform, Visibility, lineage};
+use oriel_frame::channels::{View, main_view};
+use oriel_scene::{Assets, Camera, Hierarchy, Layers, MeshRenderer, SceneInstance, Transform, Visibility, lineage};
 
 use super::bounds::{corners, places};
 
@@ -59,8 +59,21 @@ pub fn of_state(world: &World, entity: Entity, failure: Option<&Error>) -> Optio
     failure.cloned().or(lost).map(|error| Cause::failed(Some(error)))
 }
 
+/// What keeps a mesh with these bounds out of all these views of a picture: the main one's reason, if it sees its layer.
+pub fn of_views(world: &World, entity: Entity, bounds: Corners, views: &[View], size: [u32; 2]) -> Option<Cause> {
+    let by = lineage(world, entity).find(|&it| world.has::<Layers>(it) && !world.has::<Camera>(it));
+    let mask = by.and_then(|by| world.try_get::<Layers>(by)).copied().unwrap_or_default().mask;
+    let seeing: Vec<_> = views.iter().filter(|view| view.layers & mask != 0).copied().collect();
+    let Some(main) = main_view(&seeing) else {
+        let hint = "give it and a camera `Layers` whose masks share a bit";
+        return Some(Cause { by, ..Cause::new("other-layer", hint) });
+    };
+    let of_view = |view: &View| of_place(world, entity, bounds, view, view.size(size));
+    of_view(main).filter(|_| seeing.iter().all(|view| of_view(view).is_some()))
+}
+
 /// What keeps a mesh with these bounds out of this view. Of several instances, the first one's reason is given.
-pub fn of_place(world: &World, entity: Entity, bounds: Corners, view: &View, size: [u32; 2]) -> Option<Cause> {
+fn of_place(world: &World, entity: Entity, bounds: Corners, view: &View, size: [u32; 2]) -> Option<Cause> {
     let of_one = |place: Affine3A| {
         if !place.is_finite() {
             let by = lineage(world, entity)

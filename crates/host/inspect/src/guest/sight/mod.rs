@@ -50,7 +50,8 @@ pub(super) struct Sight {
 /// All that is needed to read a frame's `Shown` layer, however the game goes on.
 struct Shown {
     tick: u64,
-    view: View,
+    /// Those of the screen, in drawing order.
+    views: Vec<View>,
     occupants: Vec<Occupant>,
     /// Each World's name and epoch.
     worlds: Vec<(String, u64)>,
@@ -79,11 +80,11 @@ impl Guest {
             self.sight.kept = None;
         }
         let app = &mut frames.app;
-        let (view, worlds) =
-            (drawn.and_then(|()| app.view())?, app.worlds_mut().map(|(name, it)| (name.into(), it.epoch())).collect());
+        let (views, worlds) =
+            (drawn.and_then(|()| app.views())?, app.worlds_mut().map(|(name, it)| (name.into(), it.epoch())).collect());
         Ok(Shown {
             tick: app.tick(),
-            view,
+            views,
             occupants: if layers.is_empty() { Vec::new() } else { app.occupants() },
             worlds,
         })
@@ -122,6 +123,11 @@ impl Guest {
 }
 
 impl Shown {
+    /// The view that a pixel of a layer is of.
+    fn view_at(&self, samples: &Samples, at: usize) -> &View {
+        self.views.get(usize::from(samples.views[at])).unwrap_or(&self.views[0])
+    }
+
     fn occupant(&self, slot: u32) -> Occupant {
         self.occupants.get(slot as usize).copied().unwrap_or_default()
     }

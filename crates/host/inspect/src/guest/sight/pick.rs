@@ -27,7 +27,7 @@ pub fn operation() -> GuestOperation {
     .offered(
         "The reply has the `name`, or null for nothing, and that frame's `tick` and `size`. For something it also \
              has its `id`, the `position` and `normal` of that point in the world, its `distance` ahead of the \
-             camera, and the `row` of its `Instances`.",
+             camera, the `row` of its `Instances` and, if there are several, the `camera`.",
         "oriel pick 640 360",
     )
 }
@@ -51,7 +51,8 @@ fn describe(guest: &mut Guest, shown: &Shown, samples: &Samples, pixel @ [x, y]:
         return Err(codes::InvalidValue { field: "X Y".into(), wanted, found: format!("{x} {y}") }.into());
     }
     let mut reply = json!({ "name": null, "tick": shown.tick, "size": size });
-    let sample = samples.pixels[(y * width + x) as usize];
+    let at = (y * width + x) as usize;
+    let (sample, view) = (samples.pixels[at], shown.view_at(samples, at));
     let Some(occupant) = sample.slot().map(|slot| shown.occupant(slot)) else { return Ok(reply) };
     let entity = occupant.entity;
     match guest
@@ -68,9 +69,12 @@ fn describe(guest: &mut Guest, shown: &Shown, samples: &Samples, pixel @ [x, y]:
     if let Some((world, _)) = shown.worlds.get(occupant.world as usize).filter(|(world, _)| *world != guest.seen) {
         reply["world"] = world.as_str().into();
     }
-    let distance = shown.view.distance(sample.depth);
+    if shown.views.len() > 1 {
+        reply["camera"] = json!(guest.frames.app.camera_name(view.id));
+    }
+    let distance = view.distance(sample.depth);
     let normal = Vec3::from(sample.normal_bytes().map(|byte| f32::from(byte) / 127.5 - 1.0));
-    reply["position"] = json!(shown.view.point_at(size, pixel, distance).to_array().map(rounded));
+    reply["position"] = json!(view.point_at(size, pixel, distance).to_array().map(rounded));
     reply["normal"] = json!(normal.to_array().map(|part| rounded((part * 100.0).round() / 100.0)));
     reply["distance"] = rounded(distance);
     Ok(reply)

@@ -21,8 +21,8 @@ const FARTHEST: f32 = 40.0;
 
 /// Gives the bytes of a `Readback::Picture`, and adds to `reply` what is needed to read them.
 pub fn paint(look: Look, shown: &Shown, samples: &Samples, wires: &[Sample], reply: &mut Value) -> Vec<u8> {
-    let distance = |sample: &Sample| shown.view.distance(sample.depth);
-    let surfaces = || samples.pixels.iter().filter(|sample| sample.slot().is_some()).map(distance);
+    let distance = |at: usize| shown.view_at(samples, at).distance(samples.pixels[at].depth);
+    let surfaces = || (0..samples.pixels.len()).filter(|&at| samples.pixels[at].slot().is_some()).map(distance);
     let (nearest, farthest) = (surfaces().fold(f32::MAX, f32::min), surfaces().fold(f32::MIN, f32::max));
     if look == Look::Depth && nearest <= farthest {
         reply["distances"] = json!([rounded(nearest), rounded(farthest)]);
@@ -45,7 +45,7 @@ pub fn paint(look: Look, shown: &Shown, samples: &Samples, wires: &[Sample], rep
         }
         (_, None) => [0; 3],
         (Look::Wireframe, _) => [28; 3],
-        (Look::Depth, _) => [(255.5 - (255.0 - FARTHEST) * share(distance(sample))) as u8; 3],
+        (Look::Depth, _) => [(255.5 - (255.0 - FARTHEST) * share(distance(at))) as u8; 3],
         (Look::Normals, _) => sample.normal_bytes(),
         (Look::Ids, slot) => color_of(slot),
     });
@@ -68,7 +68,8 @@ fn shows(shown: &Shown, samples: &Samples, at: usize, wire: &Sample) -> bool {
     let width = samples.size[0] as usize;
     let around = [at, at.wrapping_sub(1), at + 1, at.wrapping_sub(width), at + width];
     let behind = around.into_iter().filter_map(|at| samples.pixels.get(at)).map(|it| it.depth).fold(1.0, f32::min);
-    let distance = shown.view.distance(wire.depth);
-    let pixel = 2.0 * shown.view.half_size(samples.size, distance).y / samples.size[1] as f32;
-    wire.slot().is_some() && distance <= shown.view.distance(behind) + pixel
+    let view = shown.view_at(samples, at);
+    let (distance, size) = (view.distance(wire.depth), view.size(samples.size));
+    let pixel = 2.0 * view.half_size(size, distance).y / size[1] as f32;
+    wire.slot().is_some() && distance <= view.distance(behind) + pixel
 }

@@ -7,7 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_core::{Code, Error, Result, Value, json};
 use oriel_ecs::Entity;
-use oriel_frame::sight::{Cover, Layer, Sample, Samples};
+use oriel_frame::{
+    channels::View,
+    sight::{Cover, Layer, Sample, Samples},
+};
 use oriel_scene::{Assets, MaterialSlots, MeshRenderer, SceneInstance};
 
 use super::{
@@ -35,9 +38,9 @@ pub fn operation() -> GuestOperation {
     GuestOperation::new("why", "Says whether an entity, or a descendant, is seen now, and if not, why not.", why).offered(
         "The reply has `visible`. For something seen it has its `box` (left, top, width, height) and `pixels`. \
          Otherwise it has a `hint` and a `reason`: `hidden`, `disabled`, `no-mesh`, `world-not-drawn`, `no-camera`, \
-         `asset-pending`, `asset-failed`, `invalid-transform`, `zero-scale`, `outside-frustum`, `outside-clip-range`, \
-         `too-small`, `facing-away`, `transparent`, `occluded` or `unlit`; with `by`, `side` or `error` where they apply. \
-         With `--touch` the reply has `touching`, the `distance` between the two, and the entities that it is `about`; \
+         `asset-pending`, `asset-failed`, `invalid-transform`, `zero-scale`, `other-layer`, `outside-frustum`, \
+         `outside-clip-range`, `too-small`, `facing-away`, `transparent`, `occluded` or `unlit`; with `by`, `side` or \
+         `error` where they apply. With `--touch` the reply has `touching`, the `distance` between the two, and the entities that it is `about`; \
          its `reason` is `no-collider`, `different-dimensions`, `same-body`, `disabled`, `invalid`, `loading`, `layers`, \
          `sensor`, `neither-dynamic`, `joined`, `not-stepped` or `apart`.",
         "oriel why player",
@@ -81,7 +84,7 @@ async fn why(guest: &mut Guest, Why { name, size, touch }: Why) -> Result<Value>
 
 /// The meshes of a subtree that may be seen, or else why the first is not.
 fn candidates(guest: &mut Guest, root: Entity, size: [u32; 2]) -> Result<Result<Vec<Entity>, Cause>> {
-    let view = guest.frames.app.view();
+    let views = guest.frames.app.views();
     let app = &guest.frames.app;
     let (world, is_drawn) = (app.named_world(&guest.seen)?, app.policy(&guest.seen)?.drawn);
     let (mut meshes, mut first, mut outlines) = (Vec::new(), None, Outlines::default());
@@ -90,12 +93,12 @@ fn candidates(guest: &mut Guest, root: Entity, size: [u32; 2]) -> Result<Result<
         if !is_mesh && !world.has::<SceneInstance>(entity) {
             continue;
         }
-        let of_view = || match (&view, outlines.of(world, entity)) {
+        let of_view = || match (&views, outlines.of(world, entity)) {
             _ if !is_mesh => None,
             (_, None) => Some(Cause::no_mesh()),
             _ if !is_drawn => Some(Cause::new("world-not-drawn", "give its World a `WorldPolicy` that is `drawn`")),
             // A shader may move vertices past any bounds, so a picture has the last word on where they are.
-            (Ok(view), Some(bounds)) => causes::of_place(world, entity, bounds, view, size)
+            (Ok(views), Some(bounds)) => causes::of_views(world, entity, bounds, views, size)
                 .filter(|it| it.side.is_none() || !guest.frames.launch.draw),
             (Err(error), _) => {
                 let error = Some(error.clone()).filter(|error| error.code != Code::NoCamera);
@@ -144,8 +147,11 @@ async fn look(guest: &mut Guest, meshes: Vec<Entity>, size: [u32; 2], reply: &mu
         None => {
             let world = guest.world()?;
             let bounds = Outlines::default().of(world, meshes[0]).unwrap_or_default();
-            let outside = causes::of_place(world, meshes[0], bounds, &shown.view, size);
-            outside.unwrap_or_else(|| causes::of_no_pixel(world, meshes[0], bounds, &shown.view, size))
+            let sees = |view: &&View| causes::of_views(world, meshes[0], bounds, &[**view], size).is_none();
+            match shown.views.iter().find(sees) {
+                Some(view) => causes::of_no_pixel(world, meshes[0], bounds, view, view.size(size)),
+                None => causes::of_views(world, meshes[0], bounds, &shown.views, size).unwrap_or_default(),
+            }
         }
     }))
 }
