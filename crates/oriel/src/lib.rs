@@ -7,7 +7,7 @@ mod ecs;
 
 pub use oriel_app::{App, AppSettings, AppState, Content, Recording, install_script, script};
 pub use oriel_assets::{
-    Artifact, AssetRow, Digest, Equirect, Evidence, Freshness, MaterialValue, MeshPart, NavMesh, Progress,
+    Artifact, AssetRow, Digest, Equirect, Evidence, Font, Freshness, MaterialValue, MeshPart, NavMesh, Progress,
     RenderPipeline, Sampler, Script, TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot, Topology,
     VertexAttribute, Wrap,
 };
@@ -56,6 +56,10 @@ pub mod prelude {
     };
     pub use oriel_shell::{Page, Storage, Targets, Window};
     pub use oriel_sound::{Sound, SoundBus, SoundCue, SoundListener, SoundSource};
+    pub use oriel_ui::{
+        Align, Anchor, Bar, Button, Control, Flow, Image, ImageFit, Justify, Panel, Scroll, Slider, Text, TextAlign,
+        TextField, Ui, UiEvent, UiEventKind, UiFollow, UiTheme,
+    };
 
     pub use crate::ecs::common::*;
 }

@@ -48,6 +48,26 @@ export interface PictureOptions {
   readonly tolerance?: number;
 }
 
+/** An element of the UI that is shown, as `oriel ui tree` lists it. Boxes are x, y, width and height in pixels. */
+export interface UiItem {
+  readonly name: string;
+  readonly kind: string;
+  readonly box: readonly [number, number, number, number];
+  readonly text?: string;
+  readonly lines?: number;
+  readonly value?: number;
+  readonly scroll?: Readonly<Record<'offset' | 'most', readonly [number, number]>>;
+  readonly modal?: true;
+  readonly focused?: true;
+  readonly hovered?: true;
+  readonly pressed?: true;
+  readonly disabled?: true;
+  readonly clippedBy?: string;
+  readonly visible?: readonly [number, number, number, number] | null;
+  readonly overflows?: true;
+  readonly overlaps?: readonly string[];
+}
+
 export class Game {
   /** Input that the next tick sees. */
   #waiting: InputEvent[] = [];
@@ -76,6 +96,21 @@ export class Game {
 
   release(...keys: string[]): void {
     this.#waiting.push({ release: keys });
+  }
+
+  /** Clicks a control with the mouse, `at` this share of its width, and runs two ticks. Fails if a player could not. */
+  click(name: string, options: { readonly at?: number } = {}): Stepped {
+    return this.#step(2, this.call<StepOptions>('ui click', { ...options, name, dry: true }));
+  }
+
+  /** The elements of the UI that are shown, from back to front: all, or an entity's own and those under it. */
+  ui(name?: string): UiItem[] {
+    type Page = { items: UiItem[]; next?: number | null };
+    const items: UiItem[] = [];
+    for (let page: Page = { items: [] }; page.next !== null; items.push(...page.items)) {
+      page = this.call('ui tree', { name, cursor: page.next });
+    }
+    return items;
   }
 
   /** An entity's components by name. */

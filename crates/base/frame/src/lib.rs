@@ -8,6 +8,7 @@ mod receipt;
 pub mod sight;
 pub mod sound;
 mod stream;
+pub mod ui;
 mod views;
 
 pub use receipt::{EffectReport, FrameReceipt, FrameStats, PassTime, Readback, Stage};

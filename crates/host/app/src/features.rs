@@ -9,8 +9,9 @@ use oriel_scene::Describer;
 
 /// Whether anything reads input: the game itself, or a feature that it names.
 pub(crate) const READS_INPUT: bool =
-    may_meet(&["Input", "PlayerInput", "InputEvent", "TouchStick", "TouchButton"]) || HAS_RIGS;
+    may_meet(&["Input", "PlayerInput", "InputEvent", "TouchStick", "TouchButton"]) || HAS_RIGS || HAS_UI;
 const HAS_RIGS: bool = may_meet(&["OrbitCamera", "FollowCamera", "FlyCamera"]);
+const HAS_UI: bool = may_meet(oriel_ui::ELEMENTS);
 
 pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
     if const { may_meet(&["Path", "PathFollower"]) } {
@@ -23,6 +24,9 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
     oriel_physics::plugin(scope)?;
     if HAS_RIGS {
         scope.plugin(oriel_rigs::plugin)?;
+    }
+    if HAS_UI {
+        scope.plugin(oriel_ui::plugin)?;
     }
     // After the UI, which has the first claim on a finger.
     if const { may_meet(&["TouchStick", "TouchButton"]) } {
@@ -42,6 +46,9 @@ pub(crate) fn describers() -> Vec<Box<dyn Describer>> {
     }
     if const { may_meet(&["Outline"]) } {
         all.push(Box::new(oriel_scene::Outlines::default()));
+    }
+    if const { may_meet(oriel_frame::ui::NAMES) } {
+        all.push(Box::new(oriel_ui::Painter::default()));
     }
     all
 }

@@ -50,6 +50,7 @@ impl Recipe<'_> {
         let effects = if effects::MAY_MEET { self.scene.effects.signature(self.scene) } else { [0; 2] };
         let outlines = if const { may_meet(&["Outline"]) } { self.scene.outlines.signature(self.scene) } else { 0 };
         buffers
+            .chain(self.scene.overlay().map(|overlay| overlay.id()))
             .chain(settings.map(u64::from))
             .chain(switches.map(u64::from))
             .chain(revisions)
@@ -82,6 +83,7 @@ impl Recipe<'_> {
         for (view, state) in self.scene.views.iter().zip(states) {
             self.view(&mut graph, view, state, displays);
         }
+        self.scene.overlay().inspect(|overlay| overlay.add_to(&mut graph, displays, self.size));
         if effects::MAY_MEET {
             self.warm(gpu, displays);
         }

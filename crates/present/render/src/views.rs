@@ -21,7 +21,7 @@ pub struct Views {
 }
 
 impl Views {
-    /// Builds the graph again if its shape has changed.
+    /// Builds the graph again if its shape has changed, and brings the draws of the UI up to date.
     pub fn prepare(&mut self, gpu: &Gpu, recipe: &Recipe) {
         if !recipe.signature().eq(self.signature.iter().copied()) {
             self.signature = recipe.signature().collect();
@@ -32,6 +32,7 @@ impl Views {
             }));
             self.graph = recipe.build(gpu, std::mem::take(&mut self.graph), &mut self.states);
         }
+        recipe.scene.overlay().inspect(|overlay| overlay.record(gpu, &recipe.scene.assets));
     }
 
     /// Decides which views and targets this frame draws, and returns how many rounds they take to settle.

@@ -2,7 +2,10 @@
 //!
 //! Invariant: this only changes what is drawn. The World's transforms, and so its hash, never see it.
 
-use oriel_core::{Result, math::Affine3A};
+use oriel_core::{
+    Result,
+    math::{Affine3A, Vec3},
+};
 use oriel_ecs::{Entity, FixedTime, Resource, World};
 
 use crate::GlobalTransform;
@@ -35,6 +38,19 @@ pub fn interpolate(world: &mut World, enabled: bool) -> Result<()> {
         motion.moves.clear();
     }
     Ok(())
+}
+
+/// Where an entity is drawn in this frame.
+pub fn drawn_at(world: &World, entity: Entity) -> Result<Vec3> {
+    Ok(Poses::new(world)?.of(entity).translation.into())
+}
+
+/// Has `look` find entities and cameras where the World has them, as all that affects play must.
+pub fn unsmoothed<T>(world: &mut World, look: impl FnOnce(&mut World) -> T) -> Result<T> {
+    let moves = std::mem::take(&mut world.resource_mut::<Motion>()?.moves);
+    let seen = look(world);
+    world.resource_mut::<Motion>()?.moves = moves;
+    Ok(seen)
 }
 
 /// Where entities are drawn in one frame.

@@ -270,6 +270,16 @@ impl<'a> Cache<'a> {
         Ok(receipt)
     }
 
+    /// Writes the pack of an asset that has no source, and gives its row.
+    pub fn store_builtin(&self, guid: Guid, name: &str, product: oriel_pack::Product) -> Result<Row> {
+        let (digest, length) = (Digest::of(&product.bytes), product.bytes.len() as u64);
+        let pack = format!("packs/{:.32}.pack", digest.to_string());
+        files::update(&self.cooked.join(&pack), &[PACK_HEADER, &product.bytes].concat())?;
+        let location = Location { pack, offset: PACK_HEADER.len() as u64, length };
+        let (kind, facts, origin) = (product.kind, product.facts, Origin { source: name.into(), ..Origin::default() });
+        Ok(Row { guid, kind, path: name.into(), digest, location, dependencies: Vec::new(), facts, origin })
+    }
+
     /// Publishes a catalog whose packs are all written, then records how each source went.
     pub fn publish(&self, catalog: &Catalog, sources: BTreeMap<String, Entry>) -> Result<()> {
         let (file, bytes) = (self.cooked.join(Catalog::FILE), catalog.encode());

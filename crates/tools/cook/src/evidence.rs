@@ -97,8 +97,10 @@ fn describe(
         row.dependencies.iter().for_each(|&guid| users.entry(guid).or_default().push(row.path.clone()));
     }
     let orphan = standing("", Freshness::Stale, "its source is gone".into());
+    let own = standing("", Freshness::Current, "the project shows text".into());
     let rows = Vec::from_iter(catalog.rows()).into_par_iter().map(|row| {
-        let of_source = sources.get(&row.origin.source).unwrap_or(&orphan).clone();
+        let sourceless = if row.path == oriel_assets::Font::BUILTIN { &own } else { &orphan };
+        let of_source = sources.get(&row.origin.source).unwrap_or(sourceless).clone();
         let mut evidence = of_source.with_row(row, |guid| paths.get(&guid).map(|&path| path.into()));
         if let Some(checked) = verify(row).then(|| check(cache, row)).flatten() {
             evidence.artifact = if checked.is_ok() { Artifact::Passed } else { Artifact::Failed };

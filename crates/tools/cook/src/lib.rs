@@ -3,6 +3,7 @@
 //! Internal to Oriel: use the `oriel` command. Invariant: the same sources give the same bytes, and a cooked folder
 //! is whole at every moment, because its catalog is replaced last and in one step.
 
+mod builtin;
 mod cache;
 mod cook;
 mod evidence;

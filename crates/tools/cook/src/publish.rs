@@ -15,6 +15,7 @@ pub fn publish(mut cook: Cook) -> Result<(Catalog, Report)> {
     let mut before = None;
     // Sources whose last good version no longer fits with the rest.
     let mut dropped = BTreeSet::new();
+    let font = crate::builtin::font_row(&cook)?;
     let catalog = loop {
         if cook.sources.in_project && cook.results.values().any(Result::is_err) {
             before.get_or_insert_with(|| cook.cache.catalog());
@@ -23,7 +24,7 @@ pub fn publish(mut cook: Cook) -> Result<(Catalog, Report)> {
         let mut faults = dangling(&cook, &rows);
         faults.extend(cycle(&cook, &rows));
         if faults.is_empty() {
-            break Catalog::new(rows.into_values().cloned()).with_scope(&cook.sources.scope);
+            break Catalog::new(rows.into_values().cloned().chain(font)).with_scope(&cook.sources.scope);
         }
         for (path, error) in faults.into_iter().collect::<BTreeMap<_, _>>() {
             let index = cook.sources.list.iter().position(|source| source.path == path);

@@ -3,6 +3,22 @@ import type * as m from '../math.js';
 import { type Component, type Event, type Resource, typeNamed } from '../types.js';
 import type { Entity, Handle } from '../values.js';
 
+/** A bar that is partly filled, such as one of health. */
+export interface Bar {
+  /** How much is filled, from 0 to 1. Default: `1.0`. */
+  value: number;
+  /** The colour of that part. Default: `[0.06124607,0.63759696,0.20507872,1.0]`. */
+  color: m.Color;
+}
+/** A bar that is partly filled, such as one of health. */
+export const Bar: Component<Bar, 'Bar'> = typeNamed('component', 'oriel.Bar');
+
+/** A control that looks like a button, around the element's `Text` and children. A `Panel` or a nine-slice `Image` gives it another look. */
+export interface Button {
+}
+/** A control that looks like a button, around the element's `Text` and children. A `Panel` or a nine-slice `Image` gives it another look. */
+export const Button: Component<Button, 'Button'> = typeNamed('component', 'oriel.Button');
+
 /** Looks along its `Transform`'s -Z. Of several active cameras, the one with the highest priority is shown. */
 export interface Camera {
   /** Its lens. Default: `"perspective"`. */
@@ -173,6 +189,22 @@ export interface Collider2d {
 /** A solid shape or a sensor in the XY plane. It belongs to the nearest `RigidBody2d` at or above it, and with none it is fixed. */
 export const Collider2d: Component<Collider2d, 'Collider2d', 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField'> = typeNamed('component', 'oriel.Collider2d');
 
+/** Lets an element be clicked and have the focus. A `Button`, a `Slider` and a `TextField` bring one. */
+export interface Control {
+  /** Without this it is dimmed, and does nothing. Default: `true`. */
+  enabled: boolean;
+  /** Whether keys and gamepads work it. Set it to move the focus here, as soon as the element is shown. Default: `false`. */
+  focused: boolean;
+  /** Kept by the engine: whether the mouse is over it. */
+  readonly hovered: boolean;
+  /** Kept by the engine: whether it is being held down. */
+  readonly pressed: boolean;
+  /** Kept by the engine: whether its `focused` has taken effect. */
+  readonly active: boolean;
+}
+/** Lets an element be clicked and have the focus. A `Button`, a `Slider` and a `TextField` bring one. */
+export const Control: Component<Control, 'Control'> = typeNamed('component', 'oriel.Control');
+
 /** Light from so far away that its rays are parallel, such as the sun's. */
 export interface DirectionalLight {
   /** Points from the light into the scene, and turns with its `Transform`. Its length does not matter. Default: `[0.0,0.0,-1.0]`. */
@@ -268,6 +300,26 @@ export interface GlobalTransform {
 }
 /** An entity's place in the world, worked out from its `Transform` and its ancestors' before and after each fixed step, and after `Startup` and `Update`. */
 export const GlobalTransform: Component<GlobalTransform, 'GlobalTransform'> = typeNamed('component', 'oriel.GlobalTransform');
+
+/** A texture in an element. By itself it has a unit for each texel. */
+export interface Image {
+  /** The texture. Default: `null`. */
+  texture: Handle | null;
+  /** Multiplies it. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** How it fills a box of another shape. Default: `"contain"`. */
+  fit: 'contain' | 'cover' | 'stretch';
+  /** Makes it a nine-slice panel: the left, top, right and bottom edges that keep their size as the rest stretches. In texels. At least 0. Default: `[0.0,0.0,0.0,0.0]`. */
+  slice: m.Vec4;
+  /** The x, y, width and height of the part to show. With no width, it is all shown. In texels. At least 0. Default: `[0.0,0.0,0.0,0.0]`. */
+  region: m.Vec4;
+  /** Of its corners. In units. At least 0. Default: `0.0`. */
+  radius: number;
+  /** Whether enlarged texels stay square. Default: `false`. */
+  pixelated: boolean;
+}
+/** A texture in an element. By itself it has a unit for each texel. */
+export const Image: Component<Image, 'Image', Handle | null> = typeNamed('component', 'oriel.Image');
 
 /** Draws this entity's mesh once for each row, in place of once at the entity. Rows are relative to the entity. */
 export interface Instances {
@@ -524,6 +576,22 @@ export interface OrbitCamera {
 /** Circles a point. Dragging, the right stick or an axis called `look` turns it; the right or middle button pans; the wheel or the triggers zoom. */
 export const OrbitCamera: Component<OrbitCamera, 'OrbitCamera', Entity | null> = typeNamed('component', 'oriel.OrbitCamera');
 
+/** A rounded box behind an element. The game does not get a click on it. */
+export interface Panel {
+  /** Its colour. Default: `[0.00699541,0.009721218,0.019382361,0.9]`. */
+  color: m.Color;
+  /** Of its corners. One that fills the screen has none, nor a border or a shadow. In units. At least 0. Default: `20.0`. */
+  radius: number;
+  /** The width of its rim, which lies inside it. In units. At least 0. Default: `1.0`. */
+  border: number;
+  /** The rim's colour. Default: `[1.0,1.0,1.0,0.1]`. */
+  borderColor: m.Color;
+  /** How far its shadow spreads. Only an element of the screen, or an anchored one, casts it. In units. At least 0. Default: `24.0`. */
+  shadow: number;
+}
+/** A rounded box behind an element. The game does not get a click on it. */
+export const Panel: Component<Panel, 'Panel'> = typeNamed('component', 'oriel.Panel');
+
 /** A line through points, which things can follow or bend along. It moves with its entity. */
 export interface Path {
   /** What it passes through, in its entity's space: 2 to 10,000 of them. In m. Default: `[]`. */
@@ -680,11 +748,33 @@ export interface SceneInstance {
 /** Spawns a scene or a model under this entity, between ticks, once it has loaded. Naming another replaces it. */
 export const SceneInstance: Component<SceneInstance, 'SceneInstance', Handle | null> = typeNamed('component', 'oriel.SceneInstance');
 
+/** Clips an element's content, and lets the wheel, a drag and the focus move it. Give the element a size or a `maxSize`; otherwise it scrolls when the screen is too small for it. */
+export interface Scroll {
+  /** How far the content has moved left and up. The engine keeps it within the content. In units. Default: `[0.0,0.0]`. */
+  offset: m.Vec2;
+}
+/** Clips an element's content, and lets the wheel, a drag and the focus move it. Give the element a size or a `maxSize`; otherwise it scrolls when the screen is too small for it. */
+export const Scroll: Component<Scroll, 'Scroll'> = typeNamed('component', 'oriel.Scroll');
+
 /** Draws this entity's `EnvironmentLight` as the background. */
 export interface Sky {
 }
 /** Draws this entity's `EnvironmentLight` as the background. */
 export const Sky: Component<Sky, 'Sky'> = typeNamed('component', 'oriel.Sky');
+
+/** A control that picks a number. */
+export interface Slider {
+  /** The number. Default: `0.0`. */
+  value: number;
+  /** The number at its left end. Default: `0.0`. */
+  min: number;
+  /** The number at its right end. Default: `1.0`. */
+  max: number;
+  /** What the number moves by. With 0 a pointer moves it freely, and a key by a twentieth of the way. At least 0. Default: `0.0`. */
+  step: number;
+}
+/** A control that picks a number. */
+export const Slider: Component<Slider, 'Slider'> = typeNamed('component', 'oriel.Slider');
 
 /** Mixes the sounds that name it, through its effects in the order of its fields. There is always one called `master`, which is what is heard; add one of that name to change it. */
 export interface SoundBus {
@@ -772,6 +862,52 @@ export interface SpotLight {
 /** A cone of light. Models bring these, but the renderer does not draw them yet. */
 export const SpotLight: Component<SpotLight, 'SpotLight'> = typeNamed('component', 'oriel.SpotLight');
 
+/** Words, shaped and wrapped to the element's width. They come before its children. */
+export interface Text {
+  /** What it says. `\n` starts a line. Default: `""`. */
+  value: string;
+  /** The height of its font's em square. In units. At least 1. At most 1000. Default: `24.0`. */
+  size: number;
+  /** Its colour. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** Its font, ahead of those of the `UiTheme`. Default: `null`. */
+  font: Handle | null;
+  /** 400 is regular and 700 bold. It needs a variable font, as the built-in one is. At least 1. At most 1000. Default: `500`. */
+  weight: number;
+  /** Where its lines are in its width. Default: `"auto"`. */
+  align: 'auto' | 'left' | 'center' | 'right';
+  /** Whether a line that is too long is broken. Default: `true`. */
+  wrap: boolean;
+  /** From one line to the next, as a multiple of `size`. At least 0.1. At most 10. Default: `1.25`. */
+  lineHeight: number;
+  /** The width of a rim around its letters, up to a quarter of `size`. In units. At least 0. Default: `0.0`. */
+  outline: number;
+  /** The rim's colour. Default: `[0.0,0.0,0.0,1.0]`. */
+  outlineColor: m.Color;
+  /** Whether it has a soft shadow where it lies straight on the game's picture. Default: `true`. */
+  shadow: boolean;
+}
+/** Words, shaped and wrapped to the element's width. They come before its children. */
+export const Text: Component<Text, 'Text', string> = typeNamed('component', 'oriel.Text');
+
+/** A control that edits the element's `Text`, as one line. While it has the focus, the game gets no typing. */
+export interface TextField {
+  /** Shown, dimmed, while the text is empty. Default: `""`. */
+  placeholder: string;
+  /** The most characters that can be typed into it. At most 10000. Default: `256`. */
+  maxLength: number;
+  /** Kept by the engine: the bytes of UTF-8 before the caret. Past the end is the end. */
+  readonly caret: number;
+  /** Kept by the engine: likewise, for the other end of the selection. */
+  readonly mark: number;
+  /** Kept by the engine: how far the text has moved to the left. In units. */
+  readonly shift: number;
+  /** Kept by the engine: what an input method is putting together at the caret. */
+  readonly draft: string;
+}
+/** A control that edits the element's `Text`, as one line. While it has the focus, the game gets no typing. */
+export const TextField: Component<TextField, 'TextField', string> = typeNamed('component', 'oriel.TextField');
+
 /** A button on the screen, for a thumb. It is drawn while the first player uses the touch screen. */
 export interface TouchButton {
   /** What it presses: an action of `oriel.toml`, or a key. Default: `"PadSouth"`. */
@@ -815,6 +951,80 @@ export interface Transform {
 }
 /** An entity's place, relative to its parent. Right-handed, with +Y up and -Z forward. */
 export const Transform: Component<Transform, 'Transform'> = typeNamed('component', 'oriel.Transform');
+
+/** An element of the UI: a box that lays out its children as a flex container does. Every other UI component brings one. An element whose parent is no element is placed on the screen. A hidden one takes no room. */
+export interface Ui {
+  /** Where it sits in its parent, or on the screen. Default: `"flow"`. */
+  anchor: 'flow' | 'topLeft' | 'top' | 'topRight' | 'left' | 'center' | 'right' | 'bottomLeft' | 'bottom' | 'bottomRight' | 'fill';
+  /** Moves it right and down, and moves nothing else but its children. In units. Default: `[0.0,0.0]`. */
+  offset: m.Vec2;
+  /** 0 leaves it to the content and the parent. In units. At least 0. Default: `0.0`. */
+  width: number;
+  /** 0 leaves it to the content and the parent. In units. At least 0. Default: `0.0`. */
+  height: number;
+  /** Width and height as shares of the parent's, where 1 is all. One that is above 0 replaces `width` or `height`. At least 0. Default: `[0.0,0.0]`. */
+  share: m.Vec2;
+  /** The least width and height. In units. At least 0. Default: `[0.0,0.0]`. */
+  minSize: m.Vec2;
+  /** The greatest width and height. 0 is no limit. In units. At least 0. Default: `[0.0,0.0]`. */
+  maxSize: m.Vec2;
+  /** Its part of the room that its parent has left over. At least 0. Default: `0.0`. */
+  grow: number;
+  /** Room outside it: at the left and right, and above and below. In units. Default: `[0.0,0.0]`. */
+  margin: m.Vec2;
+  /** Room inside it, likewise. Below 0, it is what suits its `Panel`, `Image`, `Button` or `TextField`. In units. Default: `[-1.0,-1.0]`. */
+  padding: m.Vec2;
+  /** Which way its children follow each other. Default: `"column"`. */
+  direction: 'column' | 'row';
+  /** Whether children that do not fit start another row or column. Default: `false`. */
+  wrap: boolean;
+  /** Room between its children. In units. At least 0. Default: `12.0`. */
+  gap: number;
+  /** Places its children across `direction`. Default: `"auto"`. */
+  align: 'auto' | 'start' | 'center' | 'end' | 'stretch';
+  /** Places its children along `direction`. Default: `"auto"`. */
+  justify: 'auto' | 'start' | 'center' | 'end' | 'spaceBetween' | 'spaceEvenly';
+  /** Whether what reaches outside it is cut off. Default: `false`. */
+  clip: boolean;
+  /** Fades it and its children. At least 0. At most 1. Default: `1.0`. */
+  opacity: number;
+  /** Among siblings, or on the screen, a higher one is drawn in front. Default: `0`. */
+  order: number;
+  /** While it is shown, it has the focus, and neither the game nor the UI behind it gets the pointer. Default: `false`. */
+  modal: boolean;
+}
+/** An element of the UI: a box that lays out its children as a flex container does. Every other UI component brings one. An element whose parent is no element is placed on the screen. A hidden one takes no room. */
+export const Ui: Component<Ui, 'Ui', 'flow' | 'topLeft' | 'top' | 'topRight' | 'left' | 'center' | 'right' | 'bottomLeft' | 'bottom' | 'bottomRight' | 'fill'> = typeNamed('component', 'oriel.Ui');
+
+/** Keeps an element of the screen over a place in the world. It is hidden while that is behind the camera, and while its target is hidden or gone. Its `anchor` is the part of it that lies on the place: by default the bottom. */
+export interface UiFollow {
+  /** What it follows: by default its parent or, if it has none, its own `Transform`. Default: `null`. */
+  target: Entity | null;
+  /** From there to the place, along the world's axes. In m. Default: `[0.0,0.0,0.0]`. */
+  offset: m.Vec3;
+  /** It is hidden when it is farther from the camera than this. 0 is no limit. In m. At least 0. Default: `0.0`. */
+  range: number;
+}
+/** Keeps an element of the screen over a place in the world. It is hidden while that is behind the camera, and while its target is hidden or gone. Its `anchor` is the part of it that lies on the place: by default the bottom. */
+export const UiFollow: Component<UiFollow, 'UiFollow', Entity | null> = typeNamed('component', 'oriel.UiFollow');
+
+/** The scale, fonts and colours of a World's UI. */
+export interface UiTheme {
+  /** How many units the picture's shorter side has. With 0, a unit is a pixel. In units. At least 0. Default: `720.0`. */
+  size: number;
+  /** Room between the screen's edge and what is anchored to it. In units. At least 0. Default: `24.0`. */
+  margin: number;
+  /** Each character comes from the first that has it: a text's own font, then these, then the built-in one. Default: `[]`. */
+  fonts: ReadonlyArray<Handle | null>;
+  /** The colour of what has the focus, and of the filled part of a slider. Default: `[0.043735027,0.17464739,0.8879232,1.0]`. */
+  accent: m.Color;
+  /** The colour of a button. Default: `[0.034339808,0.045186203,0.084376216,1.0]`. */
+  control: m.Color;
+  /** The corners of a button or a text field. In units. At least 0. Default: `12.0`. */
+  radius: number;
+}
+/** The scale, fonts and colours of a World's UI. */
+export const UiTheme: Component<UiTheme, 'UiTheme'> = typeNamed('component', 'oriel.UiTheme');
 
 /** Draws this entity's mesh with other vertices. A list is empty, or has an item for every vertex, part after part. */
 export interface VertexOverride {
@@ -929,6 +1139,22 @@ export interface Contact2d {
 }
 /** Two colliders began or ceased to touch. One that has ceased may have been despawned. */
 export const Contact2d: Event<Contact2d, 'Contact2d'> = typeNamed('event', 'oriel.Contact2d');
+
+/** A player worked a control. It is sent before the update's fixed steps. */
+export interface UiEvent {
+  /** The control. Default: `null`. */
+  entity: Entity | null;
+  /** Its `Name`, if it has one. Default: `""`. */
+  name: string;
+  /** What happened. Default: `"click"`. */
+  kind: 'click' | 'change' | 'submit';
+  /** A slider's number. Default: `0.0`. */
+  value: number;
+  /** A text field's text. Default: `""`. */
+  text: string;
+}
+/** A player worked a control. It is sent before the update's fixed steps. */
+export const UiEvent: Event<UiEvent, 'UiEvent'> = typeNamed('event', 'oriel.UiEvent');
 
 /** A key, by its place on a US keyboard, or a button of the mouse or a gamepad. */
 export type Key = 'KeyA' | 'KeyB' | 'KeyC' | 'KeyD' | 'KeyE' | 'KeyF' | 'KeyG' | 'KeyH' | 'KeyI' | 'KeyJ' | 'KeyK' | 'KeyL' | 'KeyM' | 'KeyN' | 'KeyO' | 'KeyP' | 'KeyQ' | 'KeyR' | 'KeyS' | 'KeyT' | 'KeyU' | 'KeyV' | 'KeyW' | 'KeyX' | 'KeyY' | 'KeyZ' | 'Digit0' | 'Digit1' | 'Digit2' | 'Digit3' | 'Digit4' | 'Digit5' | 'Digit6' | 'Digit7' | 'Digit8' | 'Digit9' | 'ArrowUp' | 'ArrowDown' | 'ArrowLeft' | 'ArrowRight' | 'Space' | 'Enter' | 'Escape' | 'Tab' | 'Backspace' | 'ShiftLeft' | 'ShiftRight' | 'ControlLeft' | 'ControlRight' | 'AltLeft' | 'AltRight' | 'MetaLeft' | 'MetaRight' | 'CapsLock' | 'ContextMenu' | 'Insert' | 'Delete' | 'Home' | 'End' | 'PageUp' | 'PageDown' | 'PrintScreen' | 'ScrollLock' | 'Pause' | 'Backquote' | 'Minus' | 'Equal' | 'BracketLeft' | 'BracketRight' | 'Backslash' | 'Semicolon' | 'Quote' | 'Comma' | 'Period' | 'Slash' | 'IntlBackslash' | 'IntlRo' | 'IntlYen' | 'F1' | 'F2' | 'F3' | 'F4' | 'F5' | 'F6' | 'F7' | 'F8' | 'F9' | 'F10' | 'F11' | 'F12' | 'NumLock' | 'Numpad0' | 'Numpad1' | 'Numpad2' | 'Numpad3' | 'Numpad4' | 'Numpad5' | 'Numpad6' | 'Numpad7' | 'Numpad8' | 'Numpad9' | 'NumpadAdd' | 'NumpadSubtract' | 'NumpadMultiply' | 'NumpadDivide' | 'NumpadDecimal' | 'NumpadEnter' | 'MouseLeft' | 'MouseMiddle' | 'MouseRight' | 'MouseBack' | 'MouseForward' | 'PadSouth' | 'PadEast' | 'PadWest' | 'PadNorth' | 'PadLeftBumper' | 'PadRightBumper' | 'PadLeftTrigger' | 'PadRightTrigger' | 'PadSelect' | 'PadStart' | 'PadLeftStick' | 'PadRightStick' | 'PadUp' | 'PadDown' | 'PadLeft' | 'PadRight' | 'PadHome';

@@ -61,6 +61,18 @@ pub struct Video {
     pub data: Vec<u8>,
 }
 
+impl Font {
+    /// The name of the built-in font, which is cooked for a project that shows text.
+    #[doc(hidden)]
+    pub const BUILTIN: &str = "builtin:font";
+
+    /// The handle of that font.
+    #[doc(hidden)]
+    pub fn builtin() -> oriel_core::Handle<Self> {
+        oriel_core::Handle::new(oriel_core::Guid::NONE.derive(Self::BUILTIN))
+    }
+}
+
 impl Asset for Font {
     const KIND: &'static str = "font";
 }

@@ -18,6 +18,7 @@ mod sight;
 mod sound;
 mod time;
 mod touch;
+mod ui;
 
 use std::pin::Pin;
 
@@ -100,6 +101,7 @@ pub fn operations() -> Vec<GuestOperation> {
             persist::operations,
         ])
         .flat_map(|group| group())
+        .chain(ui::operations())
         .chain(sound::operations())
         .collect()
 }

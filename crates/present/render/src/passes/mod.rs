@@ -44,6 +44,7 @@ pub mod state;
 pub mod survey;
 pub mod taa;
 pub mod tonemap;
+pub mod ui;
 
 use oriel_gpu::{
     Binding, BlendState, Buffer, Call, Draw, Entry, Gpu, Raster, Shader, ShaderStages, Target, TextureDesc,

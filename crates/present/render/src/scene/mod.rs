@@ -22,7 +22,7 @@ use self::{instances::Instances, plan::Plan, values::Values};
 use crate::{
     assets::Assets,
     effects::{self, Effects},
-    passes::outline::Outlines,
+    passes::{outline::Outlines, ui},
     table::Table,
     targets::{self, Targets},
     view, within,
@@ -58,6 +58,7 @@ pub struct Scene {
     pub time: f32,
     /// Counts the frames in which an instance came, went or moved.
     pub moves: u64,
+    overlay: Option<ui::Overlay>,
 }
 
 impl Scene {
@@ -77,6 +78,7 @@ impl Scene {
             outlines: Outlines::default(),
             time: 0.0,
             moves: 0,
+            overlay: None,
         }
     }
 
@@ -91,6 +93,9 @@ impl Scene {
         self.assets.change(frame.value(channels::ASSETS)?.unwrap_or_default(), frame.header.baseline);
         if let Some(overrides) = frame.value(channels::MATERIAL_OVERRIDES)?.or(frame.header.baseline.then(Vec::new)) {
             self.assets.materials.set_overrides(overrides);
+        }
+        if ui::MAY_MEET {
+            ui::Overlay::apply(&mut self.overlay, frame)?;
         }
         self.instances.apply(frame, errors)?;
         self.values.apply(frame, &self.instances)?;
@@ -142,6 +147,7 @@ impl Scene {
         self.plan.update(&self.instances, &self.assets, &mut self.values, errors);
         self.values.flush(gpu, &self.instances, scatters, errors);
         self.plan.flush(gpu, scatters);
+        self.overlay.iter_mut().filter(|_| ui::MAY_MEET).for_each(|overlay| overlay.flush(gpu));
 
         let map = self.environment.map(|environment| environment.map);
         let map = map.filter(|&map| !map.is_none() && self.assets.equirect(map).is_none());
@@ -152,6 +158,11 @@ impl Scene {
     /// The size of what a view draws to, given the screen's.
     pub fn ground_of(&self, view: &View, screen: [u32; 2]) -> [u32; 2] {
         self.targets.get(view.target).map_or(screen, |target| target.texture.desc().size)
+    }
+
+    /// The UI, if there has been one since the last baseline.
+    pub fn overlay(&self) -> Option<&ui::Overlay> {
+        self.overlay.as_ref().filter(|_| ui::MAY_MEET)
     }
 
     fn set_point_lights(&mut self, rows: &[PointLightRow]) -> Result<()> {

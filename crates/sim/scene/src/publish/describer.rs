@@ -29,4 +29,21 @@ pub struct Seen<'a> {
     pub views: &'a [View],
     /// The picture's width and height in pixels.
     pub size: [u32; 2],
+    /// Those that the renderer holds.
+    pub textures: HeldTextures<'a>,
+}
+
+/// Has the renderer hold textures that no material names. A baseline lets go of them all.
+pub struct HeldTextures<'a>(pub(super) &'a mut super::Models);
+
+impl HeldTextures<'_> {
+    /// Holds one, and each later version of it, for one more user.
+    pub fn hold(&mut self, world: &World, texture: oriel_core::Guid) -> Result<()> {
+        self.0.hold::<oriel_assets::Texture>(texture, world.resource::<crate::Assets>()?.known())
+    }
+
+    /// Undoes one [`Self::hold`].
+    pub fn let_go(&mut self, texture: oriel_core::Guid) {
+        self.0.let_go(texture);
+    }
 }

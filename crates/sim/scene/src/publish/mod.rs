@@ -149,7 +149,8 @@ impl Publisher {
             };
             mirror.describe(world, drawn, gives_camera, self.observer, out)?;
             for describer in &mut out.describers {
-                describer.describe(Seen { world, index, mirror, drawn, views: &out.views.next, size })?;
+                let textures = describer::HeldTextures(&mut out.models);
+                describer.describe(Seen { world, index, mirror, drawn, views: &out.views.next, size, textures })?;
             }
             survey.subject.extend(subject.iter().flat_map(|&entity| mirror.slots_of(entity)));
             out.errors.drain(..).for_each(|error| world.report(error));

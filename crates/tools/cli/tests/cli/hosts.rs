@@ -45,13 +45,13 @@ const CLICK_TO_LEAVE: &str = "export default (scope) => scope.system('Update', '
 });";
 
 /// An X server of the test's own.
-struct Display {
+pub struct Display {
     server: Child,
-    name: String,
+    pub name: String,
 }
 
 impl Display {
-    fn start() -> Self {
+    pub fn start() -> Self {
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "640x480x24"]);
         let mut server = server.stdout(Stdio::piped()).spawn().expect("Xvfb, which `./x test` installs");

@@ -25,6 +25,7 @@ mod sight;
 mod sound;
 mod support;
 mod typescript;
+mod ui;
 mod upkeep;
 mod views;
 #[cfg(unix)]

@@ -76,6 +76,7 @@ fn a_web_build_repeats_holds_only_what_players_need_and_plays_wherever_it_is_ser
     for part in ["Oriel ", "\nwgpu ", "pace 1.2.3 (ISC)", "Pace may be kept.", "the authors of @dom/title"] {
         assert!(licenses.contains(part), "{part}");
     }
+    assert!(licenses.contains("The Inter Project Authors") && licenses.contains("SIL OPEN FONT LICENSE"));
     assert!(!licenses.contains("\nsyn "), "only what is linked");
 
     let verified = oriel(here, &["verify", "game.zip"]).value();

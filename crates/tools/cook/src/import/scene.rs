@@ -12,7 +12,13 @@ pub fn import(import: &mut Import, bytes: &[u8], linker: &mut Linker) -> Result<
     let (mut scene, nested) =
         scene::read(&root, &schemas, &mut |name, kind, place| Ok(linker.asset(name, kind, place)?.guid))?;
     super::navigation::bake(import, &mut scene, linker)?;
-    import.add("", &scene, json!({ "entities": scene.entities.len() }))?;
+    let mut facts = json!({ "entities": scene.entities.len() });
+    let mut components =
+        scene.entities.iter().flat_map(|it| it.components.iter().chain(it.overrides.iter().map(|it| &it.1)));
+    if components.any(|it| crate::builtin::COMPONENTS.contains(&it.name.trim_start_matches("oriel."))) {
+        facts["text"] = true.into();
+    }
+    import.add("", &scene, facts)?;
     import.relate(scene::NESTS, nested);
     Ok(())
 }

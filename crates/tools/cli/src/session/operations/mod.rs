@@ -6,6 +6,7 @@ mod pictures;
 mod snapshots;
 mod sound;
 mod time;
+mod ui;
 
 use oriel_assets::Cooked;
 use oriel_core::{LogLevel, Result, Value, json};
@@ -67,7 +68,14 @@ pub fn registry() -> Registry<Session> {
     let own = time::operations().into_iter().chain(snapshots::operations()).chain(pictures::operations());
     let own = own.chain(navigation::operations());
     Registry::new(
-        first.into_iter().chain(own).chain(passed_on).chain(sound::operations()).chain(packs::operations()).chain(last),
+        first
+            .into_iter()
+            .chain(own)
+            .chain(passed_on)
+            .chain([ui::operation()])
+            .chain(sound::operations())
+            .chain(packs::operations())
+            .chain(last),
     )
 }
 
