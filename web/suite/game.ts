@@ -1,5 +1,6 @@
 /** One game that tests the `oriel` module. Both engines run it for 600 ticks, and must agree on its hash. */
 import type { Scope } from 'oriel';
+import './animation.js';
 import './data.js';
 import './math.js';
 import './physics.js';

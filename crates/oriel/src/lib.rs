@@ -8,7 +8,7 @@ mod ecs;
 pub use oriel_app::{App, AppSettings, AppState, Content, Recording, install_script, script};
 pub use oriel_assets::{
     Artifact, AssetRow, Digest, Equirect, Evidence, Font, Freshness, MaterialValue, MeshPart, NavMesh, Progress,
-    RenderPipeline, Sampler, Script, TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot, Topology,
+    RenderPipeline, Sampler, Script, Skin, TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot, Topology,
     VertexAttribute, Wrap,
 };
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
@@ -28,8 +28,14 @@ pub use self::{ecs::*, prelude::*};
 
 /// What nearly every game uses.
 pub mod prelude {
+    pub use oriel_animation::{
+        AnimationEvent, AnimationEventKind, AnimationPlayer, Animator, Cadence, MorphWeights, RootMotion, SkinnedMesh,
+        SplineIk, SpringBones, SpringCollider, TwoBoneIk,
+    };
     pub use oriel_app::{AppCommands, WorldPolicy};
-    pub use oriel_assets::{AlphaMode, Audio, BuiltinMesh, LoadState, Material, Mesh, Scene};
+    pub use oriel_assets::{
+        AlphaMode, AnimationClip, AnimationGraph, Audio, BuiltinMesh, LoadState, Material, Mesh, Scene,
+    };
     pub use oriel_core::{
         Color, Error, Handle, Result,
         math::{self, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4},

@@ -20,6 +20,12 @@ export interface PartData {
   readonly uv1?: Numbers;
   /** Linear RGBA. */
   readonly colors?: Numbers | undefined;
+  /** Four for each vertex: positions in a skin's `joints`. */
+  readonly joints?: Numbers | undefined;
+  /** How much each of those counts. A vertex's are scaled to add up to 1. */
+  readonly weights?: Numbers | undefined;
+  /** What a morph weight of 1 adds to each vertex. Every part of a mesh has as many. */
+  readonly targets?: readonly { readonly name?: string; readonly positions?: Numbers; readonly normals?: Numbers }[];
   readonly topology?: 'triangles' | 'lines' | 'points';
   readonly material?: string | undefined;
   /** The name of its material slot. By default, the last part of `material`. */
@@ -59,7 +65,9 @@ export interface SoundData {
 export interface ChannelData {
   /** Its key in the clip's scene. */
   readonly entity: string;
-  readonly property: 'position' | 'rotation' | 'scale';
+  readonly property: 'position' | 'rotation' | 'scale' | 'weight';
+  /** For `weight`, the number of the morph target. */
+  readonly target?: number;
   /** In seconds. */
   readonly times: Numbers;
   /** One for each time, or for `cubic` three: the in-tangent, the value and the out-tangent. */
@@ -73,6 +81,55 @@ export interface ClipData {
   readonly scene?: string;
   /** In seconds. By default, the last of its times. */
   readonly duration?: number;
+  /** Moments, in seconds, that send an `AnimationEvent`. */
+  readonly events?: readonly { readonly name: string; readonly time: number }[];
+}
+
+/** Binds meshes that are made in a scene's space to its entities, as they stand there. */
+export interface SkinData {
+  /** Their keys, in the order of the mesh's joint numbers. */
+  readonly joints: readonly string[];
+  /** The name of a scene of this pack. By default, the main one. */
+  readonly scene?: string;
+}
+
+/** One clip, a blend of `clips` along one or two parameters, or neither, to let the layers beneath show. */
+export interface StateData {
+  readonly clip?: string;
+  readonly blend?: string | readonly string[];
+  readonly clips?: readonly { readonly clip: string; readonly at: number | readonly number[] }[];
+  /** A number or a parameter. */
+  readonly speed?: number | string;
+  /** True by default. */
+  readonly loop?: boolean;
+  /** Moments, from 0 to 1 of its length, that send an `AnimationEvent`. */
+  readonly events?: readonly { readonly name: string; readonly at: number }[];
+}
+
+export interface TransitionData {
+  /** By default, any state but `to`. */
+  readonly from?: string | readonly string[];
+  readonly to: string;
+  /** Tests that must all hold, such as `jump`, `!grounded` or `speed > 0.1`. */
+  readonly when?: string | readonly string[];
+  /** How many of its lengths the state must have played: by default 0, or 1 if there is no `when`. */
+  readonly after?: number;
+  /** In seconds. 0.2 by default. */
+  readonly fade?: number;
+}
+
+export interface MachineData {
+  readonly states: Readonly<Record<string, StateData>>;
+  /** By default, the first state. */
+  readonly start?: string;
+  readonly transitions?: readonly TransitionData[];
+}
+
+/** What a `.animation.json` file holds. */
+export interface GraphData extends MachineData {
+  /** Each a default, or `'trigger'`. */
+  readonly parameters?: Readonly<Record<string, number | boolean | string>>;
+  readonly layers?: readonly (MachineData & { readonly mask?: readonly string[]; readonly weight?: number | string })[];
 }
 
 /** Components by name, as in a scene file. */
@@ -93,5 +150,7 @@ export interface Contents {
   readonly textures?: Readonly<Record<string, TextureData>>;
   readonly sounds?: Readonly<Record<string, SoundData>>;
   readonly clips?: Readonly<Record<string, ClipData>>;
+  readonly skins?: Readonly<Record<string, SkinData>>;
+  readonly graphs?: Readonly<Record<string, GraphData>>;
   readonly scenes?: Readonly<Record<string, SceneData>>;
 }

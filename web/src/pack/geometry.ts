@@ -10,6 +10,8 @@ export interface Part {
   readonly uv0: Float32Array;
   readonly indices: Uint32Array;
   readonly colors?: Float32Array | undefined;
+  readonly joints?: Float32Array | undefined;
+  readonly weights?: Float32Array | undefined;
   readonly material?: string | undefined;
 }
 
@@ -66,6 +68,25 @@ export class Geometry {
     });
   }
 
+  /** Has its vertices follow one of a skin's joints, or those of the four heaviest `[joint, weight]` that `bind` gives. */
+  withJoints(bind: number | ((position: Point3) => readonly (readonly [number, number])[])): Geometry {
+    return this.#each(({ positions }) => {
+      const vertices = positions.length / 3;
+      const [joints, weights] = [new Float32Array(vertices * 4), new Float32Array(vertices * 4)];
+      for (let vertex = 0; vertex < vertices; vertex++) {
+        const pairs = typeof bind === 'function' ? [...bind(vertexOf(positions, vertex))] : [[bind, 1] as const];
+        for (const [at, [joint, weight]] of pairs
+          .sort((a, b) => b[1] - a[1])
+          .slice(0, 4)
+          .entries()) {
+          joints[vertex * 4 + at] = joint;
+          weights[vertex * 4 + at] = weight;
+        }
+      }
+      return { joints, weights };
+    });
+  }
+
   /** Moves each vertex to where `move` says. Normals follow, and what was smooth stays smooth. */
   deform(move: (position: Point3) => Point3): Geometry {
     return this.#each((part) => {
@@ -86,7 +107,7 @@ export class Geometry {
 
   /** Makes every triangle look flat. */
   faceted(): Geometry {
-    return this.#each(({ positions, uv0, colors, indices }) => {
+    return this.#each(({ positions, uv0, colors, joints, weights, indices }) => {
       const picked = (list: Float32Array, width: number) =>
         new Float32Array(indices.length * width).map(
           (_, slot) => list[(indices[Math.floor(slot / width)] ?? 0) * width + (slot % width)] ?? 0,
@@ -98,6 +119,8 @@ export class Geometry {
         normals: mapped(corners, (_, corner) => unit(faceNormal(positions, face(corner)))),
         uv0: picked(uv0, 2),
         colors: colors && picked(colors, 4),
+        joints: joints && picked(joints, 4),
+        weights: weights && picked(weights, 4),
         indices: indices.map((_, corner) => corner),
       };
     });
@@ -150,12 +173,15 @@ export function merge(...geometries: readonly (Geometry | readonly Geometry[])[]
 
 function joined(parts: readonly Part[]): Part {
   const vertices = parts.reduce((sum, part) => sum + part.positions.length / 3, 0);
+  const bound = () => (parts.some((part) => part.joints) ? new Float32Array(vertices * 4) : undefined);
   const whole = {
     positions: new Float32Array(vertices * 3),
     normals: new Float32Array(vertices * 3),
     uv0: new Float32Array(vertices * 2),
     indices: new Uint32Array(parts.reduce((sum, part) => sum + part.indices.length, 0)),
     colors: parts.some((part) => part.colors) ? new Float32Array(vertices * 4).fill(1) : undefined,
+    joints: bound(),
+    weights: bound(),
     material: parts[0]?.material,
   };
   let [vertex, corner] = [0, 0];
@@ -164,6 +190,8 @@ function joined(parts: readonly Part[]): Part {
     whole.normals.set(part.normals, vertex * 3);
     whole.uv0.set(part.uv0, vertex * 2);
     whole.colors?.set(part.colors ?? [], vertex * 4);
+    whole.joints?.set(part.joints ?? [], vertex * 4);
+    whole.weights?.set(part.weights ?? [], vertex * 4);
     for (const index of part.indices) whole.indices[corner++] = index + vertex;
     vertex += part.positions.length / 3;
   }

@@ -5,11 +5,13 @@ export type {
   ClipData,
   Contents,
   EntityData,
+  GraphData,
   MaterialData,
   MeshData,
   Numbers,
   PartData,
   SceneData,
+  SkinData,
   SoundData,
   TextureData,
 } from './contents.js';

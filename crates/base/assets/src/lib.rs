@@ -6,6 +6,7 @@
 mod builtin;
 mod catalog;
 mod cooked;
+mod deform;
 mod digest;
 mod kinds;
 mod loader;
@@ -19,6 +20,7 @@ pub mod written;
 pub use builtin::BuiltinMesh;
 pub use catalog::{Catalog, Delta, Location, Origin, Row};
 pub use cooked::Cooked;
+pub use deform::Reach;
 pub use digest::Digest;
 pub use kinds::*;
 pub use loader::{AssetRef, Loader, Payload, Reading, Source};

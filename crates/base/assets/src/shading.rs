@@ -27,6 +27,16 @@ pub fn complete(part: &mut MeshPart, uv_set: u32) {
     }
 }
 
+/// Makes each vertex's weights add up to 1.
+pub fn normalise_weights(sets: &mut [crate::Influences]) {
+    for vertex in 0..sets.iter().map(|set| set.weights.len()).min().unwrap_or(0) {
+        let total: f32 = sets.iter().map(|set| set.weights[vertex].max(Vec4::ZERO).element_sum()).sum();
+        for set in sets.iter_mut().filter(|_| total > 0.0) {
+            set.weights[vertex] = set.weights[vertex].max(Vec4::ZERO) / total;
+        }
+    }
+}
+
 /// Repeats each vertex whose corners differ in `values`. Returns those values by vertex.
 fn split(part: &mut MeshPart, values: &[Vec4]) -> Vec<Vec4> {
     let mut seen = HashMap::with_capacity(part.positions.len());

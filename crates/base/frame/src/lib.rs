@@ -4,6 +4,7 @@
 
 pub mod channels;
 pub mod lines;
+pub mod poses;
 mod receipt;
 pub mod sight;
 pub mod sound;

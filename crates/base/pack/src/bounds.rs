@@ -13,17 +13,16 @@ use crate::clip;
 
 /// A box around a scene that draws only `meshes`, each once where it is named. None for any other.
 pub fn of_scene(scene: &Scene, meshes: &BTreeMap<Guid, Corners>) -> Option<Corners> {
-    let (mut worlds, mut points) = (Vec::<Mat4>::new(), Vec::new());
-    for (entity, joint) in scene.entities.iter().zip(clip::skeleton(scene).joints) {
-        let above = joint.parent.map_or(Mat4::IDENTITY, |parent| worlds[parent as usize]);
-        let world = above * Mat4::from_scale_rotation_translation(joint.scale, joint.rotation, joint.position);
-        worlds.push(world);
+    let mut points = Vec::new();
+    for (entity, world) in scene.entities.iter().zip(clip::places(scene)) {
         let component = |name| entity.components.iter().find(|it| it.name.trim_start_matches("oriel.") == name);
         if !entity.scene.is_none() || component("Instances").or(component("SceneInstance")).is_some() {
             return None;
         }
         if let Some(mesh) = component("MeshRenderer").and_then(|renderer| renderer.fields.get("mesh")?.as_str()) {
             let Corners { min, max } = *meshes.get(&Guid::parse(mesh)?)?;
+            // A skin is bound in the scene's space.
+            let world = if component("SkinnedMesh").is_some() { Mat4::IDENTITY } else { world };
             let corner = |bits: usize| Vec3::from_array([0, 1, 2].map(|axis| [min, max][bits >> axis & 1][axis]));
             points.extend((0..8).map(|bits| world.transform_point3(corner(bits))));
         }

@@ -5,8 +5,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_assets::{
-    AnimationClip, Audio, Cooked, Corners, Material, Mesh, MeshOutline, Scene, Texture, Topology, texels,
-    written::{Node, scene},
+    AnimationClip, AnimationGraph, Audio, Cooked, Corners, Material, Mesh, MeshOutline, Reach, Scene, Skin, Texture,
+    Topology, texels,
+    written::{Node, graph, scene},
 };
 use oriel_core::{Asset, Error, Guid, Handle, Map, Place, Result, Value, codes, json, schema::float_value};
 
@@ -25,13 +26,15 @@ pub struct Group {
 }
 
 /// In the order that they are read: a material needs the facts of its textures, and a clip its scene.
-pub const GROUPS: [Group; 6] = [
+pub const GROUPS: [Group; 8] = [
     Group { field: "textures", prefix: "texture", kind: Texture::KIND },
     Group { field: "materials", prefix: "material", kind: Material::KIND },
     Group { field: "meshes", prefix: "mesh", kind: Mesh::KIND },
     Group { field: "sounds", prefix: "sound", kind: Audio::KIND },
     Group { field: "scenes", prefix: "scene", kind: Scene::KIND },
     Group { field: "clips", prefix: "clip", kind: AnimationClip::KIND },
+    Group { field: "skins", prefix: "skin", kind: Skin::KIND },
+    Group { field: "graphs", prefix: "graph", kind: AnimationGraph::KIND },
 ];
 
 /// One cooked asset of a source.
@@ -168,30 +171,39 @@ impl<'a> Reader<'a> {
                 let faces = mesh.parts.iter().filter(|part| part.topology == Topology::Triangles);
                 let (triangles, bounds) =
                     (faces.map(|part| part.indices.len() / 3).sum::<usize>(), bounds::to_value(bounds));
-                Product::new(
-                    key,
-                    &mesh,
-                    json!({ "triangles": triangles, "vertices": vertices, "bounds": bounds, "slots": slots }),
-                )
+                let facts = json!({ "triangles": triangles, "vertices": vertices, "bounds": bounds, "slots": slots });
+                let mut product = Product::new(key, &mesh, facts);
+                product.facts.extend(Reach::of(&mesh).map(|reach| ("reach".into(), reach.to_value())));
+                product
             }
             Audio::KIND => self.sound(node).map(|sound| Product::new(key, &sound, sound.facts()))?,
             Scene::KIND => self.scene(key, node)?,
+            AnimationGraph::KIND => {
+                node.only("animation graph", graph::FIELDS)?;
+                let graph = graph::read(node, &mut |name, kind, place| self.find(name, kind, place))?;
+                let states = Vec::from_iter(graph.states().map(|state| &state.name));
+                Product::new(key, &graph, json!({ "states": states }))
+            }
             _ => {
                 let name = node.or("scene", main.map_or("main", Node::key))?;
                 let (scene_key, skeleton_key) = (format!("scene/{name}"), format!("skeleton/{name}"));
                 self.find(&format!("#{scene_key}"), Scene::KIND, &node.place())?;
-                let scene = self.scenes.remove(&scene_key).expect("scenes are read before clips");
-                let clip = checked(node, self.clip(node, &scene, Handle::new(self.id.derive(&skeleton_key)))?)?;
+                let scene = self.scenes.remove(&scene_key).expect("scenes are read before skins and clips");
+                let skeleton = Handle::new(self.id.derive(&skeleton_key));
+                let product = if kind == Skin::KIND {
+                    let skin = checked(node, clip::skin(node, &scene, skeleton)?)?;
+                    Product::new(key, &skin, json!({ "joints": skin.joints.len() }))
+                } else {
+                    let clip = checked(node, self.clip(node, &scene, skeleton)?)?;
+                    let facts = json!({ "seconds": float_value(clip.duration), "channels": clip.channels.len() });
+                    Product::new(key, &clip, facts)
+                };
                 let joints = json!({ "joints": scene.entities.len() });
                 self.products
                     .entry(skeleton_key)
                     .or_insert_with_key(|key| Product::new(key, &clip::skeleton(&scene), joints));
                 self.scenes.insert(scene_key, scene);
-                Product::new(
-                    key,
-                    &clip,
-                    json!({ "seconds": float_value(clip.duration), "channels": clip.channels.len() }),
-                )
+                product
             }
         })
     }

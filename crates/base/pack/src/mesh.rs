@@ -1,12 +1,25 @@
 //! A pack's meshes.
 
-use oriel_assets::{Material, Mesh, MeshPart, Topology, shading, written::Node};
+use oriel_assets::{Influences, Material, Mesh, MeshPart, MorphTarget, Topology, shading, written::Node};
 use oriel_core::{Asset, Handle, Result};
 
 use crate::{checked, contents::Reader};
 
-const FIELDS: &[&str] =
-    &["positions", "indices", "normals", "tangents", "uv0", "uv1", "colors", "topology", "material", "slot"];
+const FIELDS: &[&str] = &[
+    "positions",
+    "indices",
+    "normals",
+    "tangents",
+    "uv0",
+    "uv1",
+    "colors",
+    "topology",
+    "material",
+    "slot",
+    "joints",
+    "weights",
+    "targets",
+];
 
 impl Reader<'_> {
     /// One part, or `parts`. Normals and tangents are filled in as a model's are.
@@ -33,6 +46,21 @@ impl Reader<'_> {
             Some(indices) => arrays.wholes(indices, u32::MAX)?,
             None => (0..part.positions.len() as u32).collect(),
         };
+        if node.get("joints").or(node.get("weights")).is_some() {
+            let (mut set, joints) = (Influences::default(), arrays.wholes(node.need("joints")?, u16::MAX.into())?);
+            set.joints = joints.as_chunks::<4>().0.iter().map(|four| four.map(|joint| joint as u16)).collect();
+            set.weights = node.need("weights").and_then(|_| arrays.floats(node, "weights"))?;
+            part.influences.push(set);
+            shading::normalise_weights(&mut part.influences);
+        }
+        for written in node.list("targets")? {
+            written.only("morph target", &["name", "positions", "normals"])?;
+            let mut target = MorphTarget::default();
+            target.name = written.or("name", "")?.into();
+            (target.positions, target.normals) =
+                (arrays.floats(written, "positions")?, arrays.floats(written, "normals")?);
+            part.targets.push(target);
+        }
         if let Some(topology) = node.get("topology") {
             let choices =
                 [("triangles", Topology::Triangles), ("lines", Topology::Lines), ("points", Topology::Points)];

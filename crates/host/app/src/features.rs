@@ -20,8 +20,14 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
     if const { may_meet(&["NavSurface", "NavIgnore", "NavAgent", "Navigation"]) } {
         scope.plugin(|scope: &mut Scope| oriel_navigation::agents(scope, |_, _, _| false))?;
     }
+    if oriel_animation::USED {
+        scope.plugin(oriel_animation::plugin)?;
+    }
     // After all that steers or animates a body, since systems run in the order added.
     oriel_physics::plugin(scope)?;
+    if oriel_animation::USED {
+        scope.plugin(oriel_animation::pose_plugin)?;
+    }
     if HAS_RIGS {
         scope.plugin(oriel_rigs::plugin)?;
     }
@@ -38,11 +44,20 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
     Ok(())
 }
 
+/// Lets features ask for the assets that their components name, between updates.
+pub(crate) fn load_named(world: &mut oriel_ecs::World) -> Result<()> {
+    oriel_physics::request_meshes(world);
+    if oriel_animation::USED { oriel_animation::load_named(world) } else { Ok(()) }
+}
+
 /// Those that have channels of their own in a frame.
 pub(crate) fn describers() -> Vec<Box<dyn Describer>> {
     let mut all = Vec::<Box<dyn Describer>>::new();
     if oriel_physics::HAS_LINES {
         all.push(Box::<oriel_physics::Lines>::default());
+    }
+    if oriel_animation::DEFORMS {
+        all.push(Box::<oriel_animation::Skins>::default());
     }
     if const { may_meet(&["Outline"]) } {
         all.push(Box::new(oriel_scene::Outlines::default()));

@@ -119,7 +119,7 @@ impl Stage {
                 }
             }
             self.ready |= !held_back && self.spawner.has_first();
-            oriel_physics::request_meshes(&mut self.world);
+            crate::features::load_named(&mut self.world)?;
             let registry = self.world.resource_mut::<Assets>()?.registry();
             registry.take_requests().into_iter().for_each(|asset| self.loader.request(asset));
             let next = if waiting || self.arrived.loads < most.loads {

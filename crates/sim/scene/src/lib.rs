@@ -18,7 +18,7 @@ use oriel_plugin::Scope;
 pub use self::{
     assets::{AssetChange, AssetEvent, AssetScope, Assets},
     components::*,
-    motion::{drawn_at, interpolate, unsmoothed},
+    motion::{Poses, drawn_at, interpolate, unsmoothed},
     propagate::propagate,
     publish::{CameraView, Describer, Mirror, Observer, Occupant, Outlines, Publisher, Seen, Shown, views_of},
     spawn::Spawner,

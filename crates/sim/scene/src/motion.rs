@@ -55,19 +55,25 @@ pub fn unsmoothed<T>(world: &mut World, look: impl FnOnce(&mut World) -> T) -> R
 
 /// Where entities are drawn in one frame.
 #[derive(Clone, Copy)]
-pub(crate) struct Poses<'a> {
-    pub world: &'a World,
-    pub moves: &'a [Move],
+pub struct Poses<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) moves: &'a [Move],
     /// How far the frame is from the start of the latest step's motion to its end.
-    pub fraction: f32,
+    pub(crate) fraction: f32,
 }
 
 impl<'a> Poses<'a> {
+    /// Those of the frame that is being published.
     pub fn new(world: &'a World) -> Result<Self> {
         let motion = world.resource::<Motion>()?;
         // A step from before a restore is not this state's past.
         let moves = if motion.epoch == world.epoch() { &motion.moves[..] } else { &[] };
         Ok(Self { world, moves, fraction: world.resource::<FixedTime>()?.overstep })
+    }
+
+    /// The entities that are drawn between two steps.
+    pub fn smoothed(&self) -> impl Iterator<Item = Entity> {
+        self.moves.iter().map(|moved| moved.entity)
     }
 
     /// Where the World has it.

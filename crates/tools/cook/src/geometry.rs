@@ -1,49 +1,11 @@
-//! What every model importer does to its geometry: poses it and measures it.
+//! What every model importer does to its geometry: measures it.
 
-use oriel_assets::{Mesh, MeshPart, Topology};
+use oriel_assets::{Mesh, Topology};
 use oriel_core::{
     Value, json,
-    math::{Mat4, Vec3, Vec4},
+    math::{Mat4, Vec3},
     schema::float_value,
 };
-
-/// Blends morph targets into a part, then moves it by its joints' matrices if there are any. Nothing that could
-/// deform it is left.
-pub fn deform(part: &mut MeshPart, weights: &[f32], joints: &[Mat4]) -> Result<(), String> {
-    for (target, &weight) in std::mem::take(&mut part.targets).iter().zip(weights) {
-        part.positions.iter_mut().zip(&target.positions).for_each(|(to, by)| *to += by * weight);
-        part.normals.iter_mut().zip(&target.normals).for_each(|(to, by)| *to += by * weight);
-        part.tangents.iter_mut().zip(&target.tangents).for_each(|(to, by)| *to += by.extend(0.0) * weight);
-    }
-    let influences = std::mem::take(&mut part.influences);
-    for vertex in 0..part.positions.len() {
-        let mut blend = None;
-        let sets = influences.iter().filter(|_| !joints.is_empty());
-        for (joint, weight) in sets.flat_map(|set| set.joints[vertex].into_iter().zip(set.weights[vertex].to_array())) {
-            if weight > 0.0 {
-                let matrix = joints.get(usize::from(joint));
-                let matrix = matrix.ok_or_else(|| format!("a vertex follows joint {joint}, of {}", joints.len()))?;
-                *blend.get_or_insert(Mat4::ZERO) += *matrix * weight;
-            }
-        }
-        move_vertex(part, vertex, blend.unwrap_or(Mat4::IDENTITY));
-    }
-    Ok(())
-}
-
-fn move_vertex(part: &mut MeshPart, vertex: usize, matrix: Mat4) {
-    part.positions[vertex] = matrix.transform_point3(part.positions[vertex]);
-    let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(Vec4::truncate);
-    let side = x.cross(y).dot(z).signum();
-    if let Some(normal) = part.normals.get_mut(vertex) {
-        // Cofactors are the inverse transpose up to a factor, and exist even when a joint is scaled flat.
-        let moved = y.cross(z) * normal.x + z.cross(x) * normal.y + x.cross(y) * normal.z;
-        *normal = (moved * side).normalize_or(Vec3::Y);
-    }
-    if let Some(tangent) = part.tangents.get_mut(vertex) {
-        *tangent = matrix.transform_vector3(tangent.truncate()).normalize_or(Vec3::X).extend(tangent.w * side);
-    }
-}
 
 pub fn triangles(mesh: &Mesh) -> usize {
     mesh.parts.iter().filter(|part| part.topology == Topology::Triangles).map(|part| part.indices.len() / 3).sum()

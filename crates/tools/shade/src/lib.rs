@@ -28,6 +28,7 @@ const PRIVATE: &str = concat!(
     include_str!("../../../present/render/src/shaders/view.wgsl"),
     include_str!("../../../present/render/src/shaders/lighting.wgsl"),
     include_str!("../../../present/render/src/shaders/material.wgsl"),
+    include_str!("../../../present/render/src/shaders/pose.wgsl"),
     include_str!("stages.wgsl"),
 );
 

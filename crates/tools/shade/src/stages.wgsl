@@ -25,7 +25,8 @@ fn enter_vertex(corner: Corner, given: vec3f, details: Details) -> Vertex {
     current_stretch = stretch_of(eye_from_instance(current_ids.x), normal, details.tangent.xyz);
     let row = current_ids.y;
     current_numbers = array(values[row], values[row + 1u], values[row + 2u], values[row + 3u]);
-    return Vertex(corner.position, normal, details.tangent, details.uvs.xy, details.uvs.zw, details.color);
+    let at = posed(corner, normal, details.tangent, false);
+    return Vertex(at.position, at.normal, at.tangent, details.uvs.xy, details.uvs.zw, details.color);
 }
 
 fn varyings_of(in: Vertex) -> Varyings {

@@ -6,6 +6,19 @@ import { call, type Failure } from '../realm.js';
 import { type Entity, type Handle, parse, parseVec2, parseVec3, spell } from '../values.js';
 import type { Key } from './types.js';
 
+export const animation = {
+  /** Sets a parameter of an entity's `Animator` to a number or a flag. */
+  set: (entity: Entity, name: string, value: unknown): void => call('animation.set', entity, name, JSON.stringify(value)),
+  /** What a parameter was last set to. */
+  get: (entity: Entity, name: string): number | null => call('animation.get', entity, name),
+  /** Sets a trigger, which holds until the graph has next advanced. */
+  trigger: (entity: Entity, name: string): void => call('animation.trigger', entity, name),
+  /** Cross-fades to the start of a state of any layer, whatever the transitions say. */
+  play: (entity: Entity, state: string): void => call('animation.play', entity, state),
+  /** The state of the first layer. Empty until the graph has started. */
+  state: (entity: Entity): string => call('animation.state', entity),
+};
+
 export const app = {
   /** Ends the host's loop, and so ends `oriel run`. */
   stop: (): void => call('app.stop'),
@@ -368,6 +381,7 @@ export const world = {
 
 /** What the App and its features add to a context. */
 export const offered = {
+  animation,
   app,
   navigation,
   debug,

@@ -19,6 +19,46 @@ export interface Button {
 /** A control that looks like a button, around the element's `Text` and children. A `Panel` or a nine-slice `Image` gives it another look. */
 export const Button: Component<Button, 'Button'> = typeNamed('component', 'oriel.Button');
 
+/** Plays a clip on the model at or under this entity. Naming another clip cross-fades to it. */
+export interface AnimationPlayer {
+  /** The clip. With none, the model keeps its pose. Default: `null`. */
+  clip: Handle | null;
+  /** How far it has played. Write it to seek. A new clip starts from its beginning, unless this is written too. In s. At least 0. Default: `0.0`. */
+  time: number;
+  /** Multiplies its rate. 0 pauses it, and a negative one plays it backwards. Default: `1.0`. */
+  speed: number;
+  /** Whether it starts again at its end. Otherwise it holds its last pose. Default: `true`. */
+  looping: boolean;
+  /** How long the cross-fade to a new clip takes. In s. At least 0. Default: `0.2`. */
+  fade: number;
+  /** When it advances. Default: `"fixed"`. */
+  cadence: 'fixed' | 'frame';
+}
+/** Plays a clip on the model at or under this entity. Naming another clip cross-fades to it. */
+export const AnimationPlayer: Component<AnimationPlayer, 'AnimationPlayer', Handle | null> = typeNamed('component', 'oriel.AnimationPlayer');
+
+/** Plays an animation graph on the model at or under this entity. */
+export interface Animator {
+  /** The graph. With none, the model keeps its pose. Default: `null`. */
+  graph: Handle | null;
+  /** Multiplies the rate of its states and fades. 0 pauses it. At least 0. Default: `1.0`. */
+  speed: number;
+  /** When it advances. Default: `"fixed"`. */
+  cadence: 'fixed' | 'frame';
+  /** The parameters that have been set. The rest have their defaults. Default: `[]`. */
+  names: ReadonlyArray<string>;
+  /** Their values. A flag is 0 or 1. Default: `[]`. */
+  values: ReadonlyArray<number>;
+  /** States to go to when it next advances, whatever the transitions say. Default: `[]`. */
+  next: ReadonlyArray<string>;
+  /** How long the cross-fade to those takes. In s. At least 0. Default: `0.2`. */
+  fade: number;
+  /** Kept by the engine: the state that each layer is in. Default: `[]`. */
+  states: ReadonlyArray<string>;
+}
+/** Plays an animation graph on the model at or under this entity. */
+export const Animator: Component<Animator, 'Animator', Handle | null> = typeNamed('component', 'oriel.Animator');
+
 /** Looks along its `Transform`'s -Z. Of several active cameras, the one with the highest priority is shown. */
 export interface Camera {
   /** Its lens. Default: `"perspective"`. */
@@ -479,6 +519,14 @@ export interface Mobility {
 /** A promise about whether an entity moves. A broken one is reported once, and the entity is still drawn right. */
 export const Mobility: Component<Mobility, 'Mobility', 'movable' | 'static' | 'stationary'> = typeNamed('component', 'oriel.Mobility');
 
+/** Blends the morph targets of this entity's mesh. */
+export interface MorphWeights {
+  /** One for each target, usually from 0 to 1. Those past the end are 0. Default: `[]`. */
+  weights: ReadonlyArray<number>;
+}
+/** Blends the morph targets of this entity's mesh. */
+export const MorphWeights: Component<MorphWeights, 'MorphWeights'> = typeNamed('component', 'oriel.MorphWeights');
+
 /** What an entity is called. Its path is its ancestors' names and its own, joined by `/`. */
 export interface Name {
   /** The name. Default: `""`. */
@@ -650,6 +698,34 @@ export interface PhysicsSettings {
 /** How this World's physics runs, in 3D and in 2D. Without one, it has the defaults. */
 export const PhysicsSettings: Component<PhysicsSettings, 'PhysicsSettings'> = typeNamed('component', 'oriel.PhysicsSettings');
 
+/** Kept by the engine: what an `AnimationPlayer` or an `Animator` is blending. Each list has an item for each clip or state that is playing or fading out, oldest first. */
+export interface Playback {
+  /** An `Animator`'s graph. Default: `null`. */
+  graph: Handle | null;
+  /** Their layers in that graph. Default: `[]`. */
+  layers: ReadonlyArray<number>;
+  /** Their states in those layers. Default: `[]`. */
+  states: ReadonlyArray<number>;
+  /** An `AnimationPlayer`'s clips. Default: `[]`. */
+  clips: ReadonlyArray<Handle | null>;
+  /** How far each has played: seconds of a clip, or lengths of a state. Default: `[]`. */
+  times: ReadonlyArray<number>;
+  /** Those of a layer add up to 1. Default: `[]`. */
+  weights: ReadonlyArray<number>;
+  /** How long each takes to fade in. In s. Default: `[]`. */
+  fades: ReadonlyArray<number>;
+  /** The rate of each clip. Default: `[]`. */
+  speeds: ReadonlyArray<number>;
+  /** Whether each clip loops. Default: `[]`. */
+  loops: ReadonlyArray<boolean>;
+  /** The player's `time` as the engine last left it. In s. Default: `0.0`. */
+  time: number;
+  /** A digest of the pose that was last written, which is not written again. Default: `0`. */
+  pose: number;
+}
+/** Kept by the engine: what an `AnimationPlayer` or an `Animator` is blending. Each list has an item for each clip or state that is playing or fading out, oldest first. */
+export const Playback: Component<Playback, 'Playback', Handle | null> = typeNamed('component', 'oriel.Playback');
+
 /** Light from one point, the same in every direction. */
 export interface PointLight {
   /** Its colour. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
@@ -734,6 +810,38 @@ export interface RigidBody2d {
 /** Makes an entity one rigid thing in the XY plane. Its shape is its own `Collider2d` and those of its descendants. */
 export const RigidBody2d: Component<RigidBody2d, 'RigidBody2d', 'dynamic' | 'kinematic' | 'fixed'> = typeNamed('component', 'oriel.RigidBody2d');
 
+/** Kept by the engine, on a joint that a ragdoll, IK or a spring has moved. */
+export interface Reshaped {
+  /** Its position before the stages, and after. In m. Default: `[[0.0,0.0,0.0],[0.0,0.0,0.0]]`. */
+  positions: ReadonlyArray<m.Vec3>;
+  /** Likewise, its rotation. Default: `[[0.0,0.0,0.0,1.0],[0.0,0.0,0.0,1.0]]`. */
+  rotations: ReadonlyArray<m.Quat>;
+  /** When the stages run. Default: `"fixed"`. */
+  cadence: 'fixed' | 'frame';
+  /** Whether their work has been undone since. Default: `false`. */
+  undone: boolean;
+}
+/** Kept by the engine, on a joint that a ragdoll, IK or a spring has moved. */
+export const Reshaped: Component<Reshaped, 'Reshaped'> = typeNamed('component', 'oriel.Reshaped');
+
+/** Takes the travel out of one joint's clips, and gives it to this entity, which also has the player or animator. */
+export interface RootMotion {
+  /** The joint's name, or an end of its path. By default, the uppermost whose position is animated. Default: `""`. */
+  joint: string;
+  /** Whether rising and falling are taken too. Default: `false`. */
+  vertical: boolean;
+  /** Whether turning about this entity's Y axis is taken too. Default: `false`. */
+  turning: boolean;
+  /** Whether this entity's `Transform` is moved. Otherwise the game moves it, by `velocity` and `turn`. Default: `true`. */
+  apply: boolean;
+  /** Kept by the engine: how fast the clips travelled when they last advanced, in the world. In m/s. Default: `[0.0,0.0,0.0]`. */
+  velocity: m.Vec3;
+  /** Kept by the engine: how fast they turned. In rad/s. Default: `0.0`. */
+  turn: number;
+}
+/** Takes the travel out of one joint's clips, and gives it to this entity, which also has the player or animator. */
+export const RootMotion: Component<RootMotion, 'RootMotion', string> = typeNamed('component', 'oriel.RootMotion');
+
 /** Spawns a scene or a model under this entity, between ticks, once it has loaded. Naming another replaces it. */
 export interface SceneInstance {
   /** The scene. Default: `null`. */
@@ -755,6 +863,14 @@ export interface Scroll {
 }
 /** Clips an element's content, and lets the wheel, a drag and the focus move it. Give the element a size or a `maxSize`; otherwise it scrolls when the screen is too small for it. */
 export const Scroll: Component<Scroll, 'Scroll'> = typeNamed('component', 'oriel.Scroll');
+
+/** Has this entity's mesh follow the joints of its model, wherever the entity itself is. */
+export interface SkinnedMesh {
+  /** Names the joints by their paths, and says how the mesh is bound to them. Default: `null`. */
+  skin: Handle | null;
+}
+/** Has this entity's mesh follow the joints of its model, wherever the entity itself is. */
+export const SkinnedMesh: Component<SkinnedMesh, 'SkinnedMesh', Handle | null> = typeNamed('component', 'oriel.SkinnedMesh');
 
 /** Draws this entity's `EnvironmentLight` as the background. */
 export interface Sky {
@@ -844,6 +960,32 @@ export interface SoundSource {
 /** Plays a clip for as long as its entity has it. For a sound that needs no entity, see `Sound.play`. */
 export const SoundSource: Component<SoundSource, 'SoundSource', Handle | null> = typeNamed('component', 'oriel.SoundSource');
 
+/** Lays a chain of joints along a `Path`, rolled as the path is. */
+export interface SplineIk {
+  /** What holds the joints. By default, the nearest scene instance, player or animator at or above this entity. Default: `null`. */
+  model: Entity | null;
+  /** The first joint, by its name or an end of its path. Default: `""`. */
+  root: string;
+  /** The last, which is a descendant of it. Default: `""`. */
+  tip: string;
+  /** The entity with the `Path`. By default, this one. Default: `null`. */
+  path: Entity | null;
+  /** How far along the path the first joint is. In m. Default: `0.0`. */
+  offset: number;
+  /** Whether the joints spread out to end where the path does. Otherwise bones keep their lengths. Default: `false`. */
+  stretch: boolean;
+  /** The axis of each joint that is turned to the path's up. It should be across the bone. Default: `[0.0,0.0,1.0]`. */
+  up: m.Vec3;
+  /** Turns every joint about its bone. In rad. Default: `0.0`. */
+  roll: number;
+  /** Turns them further, evenly from none at the root to all of this at the tip. In rad. Default: `0.0`. */
+  twist: number;
+  /** How much of the pose is the solver's. At least 0. At most 1. Default: `1.0`. */
+  weight: number;
+}
+/** Lays a chain of joints along a `Path`, rolled as the path is. */
+export const SplineIk: Component<SplineIk, 'SplineIk', Entity | null> = typeNamed('component', 'oriel.SplineIk');
+
 /** A cone of light. Models bring these, but the renderer does not draw them yet. */
 export interface SpotLight {
   /** Its colour. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
@@ -907,6 +1049,40 @@ export interface TextField {
 }
 /** A control that edits the element's `Text`, as one line. While it has the focus, the game gets no typing. */
 export const TextField: Component<TextField, 'TextField', string> = typeNamed('component', 'oriel.TextField');
+
+/** Lets a joint and its descendants lag behind their pose, and swing back to it. */
+export interface SpringBones {
+  /** What holds the joints. By default, the nearest scene instance, player or animator at or above this entity. Default: `null`. */
+  model: Entity | null;
+  /** The uppermost joint that swings, by its name or an end of its path. By default, this entity. Default: `""`. */
+  root: string;
+  /** Where a joint with no child ends, in its own space. With zero, those do not swing. Others end at their first child. In m. Default: `[0.0,0.0,0.0]`. */
+  tip: m.Vec3;
+  /** How hard an end is drawn to its pose, for each metre that it is from there. In 1/s². At least 0. Default: `150.0`. */
+  stiffness: number;
+  /** How fast it loses speed. In 1/s. At least 0. Default: `6.0`. */
+  damping: number;
+  /** A steady pull in the world, such as weight or wind. In m/s². Default: `[0.0,0.0,0.0]`. */
+  gravity: m.Vec3;
+  /** How far its ends keep from the model's `SpringCollider`s. In m. At least 0. Default: `0.0`. */
+  radius: number;
+  /** How much of the pose is the springs'. At least 0. At most 1. Default: `1.0`. */
+  weight: number;
+  /** Kept by the engine: where each bone ends, in the world. In m. Default: `[]`. */
+  ends: ReadonlyArray<m.Vec3>;
+  /** Kept by the engine: how fast those move. In m/s. Default: `[]`. */
+  velocities: ReadonlyArray<m.Vec3>;
+}
+/** Lets a joint and its descendants lag behind their pose, and swing back to it. */
+export const SpringBones: Component<SpringBones, 'SpringBones', Entity | null> = typeNamed('component', 'oriel.SpringBones');
+
+/** A ball at this entity that the `SpringBones` of its model stay out of. */
+export interface SpringCollider {
+  /** In the world, whatever the entity's scale. In m. At least 0. Default: `0.0`. */
+  radius: number;
+}
+/** A ball at this entity that the `SpringBones` of its model stay out of. */
+export const SpringCollider: Component<SpringCollider, 'SpringCollider'> = typeNamed('component', 'oriel.SpringCollider');
 
 /** A button on the screen, for a thumb. It is drawn while the first player uses the touch screen. */
 export interface TouchButton {
@@ -1026,6 +1202,26 @@ export interface UiTheme {
 /** The scale, fonts and colours of a World's UI. */
 export const UiTheme: Component<UiTheme, 'UiTheme'> = typeNamed('component', 'oriel.UiTheme');
 
+/** Bends a limb so that its tip reaches this entity, or points at it from as near as it can get. */
+export interface TwoBoneIk {
+  /** What holds the joints. By default, the nearest scene instance, player or animator at or above this entity. Default: `null`. */
+  model: Entity | null;
+  /** The hand or the foot, by its name or an end of its path. Default: `""`. */
+  tip: string;
+  /** The elbow or the knee. By default, the tip's parent. Default: `""`. */
+  middle: string;
+  /** The shoulder or the hip. By default, the middle's parent. Default: `""`. */
+  root: string;
+  /** What the middle joint bends towards. With none, it keeps the side that it has. Default: `null`. */
+  pole: Entity | null;
+  /** Whether the tip is also turned as this entity is. Default: `false`. */
+  orient: boolean;
+  /** How much of the pose is the solver's. At least 0. At most 1. Default: `1.0`. */
+  weight: number;
+}
+/** Bends a limb so that its tip reaches this entity, or points at it from as near as it can get. */
+export const TwoBoneIk: Component<TwoBoneIk, 'TwoBoneIk', Entity | null> = typeNamed('component', 'oriel.TwoBoneIk');
+
 /** Draws this entity's mesh with other vertices. A list is empty, or has an item for every vertex, part after part. */
 export interface VertexOverride {
   /** Where each vertex is. The bounds follow them. In m. Default: `[]`. */
@@ -1085,6 +1281,18 @@ export interface Time {
 }
 /** Time as `Update` sees it. */
 export const Time: Resource<Time, 'Time'> = typeNamed('resource', 'oriel.Time');
+
+/** Something happened in a clip or a state that is playing. Those that are fading out send nothing. */
+export interface AnimationEvent {
+  /** The entity with the `AnimationPlayer` or `Animator`. Default: `null`. */
+  entity: Entity | null;
+  /** What happened. Default: `"marker"`. */
+  kind: 'marker' | 'entered' | 'finished';
+  /** The marker's name, the state's, or the last part of the clip's path. Default: `""`. */
+  name: string;
+}
+/** Something happened in a clip or a state that is playing. Those that are fading out send nothing. */
+export const AnimationEvent: Event<AnimationEvent, 'AnimationEvent'> = typeNamed('event', 'oriel.AnimationEvent');
 
 /** Something happened to an asset since the last tick. */
 export interface AssetEvent {

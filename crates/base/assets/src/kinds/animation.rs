@@ -58,6 +58,18 @@ pub struct AnimationClip {
     pub duration: f32,
     /// What it changes.
     pub channels: Vec<Channel>,
+    /// Their times are in seconds.
+    pub markers: Vec<Marker>,
+}
+
+/// A moment of a clip or of a graph's state, which sends an event when it is played.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Marker {
+    /// The event's name.
+    pub name: String,
+    /// When.
+    pub time: f32,
 }
 
 /// The keyframes of one property of one joint.
@@ -163,7 +175,7 @@ impl Asset for AnimationClip {
 }
 
 impl Cooked for AnimationClip {
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
 
     fn dependencies(&self) -> Vec<Guid> {
         vec![self.skeleton.guid()]

@@ -1,6 +1,7 @@
 //! The kinds of asset, as the running game sees them.
 
 mod animation;
+pub mod graph;
 mod ies;
 mod layers;
 pub mod material;
@@ -21,6 +22,7 @@ use oriel_core::{Asset, Result, lean::may_meet};
 
 pub use self::{
     animation::*,
+    graph::AnimationGraph,
     ies::*,
     layers::*,
     material::{AlphaMode, Material, MaterialValue, TexelChannel, TextureSlot},
@@ -59,8 +61,8 @@ pub(crate) fn decode_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<Dec
     // A Rust game can make the first ones as it runs. It has the others only if they were cooked for it.
     kinds!(
         Equirect, Material, Mesh, Sampler, Scene, Script, Texture;
-        AnimationClip, Audio, Font, IesProfile, MaterialLayers, NavMesh, Pack, RenderPipeline, Skeleton, Skin,
-        Tilemap, Tileset, Video
+        AnimationClip, AnimationGraph, Audio, Font, IesProfile, MaterialLayers, NavMesh, Pack, RenderPipeline,
+        Skeleton, Skin, Tilemap, Tileset, Video
     )
 }
 

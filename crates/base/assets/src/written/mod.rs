@@ -1,5 +1,6 @@
 //! What people write, and how it becomes assets. It is here, not in the cooker, because a running game reads packs.
 
+pub mod graph;
 mod json;
 pub mod material;
 mod node;

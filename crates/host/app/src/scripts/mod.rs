@@ -2,6 +2,7 @@
 //!
 //! Invariant: only a game that calls one of these links a script engine.
 
+mod animation;
 mod app;
 mod casts;
 mod debug;
@@ -19,6 +20,7 @@ use oriel_script::Offered;
 /// Each group becomes a member of a system's context. Insert it into a World as a resource.
 pub const SCRIPT_FUNCTIONS: Offered = Offered(&[
     // One to a line.
+    animation::GROUP,
     app::GROUP,
     navigation::GROUP,
     casts::physics::GROUP,

@@ -3,7 +3,7 @@
 //! Invariant: a vertex has the same index in every stream, so one `base_vertex` serves them all, and a pass binds
 //! only the streams that it reads.
 
-use std::ops::Range;
+use std::{ops::Range, rc::Rc};
 
 use bytemuck::{Pod, Zeroable};
 use half::f16;
@@ -15,7 +15,11 @@ use oriel_core::{
 use oriel_gpu::{Buffer, BufferUsages, Gpu, LIMITS, VertexLayout, VertexStepMode, vertex_attr_array};
 use range_alloc::RangeAllocator;
 
-use crate::table::{MIN_BYTES, fit};
+use super::shape::Shape;
+use crate::{
+    scene::poses::DEFORMS,
+    table::{MIN_BYTES, fit},
+};
 
 /// The vertex buffers of a mesh draw: the list of instances, then positions, normals and details.
 pub const LAYOUTS: &[VertexLayout] = &[
@@ -54,6 +58,8 @@ pub struct Part {
     pub extents: Vec3,
     /// For each UV set, the mean length that one unit of U and of V covers.
     pub density: [Vec2; 2],
+    /// That of its whole mesh, if it can be posed.
+    pub shape: Option<Rc<Shape>>,
 }
 
 pub struct Geometry {
@@ -108,10 +114,18 @@ impl Geometry {
     /// Uploads every part that draws something, or none.
     pub fn add(&mut self, gpu: &Gpu, mesh: &Mesh) -> Result<Vec<Part>> {
         let sources = || mesh.parts.iter().filter(|part| !part.indices.is_empty());
+        // A mesh's vertices lie together, so that one offset takes any of them to its record in the shape.
+        let mut left = self.vertex_space.take(sources().map(|part| part.positions.len()).sum())?;
+        let shape = if DEFORMS { Shape::new(mesh, sources(), left.start).map(Rc::new) } else { None };
         let mut parts = Vec::new();
         for source in sources() {
-            let part = self.place(source, mesh.envelope).inspect_err(|_| self.remove(gpu, &parts))?;
-            parts.push(part);
+            let vertices = left.start..left.start + source.positions.len() as u32;
+            let part = self.place(source, vertices, mesh.envelope).inspect_err(|_| {
+                self.vertex_space.free(left.clone());
+                self.remove(gpu, &parts);
+            })?;
+            left.start = part.vertices.end;
+            parts.push(Part { shape: shape.clone(), ..part });
         }
         self.fit(gpu);
         sources().zip(&parts).for_each(|(source, part)| self.write(gpu, source, part));
@@ -126,10 +140,8 @@ impl Geometry {
         self.fit(gpu);
     }
 
-    fn place(&mut self, source: &MeshPart, envelope: f32) -> Result<Part> {
-        let vertices = self.vertex_space.take(source.positions.len())?;
-        let indices =
-            self.index_space.take(source.indices.len()).inspect_err(|_| self.vertex_space.free(vertices.clone()))?;
+    fn place(&mut self, source: &MeshPart, vertices: Range<u32>, envelope: f32) -> Result<Part> {
+        let indices = self.index_space.take(source.indices.len())?;
         let widen = |(min, max): (Vec3, Vec3), &position| (min.min(position), max.max(position));
         let (min, max) = source.positions.iter().fold((Vec3::MAX, Vec3::MIN), widen);
         Ok(Part {
@@ -144,6 +156,7 @@ impl Geometry {
             centre: (min + max) / 2.0,
             extents: (max - min) / 2.0 + envelope,
             density: [&source.uv0, &source.uv1].map(|uvs| density(source, uvs)),
+            shape: None,
         })
     }
 

@@ -5,6 +5,7 @@
 
 pub mod geometry;
 pub mod materials;
+pub mod shape;
 pub mod textures;
 
 use std::{

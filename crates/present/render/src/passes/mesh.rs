@@ -21,8 +21,7 @@ use crate::{
 };
 
 /// The standard material's. A game's is made of the same first three files.
-pub const SHADER: Shader =
-    shader!("mesh": "../shaders/view.wgsl", "../shaders/lighting.wgsl", "../shaders/material.wgsl", "mesh.wgsl");
+pub const SHADER: Shader = shader!("mesh": "../shaders/view.wgsl", "../shaders/lighting.wgsl", "../shaders/material.wgsl", "../shaders/pose.wgsl", "mesh.wgsl");
 /// The entry points of a game's shader.
 const GAME_ENTRIES: [&str; 2] = ["pass_vertex", "pass_fragment"];
 

@@ -56,15 +56,15 @@ fn vertex_depth(corner: Corner) -> @invariant @builtin(position) vec4f {
     return clip_of(eye_from_instance(corner.instance.x) * vec4f(corner.position, 1.0));
 }
 
-fn place(corner: Corner, normal: vec3f) -> Plain {
+fn place(corner: Corner, at: Posed) -> Plain {
     let m = eye_from_instance(corner.instance.x);
-    let position = m * vec4f(corner.position, 1.0);
-    return Plain(clip_of(position), ids_of(corner.instance), position, turned_normal(m, normal));
+    let position = m * vec4f(at.position, 1.0);
+    return Plain(clip_of(position), ids_of(corner.instance), position, turned_normal(m, at.normal));
 }
 
 @vertex
 fn vertex_plain(corner: Corner, @location(2) normal: vec4f) -> Plain {
-    return place(corner, normal.xyz);
+    return place(corner, posed(corner, normal.xyz, vec4f(), false));
 }
 
 fn map_row(ids: vec3u, which: u32) -> u32 {
@@ -81,7 +81,8 @@ fn map_uv(ids: vec3u, which: u32, uvs: vec4f, stretch: vec2f) -> vec2f {
 
 @vertex
 fn vertex_detailed(corner: Corner, @location(2) normal: vec4f, details: Details) -> Detailed {
-    let plain = place(corner, normal.xyz);
+    let at = posed(corner, normal.xyz, details.tangent, false);
+    let plain = place(corner, at);
     let m = eye_from_instance(corner.instance.x);
     let stretch = stretch_of(m, normal.xyz, details.tangent.xyz);
     return Detailed(
@@ -89,7 +90,7 @@ fn vertex_detailed(corner: Corner, @location(2) normal: vec4f, details: Details)
         plain.ids,
         plain.position,
         plain.normal,
-        turned_tangent(m, details.tangent),
+        turned_tangent(m, at.tangent),
         details.color,
         map_uv(plain.ids, BASE_COLOR_MAP, details.uvs, stretch),
         map_uv(plain.ids, METALLIC_ROUGHNESS_MAP, details.uvs, stretch),

@@ -4,6 +4,7 @@
 
 pub mod instances;
 pub mod plan;
+pub mod poses;
 pub mod style;
 pub mod values;
 
@@ -47,6 +48,7 @@ pub struct Scene {
     pub instances: Instances,
     pub plan: Plan,
     pub values: Values,
+    poses: Option<Box<poses::Poses>>,
     pub point_lights: Table<PointLight>,
     pub suns: Vec<Sun>,
     pub environment: Option<Environment>,
@@ -68,6 +70,7 @@ impl Scene {
             instances: Instances::new(gpu),
             plan: Plan::new(gpu),
             values: Values::new(gpu),
+            poses: None,
             point_lights: Table::new(gpu, "point lights"),
             suns: Vec::new(),
             environment: None,
@@ -99,6 +102,9 @@ impl Scene {
         }
         self.instances.apply(frame, errors)?;
         self.values.apply(frame, &self.instances)?;
+        if poses::DEFORMS {
+            self.poses.get_or_insert_default().apply(frame, &self.instances)?;
+        }
         self.time = frame.value(channels::TIME)?.unwrap_or(self.time);
         errors.extend(self.set_point_lights(&frame.rows(channels::POINT_LIGHTS)?).err());
         if let Some(suns) = frame.value(channels::SUNS)? {
@@ -145,6 +151,9 @@ impl Scene {
         }
         self.point_lights.flush(gpu, scatters);
         self.plan.update(&self.instances, &self.assets, &mut self.values, errors);
+        if let Some(poses) = self.poses.as_mut().filter(|_| poses::DEFORMS) {
+            errors.extend(poses.flush(&self.assets, &mut self.instances, &mut self.plan, &mut self.values).err());
+        }
         self.values.flush(gpu, &self.instances, scatters, errors);
         self.plan.flush(gpu, scatters);
         self.overlay.iter_mut().filter(|_| ui::MAY_MEET).for_each(|overlay| overlay.flush(gpu));

@@ -54,6 +54,8 @@ pub struct Style {
     normals: bool,
     tangents: bool,
     own_values: bool,
+    /// Whether its instances may be posed.
+    pub deformed: bool,
     pub maps: Maps,
 }
 
@@ -89,7 +91,7 @@ impl Style {
                 stage,
                 order,
                 pass: index,
-                is_partial: is_free || state.blend == AlphaMode::Mask,
+                is_partial: is_free || part.shape.is_some() || state.blend == AlphaMode::Mask,
                 state,
                 shader: shader.as_ref().map(|loaded| loaded.shader()),
                 topology: part.topology,
@@ -98,6 +100,7 @@ impl Style {
                 normals: part.has_normals,
                 tangents: part.has_tangents && is_bent,
                 own_values,
+                deformed: part.shape.is_some(),
                 maps,
             }
         });
@@ -106,14 +109,24 @@ impl Style {
 
     /// `VARIANT` in `material.wgsl`, which names these bits.
     pub fn variant(&self) -> u32 {
-        let Self { state, mirrored, colors, normals, tangents, own_values, .. } = *self;
+        let Self { state, mirrored, colors, normals, tangents, own_values, deformed, .. } = *self;
         let (mask, blend, back_faces) =
             (state.blend == AlphaMode::Mask, state.blend > AlphaMode::Mask, state.cull != Cull::Back);
         // A game's program asks a slot's rows whether it has a texture, and always has colours.
         let is_standard = self.shader.is_none();
         let maps = self.maps.iter().map(|map| is_standard && map.is_some_and(|map| map.pool.is_some()));
-        let flags =
-            [mask, blend, back_faces, mirrored, state.unlit, colors && is_standard, normals, tangents, own_values];
+        let flags = [
+            mask,
+            blend,
+            back_faces,
+            mirrored,
+            state.unlit,
+            colors && is_standard,
+            normals,
+            tangents,
+            own_values,
+            deformed,
+        ];
         maps.chain(flags).enumerate().map(|(bit, set)| u32::from(set) << bit).sum()
     }
 

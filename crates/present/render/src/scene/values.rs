@@ -63,7 +63,9 @@ struct Own {
 impl Values {
     pub fn new(gpu: &Gpu) -> Self {
         let (rows, heads) = (Table::new(gpu, "values"), Table::new(gpu, "own values"));
-        let space = Space::new("rows of material values", Table::<Row>::LIMIT);
+        let mut space = Space::new("rows of material values and poses", Table::<Row>::LIMIT);
+        // Row 0 is where shaders start to look for a pose.
+        _ = space.take(super::poses::DEFORMS.into());
         let (shared, unclaimed, models, own, stale, told) = Default::default();
         Self { rows, heads, space, shared, unclaimed, models, own, stale, told }
     }
@@ -185,7 +187,7 @@ impl Values {
     }
 
     /// `range` if it is `len` long, or else another in its place.
-    fn fit(&mut self, range: Range<u32>, len: usize) -> Result<Range<u32>> {
+    pub fn fit(&mut self, range: Range<u32>, len: usize) -> Result<Range<u32>> {
         if range.len() == len {
             return Ok(range);
         }

@@ -11,6 +11,7 @@ const COLORS = 13u;
 const NORMALS = 14u;
 const TANGENTS = 15u;
 const OWN_VALUES = 16u;
+const DEFORMED = 17u;
 // From this bit on: 0 for colour, 1 for a sample of a survey, or 2 plus the `Cover` that such a sample is marked with,
 // or `PREPASS`.
 const SURVEY = 24u;
@@ -29,6 +30,7 @@ struct Corner {
     // A slot, and the first row of its material.
     @location(0) instance: vec2u,
     @location(1) position: vec3f,
+    @builtin(vertex_index) vertex: u32,
 }
 
 struct Details {

@@ -21,6 +21,7 @@ pub use self::news::{AssetChange, AssetEvent};
 pub struct Assets {
     pub(crate) registry: Registry,
     followers: BTreeMap<Guid, Follower>,
+    arrivals: u64,
 }
 
 /// Shared, so that it can be called with the World that holds it.
@@ -30,7 +31,7 @@ impl Resource for Assets {}
 
 impl Assets {
     pub(crate) fn new(catalog: Catalog) -> Self {
-        Self { registry: Registry::new(catalog), followers: BTreeMap::new() }
+        Self { registry: Registry::new(catalog), followers: BTreeMap::new(), arrivals: 0 }
     }
 
     /// The asset with this path under `assets/`, such as `models/Fox.glb`, or this `builtin:` name, name given to
@@ -138,6 +139,12 @@ impl Assets {
     /// Changes an asset's name for people. Its GUID and its path stay.
     pub fn rename(&mut self, asset: impl Into<Guid>, name: &str) -> Result<()> {
         self.registry.rename(asset.into(), name)
+    }
+
+    /// Counts the times that something which was asked for has come, or come again.
+    #[doc(hidden)]
+    pub fn arrivals(&self) -> u64 {
+        self.arrivals
     }
 
     #[doc(hidden)]

@@ -64,8 +64,9 @@ impl Assets {
             world.send(AssetEvent { guid, path, kind, change })?;
         }
         loop {
-            let Self { registry, followers } = world.resource_mut::<Self>()?;
+            let Self { registry, followers, arrivals } = world.resource_mut::<Self>()?;
             let Some((guid, loaded)) = registry.next_arrival() else { return Ok(()) };
+            *arrivals += 1;
             let (path, kind) = (registry.path(guid), registry.kind(guid).unwrap_or_default().into());
             let follower = followers.get(&guid).cloned();
             let change = if loaded.is_ok() { AssetChange::Loaded } else { AssetChange::Failed };

@@ -187,6 +187,11 @@ impl Mirror {
         self.meshes().map_or(&[], |meshes| meshes.slots(entity))
     }
 
+    /// The entities whose slots may have changed in the last frame.
+    pub fn refreshed(&self) -> &[Entity] {
+        self.meshes().map_or(&[], Meshes::refreshed)
+    }
+
     /// Why the renderer could not be told of this entity's mesh.
     pub fn failure_of(&self, entity: Entity) -> Option<&Error> {
         self.meshes()?.failure_of(entity)

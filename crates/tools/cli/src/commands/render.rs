@@ -11,7 +11,7 @@ use super::cook::{schemas_for, settle};
 use crate::{
     Context, files,
     project::LARGEST_SIDE,
-    viewer::{Backdrop, Drawn, Lens, Viewer},
+    viewer::{Backdrop, Drawn, Lens, Moment, Viewer},
 };
 
 arguments!(Render {
@@ -35,8 +35,10 @@ arguments!(Render {
     samples: Option<u32> = Parameter::option("N", Kind::Whole(1, 256)),
     /// What is behind the subject; `plain` grey by default.
     background: Option<String> = Parameter::option("sky|transparent|plain", Kind::Choice(&["sky", "transparent", "plain"])),
-    /// The moment of its animation. Only 0, the rest pose, is available.
-    time: f64 = Parameter::option("S", Kind::Number(0.0, 1e9)),
+    /// The moment of its animation, which loops past its end. By default, it is in its rest pose.
+    time: Option<f32> = Parameter::option("S", Kind::Number(0.0, 1e9)),
+    /// The clip that `--time` plays, by its name or the end of that. By default, the first, with any that move other things.
+    clip: Option<String> = Parameter::option("NAME", Kind::Text),
 });
 
 pub fn operation() -> Operation<Context> {
@@ -67,7 +69,10 @@ fn render(context: &Context, render: Render) -> Result<Reply> {
 
     let viewport @ [width, height] = render.size.unwrap_or([768, 768]);
     let fov_degrees = render.fov.unwrap_or(45.0);
+    let time = render.time.or(render.clip.as_ref().map(|_| 0.0));
+    let moment = time.map(|time| Moment::new(&catalog, scratch.path(), guids[0], time, render.clip.as_deref()));
     let viewer = Viewer {
+        moment: moment.transpose()?,
         file: render.file.display().to_string(),
         cooked: scratch.path().into(),
         scene: Handle::new(guids[0]),
@@ -120,10 +125,6 @@ impl Render {
             |source: &PathBuf| matches!((source.canonicalize(), self.out.canonicalize()), (Ok(a), Ok(b)) if a == b);
         if [&self.file].into_iter().chain(&self.env).any(overwrites) {
             return usage("`--out` names a file that is to be read");
-        }
-        if self.time != 0.0 {
-            let instead = "leave out `--time`, for the rest pose".into();
-            return Err(codes::NotAvailable { feature: "animation".into(), instead }.into());
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The small game behind `oriel render`: it gives a loaded scene a camera and light.
 
 mod framing;
+mod posing;
 mod quality;
 
 use std::{
@@ -20,6 +21,7 @@ use oriel_assets::{Cooked, Equirect, Loader};
 use oriel_core::{Error, codes, math::log2, schema::Schema};
 use oriel_ecs::Declaration;
 use oriel_native::{Folder, Job};
+pub use posing::Moment;
 
 use crate::files;
 
@@ -42,6 +44,8 @@ pub struct Viewer {
     pub backdrop: Backdrop,
     /// The frames that the best settings settle for. With none, it is one plain frame.
     pub samples: Option<u32>,
+    /// With none, it is in its rest pose.
+    pub moment: Option<Moment>,
 }
 
 /// What is behind the subject.
@@ -94,6 +98,7 @@ impl Viewer {
                     scope.world().declare(Declaration::from_schema(schema.clone())?)?;
                 }
             }
+            self.moment.clone().map(|moment| moment.plugin(scope)).transpose()?;
             scope.system(Update, move |world: &mut World| {
                 let view = self.stage(world);
                 let _ = sender.send(view.clone());
@@ -148,22 +153,30 @@ impl Viewer {
             let (mesh, place) = (renderer.mesh.guid(), world.get::<GlobalTransform>(entity)?.matrix());
             match world.try_get::<Instances>(entity) {
                 Some(rows) => {
-                    placed.extend((0..).map_while(|row| rows.get(row)).map(|row| (place * row.matrix(), mesh)))
+                    placed.extend((0..).map_while(|row| rows.get(row)).map(|row| (place * row.matrix(), mesh, entity)))
                 }
-                None => placed.push((place, mesh)),
+                None => placed.push((place, mesh, entity)),
             }
         }
         let mut loader = Loader::new(Rc::new(Folder(self.cooked.clone())));
-        for mesh in placed.iter().map(|(_, mesh)| *mesh).collect::<BTreeSet<_>>() {
+        for mesh in placed.iter().map(|(_, mesh, _)| *mesh).collect::<BTreeSet<_>>() {
             loader.request(world.resource_mut::<Assets>()?.registry().describe(mesh)?);
         }
-        let mut vertices = BTreeMap::<_, Rc<[Vec3]>>::new();
+        let mut meshes = BTreeMap::new();
         while let Some((asset, bytes)) = pollster::block_on(loader.next()) {
-            let parts = Mesh::decode(&bytes?, &asset.name)?.parts;
-            let used = parts.iter().flat_map(|part| part.indices.iter().map(|&index| part.positions[index as usize]));
-            vertices.insert(asset.guid, used.collect());
+            meshes.insert(asset.guid, Mesh::decode(&bytes?, &asset.name)?);
         }
-        Ok(Subject(placed.into_iter().map(|(place, mesh)| (place, vertices[&mesh].clone())).collect()))
+        let mut vertices = BTreeMap::<_, Rc<[Vec3]>>::new();
+        let drawn = placed.into_iter().map(|(place, mesh, entity)| {
+            let (weights, joints) = oriel_animation::mesh_pose(world, entity);
+            let used = meshes[&mesh].parts.iter().flat_map(|part| {
+                let positions = part.posed(weights, &joints);
+                part.indices.iter().map(move |&index| positions[index as usize])
+            });
+            let owner = (!weights.is_empty() || !joints.is_empty()).then_some(entity);
+            (place, vertices.entry((mesh, owner)).or_insert_with(|| used.collect()).clone())
+        });
+        Ok(Subject(drawn.collect()))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `oriel` command, used as a user would.
 
+mod animation;
 mod assets;
 mod command_line;
 mod docs;

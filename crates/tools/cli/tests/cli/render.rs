@@ -88,7 +88,7 @@ fn what_cannot_be_drawn_is_an_error_and_leaves_no_picture() {
         ("a.gltf --env absent.hdr", "file-not-found"),
         ("a.gltf --env point.gltf", "asset-wrong-kind"),
         ("a.gltf --eye=0,0,3 --look-at=0,0,6", "subject-not-seen"),
-        ("a.gltf --time 0.5", "not-available"),
+        ("a.gltf --clip Walk", "asset-not-found"),
         ("a.gltf --out a.gltf", "usage"),
         ("a.gltf --out a.gltf/a.png", "file-access"),
     ] {

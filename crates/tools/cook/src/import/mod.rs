@@ -8,6 +8,7 @@ pub mod cooker;
 mod fbx;
 mod font;
 mod gltf;
+mod graph;
 mod ies;
 mod image;
 mod keys;
@@ -69,6 +70,7 @@ const TEXTURED: &[&str] = &["compression"];
 const IMPORTERS: &[Importer] = &[
     Importer::new(&[".scene.json"], Run::Linked(Scene::KIND, scene::import)),
     Importer::new(&[".material.json"], Run::Linked(Material::KIND, material::import)),
+    Importer::new(&[".animation.json"], Run::Linked(oriel_assets::AnimationGraph::KIND, graph::import)),
     Importer::new(&[".sampler.json"], Run::Alone(material::import_sampler)),
     Importer::new(&[".pipeline.json"], Run::Alone(pipeline::import)),
     Importer::new(&[".cube"], Run::Alone(lut::import)),

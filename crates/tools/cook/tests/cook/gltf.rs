@@ -133,7 +133,7 @@ fn default_morph_weights_are_applied_and_a_node_overrides_them() {
     let lift = model.floats("VEC3", &[0., 0., 0., 0., 0., 0., 0., 4., 0.]);
     model.primitive()["targets"] = json!([{ "POSITION": lift }]);
     model.json["meshes"][0]["weights"] = json!([0.5]);
-    assert_eq!(model.cook().load::<Mesh>("#mesh/Tri@Thing").parts[0].positions[2], Vec3::Y * 3.0);
+    assert_eq!(model.cook().points()[2], Vec3::Y * 3.0);
     model.json["nodes"][0]["weights"] = json!([1.0]);
     assert_eq!(model.cook().main().facts["bounds"]["max"], json!([1.0, 5.0, 0.0]));
     assert_eq!(part(&model).targets[0].positions[2], Vec3::Y * 4.0, "the plain mesh keeps its targets");

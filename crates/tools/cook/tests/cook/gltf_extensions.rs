@@ -40,7 +40,7 @@ fn skins_and_clips_name_the_joints_of_one_skeleton() {
     ];
     assert_eq!((channels, clip.duration, clip.channels[0].interpolation), (expected.into(), 2.0, Interpolation::Step));
     assert_eq!(output.main().origin.diagnostics[0].code, Code::FeatureUnsupported);
-    assert_eq!(output.row("#mesh/Tri@Thing").origin.relations["skin"], [output.row("#skin/Rig").guid]);
+    assert_eq!(fields(&output.all::<Scene>()[0], "Thing", "SkinnedMesh")["skin"], json!(output.row("#skin/Rig").guid));
     assert_eq!(output.load::<Mesh>("#mesh/Tri").parts[0].influences.len(), 2);
 }
 

@@ -6,11 +6,11 @@ use std::{
 };
 
 use image::{ImageFormat, RgbaImage};
-use oriel_assets::{Catalog, Cooked, Digest, Mesh, Row, Scene};
+use oriel_assets::{Catalog, Cooked, Digest, Mesh, Row, Scene, SceneEntity, Skin};
 use oriel_cook::{Report, Schemas, cook_files, cook_project};
 use oriel_core::{
     Error, Result, Value, json,
-    math::{Mat4, Vec3},
+    math::{Affine3A, Mat4, Vec3},
     schema::{Field, FieldType, Schema},
 };
 use tempfile::TempDir;
@@ -67,18 +67,26 @@ impl Output {
     /// Where the first source's vertices are, once its scene has placed them.
     pub fn points(&self) -> Vec<Vec3> {
         let scene: Scene = self.load(&self.main().path);
-        let (mut worlds, mut points) = (Vec::<Mat4>::new(), Vec::new());
+        let field =
+            |entity: &SceneEntity, key: &str| entity.components.iter().find_map(|it| it.fields.get(key)).cloned();
+        let (mut worlds, mut points) = (Vec::<Affine3A>::new(), Vec::new());
         for entity in &scene.entities {
-            let field = |key: &str| entity.components.iter().find_map(|component| component.fields.get(key)).cloned();
-            let pose = json!([field("scale"), field("rotation"), field("position")]);
+            let pose = json!(["scale", "rotation", "position"].map(|key| field(entity, key)));
             let (scale, rotation, position) = serde_json::from_value(pose).unwrap();
-            let above = entity.parent.map_or(Mat4::IDENTITY, |parent| worlds[parent as usize]);
-            worlds.push(above * Mat4::from_scale_rotation_translation(scale, rotation, position));
-            if let Some(mesh) = field("mesh") {
-                let mesh: Mesh = self.load(&self.catalog.find(mesh.as_str().unwrap()).unwrap().path);
-                let local = mesh.parts.iter().flat_map(|part| &part.positions);
-                points.extend(local.map(|&point| worlds[worlds.len() - 1].transform_point3(point)));
-            }
+            let above = entity.parent.map_or(Affine3A::IDENTITY, |parent| worlds[parent as usize]);
+            worlds.push(above * Affine3A::from_scale_rotation_translation(scale, rotation, position));
+        }
+        let path = |guid: Value| self.catalog.find(guid.as_str().unwrap()).unwrap().path.clone();
+        for (entity, world) in scene.entities.iter().zip(&worlds) {
+            let Some(mesh) = field(entity, "mesh").map(|guid| self.load::<Mesh>(&path(guid))) else { continue };
+            let weights: Vec<f32> =
+                field(entity, "weights").map_or(Vec::new(), |it| serde_json::from_value(it).unwrap());
+            let skin = field(entity, "skin").map(|guid| self.load::<Skin>(&path(guid))).unwrap_or_default();
+            // A scene that shows every node has them in its skeleton's order.
+            let joint = |(&at, &bind): (&u32, &Mat4)| world.inverse() * worlds[at as usize] * Affine3A::from_mat4(bind);
+            let joints = Vec::from_iter(skin.joints.iter().zip(&skin.inverse_binds).map(joint));
+            let local = mesh.parts.iter().flat_map(|part| part.posed(&weights, &joints));
+            points.extend(local.map(|point| world.transform_point3(point)));
         }
         points
     }

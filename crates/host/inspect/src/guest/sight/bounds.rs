@@ -45,6 +45,9 @@ impl Outlines {
     pub fn of(&mut self, world: &World, entity: Entity) -> Option<Corners> {
         let (mesh, assets) = (world.try_get::<MeshRenderer>(entity)?.mesh.guid(), world.resource::<Assets>().ok()?);
         let outline = self.0.entry(mesh).or_insert_with(|| assets.known().outline(mesh)).as_ref()?;
+        if let Some(posed) = oriel_animation::posed_bounds(world, entity) {
+            return Some(posed);
+        }
         let own = world.try_get::<VertexOverride>(entity).map(|own| &own.positions);
         let own = own.filter(|own| own.len() == outline.vertices && own.iter().all(|point| point.is_finite()));
         own.map_or((outline.vertices > 0).then_some(outline.bounds), |own| around(own.iter().copied()))

@@ -20,6 +20,10 @@ pub fn read(import: &mut Import, document: &Document, model: &mut Model) -> Resu
                 clip.channels.push(channel);
             }
         }
+        if let Some(extras) = animation.get("extras") {
+            // Other tools may mean something else by the name.
+            clip.markers = oriel_assets::written::graph::markers(extras, "time", clip.duration).unwrap_or_default();
+        }
         model.clips.push((animation.or("name", "")?.into(), clip));
     }
     Ok(())

@@ -1,11 +1,8 @@
-//! A model's meshes: completed, posed, and given levels of detail.
+//! A model's meshes: completed, measured, and given levels of detail.
 
 use meshopt::{SimplifyOptions, VertexDataAdapter};
-use oriel_assets::{Cooked, Influences, Mesh, MeshPart, Topology, shading};
-use oriel_core::{
-    Handle, Result, json,
-    math::{Mat4, Vec4},
-};
+use oriel_assets::{Cooked, Mesh, MeshPart, Reach, Topology, shading};
+use oriel_core::{Handle, Result, json, math::Affine3A};
 use rayon::prelude::*;
 
 use crate::{
@@ -37,10 +34,9 @@ pub struct Added {
 
 /// One of the model's own meshes.
 pub struct Modelled {
-    key: String,
     added: Added,
-    /// The mesh before normals and tangents were filled in, if it can be deformed.
-    deformable: Option<Draft>,
+    /// Its parts, if it can be deformed.
+    deformable: Vec<MeshPart>,
 }
 
 impl Draft {
@@ -51,16 +47,6 @@ impl Draft {
 
     fn check(&self) -> Result<()> {
         self.mesh.check().map_err(|reason| malformed("model", format!("the mesh `{}` has {reason}", self.name)))
-    }
-}
-
-/// Makes each vertex's weights add up to 1.
-pub fn normalise_weights(sets: &mut [Influences]) {
-    for vertex in 0..sets.iter().map(|set| set.weights.len()).min().unwrap_or(0) {
-        let total: f32 = sets.iter().map(|set| set.weights[vertex].max(Vec4::ZERO).element_sum()).sum();
-        for set in sets.iter_mut().filter(|_| total > 0.0) {
-            set.weights[vertex] = set.weights[vertex].max(Vec4::ZERO) / total;
-        }
     }
 }
 
@@ -76,28 +62,34 @@ pub fn add_all(import: &mut Import, mut drafts: Vec<Draft>) -> Result<Vec<Modell
     }
     let complete = |draft: Draft| {
         let deforms = draft.mesh.parts.iter().any(|part| !part.targets.is_empty() || !part.influences.is_empty());
-        (deforms.then(|| draft.clone()), !draft.repeat, draft.complete())
+        (if deforms { draft.mesh.parts.clone() } else { Vec::new() }, !draft.repeat, draft.complete())
     };
     let meshes: Vec<_> = drafts.into_par_iter().map(complete).collect();
     let modelled = keys.into_iter().zip(meshes).map(|(key, (deformable, simplify, mesh))| {
-        Ok(Modelled { added: add(import, &key, mesh, simplify)?, key, deformable })
+        Ok(Modelled { added: add(import, &key, mesh, simplify)?, deformable })
     });
     modelled.collect()
 }
 
 impl Modelled {
-    /// Adds a copy that is blended by `weights` and moved by `joints`, unless that would change nothing.
-    pub fn posed(&self, import: &mut Import, node_key: &str, weights: &[f32], joints: &[Mat4]) -> Result<Added> {
-        let moves = !joints.is_empty() || weights.iter().any(|&weight| weight != 0.0);
-        let Some(mut draft) = self.deformable.as_ref().filter(|_| moves).cloned() else { return Ok(self.added) };
-        draft.mesh.lods.clear();
-        for part in &mut draft.mesh.parts {
-            import.spend((part.positions.len() * 64 + part.indices.len() * 4) as u64)?;
-            let deformed = geometry::deform(part, weights, joints);
-            deformed.map_err(|reason| malformed("model", format!("at the node `{node_key}`, {reason}")))?;
+    /// How many morph targets it has.
+    pub fn targets(&self) -> usize {
+        self.deformable.first().map_or(0, |part| part.targets.len())
+    }
+
+    /// It, with its bounds when it is blended by `weights` and moved by `joints`.
+    pub fn posed(&self, import: &mut Import, node_key: &str, weights: &[f32], joints: &[Affine3A]) -> Result<Added> {
+        let mut bounds = if self.deformable.is_empty() { self.added.bounds } else { Bounds::default() };
+        for part in &self.deformable {
+            import.spend((part.positions.len() * (16 + part.targets.len())) as u64)?;
+            let followed = (0..part.positions.len()).flat_map(|vertex| part.joints_of(vertex)).map(|it| it.0).max();
+            if let Some(joint) = followed.filter(|&joint| !joints.is_empty() && joint >= joints.len()) {
+                let reason = format!("at the node `{node_key}`, a vertex follows joint {joint}, of {}", joints.len());
+                return Err(malformed("model", reason));
+            }
+            bounds.extend(part.posed(weights, joints));
         }
-        draft.check()?;
-        add(import, &format!("{}@{node_key}", self.key), draft.complete(), true)
+        Ok(Added { bounds, ..self.added })
     }
 }
 
@@ -127,6 +119,10 @@ fn add(import: &mut Import, key: &str, mut mesh: Mesh, simplify: bool) -> Result
     facts["slots"] = slots.into();
     if !variants.is_empty() {
         facts["variants"] = json!(variants);
+    }
+    if let Some(reach) = Reach::of(&mesh) {
+        facts["reach"] = reach.to_value();
+        facts["targets"] = Vec::from_iter(mesh.parts[0].targets.iter().map(|target| target.name.as_str())).into();
     }
     let handle = import.add(key, &mesh, facts)?;
     import.relate("lods", mesh.lods.iter().map(|lod| lod.mesh.guid()).collect());

@@ -12,6 +12,7 @@ use std::{
     f32::consts::FRAC_PI_2,
 };
 
+pub use oriel_assets::shading::normalise_weights;
 use oriel_assets::{AnimationClip, Joint, Skeleton, Skin};
 use oriel_core::{
     Guid, Handle, Result, Value, json,
@@ -21,7 +22,7 @@ use oriel_core::{
 
 use self::tree::Builder;
 pub use self::{
-    mesh::{Draft, normalise_weights},
+    mesh::Draft,
     pose::{Pose, unit},
 };
 use super::{Import, keys::Keys};

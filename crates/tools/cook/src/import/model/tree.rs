@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_assets::{Scene, SceneComponent, SceneEntity};
-use oriel_core::{Guid, Result, Value, json, math::Mat4};
+use oriel_core::{
+    Guid, Result, Value, json,
+    math::{Affine3A, Mat4},
+};
 
 use super::{
     Model, ModelNode, Pose,
@@ -85,11 +88,17 @@ impl<'a> Builder<'a> {
             joints.extend(self.model.skins[skin].1.iter().map(|&(joint, bind)| undo * self.worlds[joint] * bind));
         }
         if !self.posed.contains_key(&index) {
-            let before = import.products.len();
+            let joints = Vec::from_iter(joints.into_iter().map(Affine3A::from_mat4));
             self.posed.insert(index, self.meshes[mesh].posed(import, key, weights, &joints)?);
-            if import.products.len() > before {
-                import.relate("skin", Vec::from_iter(skin.map(|skin| self.skins[skin])));
-            }
+        }
+        if let Some(skin) = skin.map(|skin| self.skins[skin]) {
+            tree.component(entity, "SkinnedMesh", json!({ "skin": skin }));
+            tree.scene.dependencies.push(skin);
+        }
+        if self.meshes[mesh].targets() > 0 {
+            let mut weights = weights.clone();
+            weights.resize(self.meshes[mesh].targets(), 0.0);
+            tree.component(entity, "MorphWeights", json!({ "weights": numbers(weights) }));
         }
         let (Added { handle, bounds }, world) = (self.posed[&index], tree.worlds[entity as usize]);
         tree.component(entity, "MeshRenderer", json!({ "mesh": handle }));

@@ -1,0 +1,48 @@
+//! Reports what is wrong with an entity once, and again only if it was right in between.
+
+use std::collections::BTreeMap;
+
+use oriel_core::{Error, Result, codes};
+use oriel_ecs::{Entity, World};
+use oriel_scene::Hierarchy;
+
+#[derive(Default)]
+pub struct Faults {
+    known: BTreeMap<Entity, Error>,
+    news: Vec<Error>,
+}
+
+impl Faults {
+    /// Notes how an entity fared.
+    pub fn note(&mut self, entity: Entity, outcome: Result<()>) {
+        match outcome {
+            Ok(()) => _ = self.known.remove(&entity),
+            Err(error) if self.known.get(&entity) == Some(&error) => {}
+            Err(error) => {
+                self.news.push(error.clone());
+                self.known.insert(entity, error);
+            }
+        }
+    }
+
+    pub fn report(&mut self, world: &mut World) {
+        if !self.news.is_empty() {
+            self.known.retain(|&entity, _| world.contains(entity));
+            self.news.drain(..).for_each(|error| world.report(error));
+        }
+    }
+}
+
+/// Fails unless `holds`, saying what the entity's component should have had.
+pub fn require(holds: bool, world: &World, entity: Entity, component: &str, wanted: &str) -> Result<()> {
+    if holds {
+        return Ok(());
+    }
+    Err(codes::InvalidComponent { entity: world.path(entity), component: component.into(), wanted: wanted.into() }
+        .into())
+}
+
+/// Whether each is finite and not negative.
+pub fn are_amounts(numbers: &[f32]) -> bool {
+    numbers.iter().all(|number| (0.0..f32::INFINITY).contains(number))
+}
