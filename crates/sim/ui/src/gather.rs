@@ -23,7 +23,7 @@ use crate::{
     tree::Node,
 };
 
-const MOST_DEPTH: usize = 32;
+pub const MOST_DEPTH: usize = 32;
 const MOST_ELEMENTS: usize = 16_384;
 
 /// What has been reported, of which entity.

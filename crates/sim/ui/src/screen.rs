@@ -16,8 +16,9 @@ use oriel_scene::{GlobalTransform, Hierarchy, drawn_at, lineage, unsmoothed, vie
 use crate::{
     Ui, UiTheme,
     element::Element,
-    gather::{Gather, Reported},
+    gather::{Gather, MOST_DEPTH, Reported},
     layout::lay_out,
+    rect::Rect,
     text::Fonts,
     tree::{Node, Tree},
     watch::{Touched, Watch},
@@ -192,7 +193,8 @@ impl Screen {
         for &entity in reshaped.iter().chain(&touched.moved) {
             redone.extend(self.places.get(&entity).map(|&(root, _)| root));
             redone.extend(self.trees.contains_key(&entity).then_some(entity));
-            redone.extend(lineage(world, entity).take_while(|&it| world.has::<Ui>(it)).last());
+            // What lies deeper is not shown.
+            redone.extend(lineage(world, entity).take(MOST_DEPTH + 2).take_while(|&it| world.has::<Ui>(it)).last());
         }
         if touched.moved.iter().any(|&entity| world.has::<Children>(entity) && !world.has::<Ui>(entity)) {
             redone.extend(
@@ -246,24 +248,30 @@ impl Screen {
     pub fn follow_camera(&mut self, world: &mut World, pixels: UVec2) -> Result<()> {
         unsmoothed(world, |world| {
             let views = views_of(world, None).unwrap_or_default();
-            self.follow(world, main_view(&views), pixels);
+            self.follow(world, &views, pixels);
         })
     }
 
     /// Moves the trees that follow something to where a view shows that.
-    pub fn follow(&mut self, world: &World, view: Option<&View>, pixels: UVec2) {
+    pub fn follow(&mut self, world: &World, views: &[View], pixels: UVec2) {
+        let main = main_view(views);
         for (&root, tree) in &mut self.trees {
             let Some(follow) = tree.nodes.first().and_then(|node| node.element.follow) else { continue };
             let target = follow.target.or(world.try_get::<ChildOf>(root).map(|parent| parent.0)).unwrap_or(root);
             let is_there =
                 world.has::<GlobalTransform>(target) && !world.has::<Disabled>(target) && world.is_visible(target);
-            let seen = view.filter(|_| is_there).and_then(|view| {
+            let own = |camera: Entity| views.iter().find(|view| view.target == 0 && view.id == camera.to_bits());
+            let seen = follow.camera.map_or(main, own).filter(|_| is_there).and_then(|view| {
                 let place = drawn_at(world, target).ok()? + follow.offset;
                 tree.distance = place.distance(view.position);
-                view.project(pixels.into(), place).filter(|_| follow.range == 0.0 || tree.distance <= follow.range)
+                let pixel = view
+                    .project(pixels.into(), place)
+                    .filter(|_| follow.range == 0.0 || tree.distance <= follow.range)?;
+                // Past the edge of a viewport lies another view.
+                (view.viewport == View::WHOLE || view.unproject(pixels.into(), pixel).is_some()).then_some(pixel)
             });
             let is_in_sight = |origin: &Vec2| {
-                let screen = crate::rect::Rect::new(Vec2::ZERO, self.size);
+                let screen = Rect::new(Vec2::ZERO, self.size);
                 tree.nodes.iter().any(|node| !node.rect.grown(1.0).moved(*origin).meet(screen).is_empty())
             };
             tree.origin = seen.map(|pixel| pixel.round() / self.scale).filter(|it| it.is_finite()).filter(is_in_sight);

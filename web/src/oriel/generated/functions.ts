@@ -3,7 +3,7 @@ import type { Color, Quat, Vec2, Vec3 } from '../math.js';
 import { move } from '../memory.js';
 import { type CastFilter, type CastHit, type CastHit2d, type CastShape, type CastShape2d, parseHit } from '../casts.js';
 import { call, type Failure } from '../realm.js';
-import { type Entity, type Handle, parse, parseVec2, parseVec3, spell } from '../values.js';
+import { type Entity, type Handle, parse, parsePixels, parseVec2, parseVec3, spell } from '../values.js';
 import type { Key } from './types.js';
 
 export const animation = {
@@ -69,6 +69,13 @@ export const assets = {
   list: (): ({ guid: Handle; kind: string; path: string } & Record<string, unknown>)[] => parse(call('assets.list')),
   /** Where an asset came from, and what is known of it. */
   evidence: (asset: Handle): Record<string, unknown> => parse(call('assets.evidence', asset)),
+};
+
+export const camera = {
+  /** The pixel of the screen, or of its target, where a camera shows a point of the world. Null behind the eye. */
+  project: (camera: Entity, point: Vec3 | readonly [number, number, number]): [number, number] | null => parse(call('camera.project', camera, spell(point))),
+  /** The line of sight through a pixel, such as the pointer's. Null outside the camera's viewport. */
+  ray: (camera: Entity, pixel: Vec2 | readonly [number, number]): { origin: [number, number, number]; direction: [number, number, number] } | null => parse(call('camera.ray', camera, spell(pixel))),
 };
 
 export const commands = {
@@ -341,6 +348,15 @@ export const storage = {
   receive: (): { key: string; action: 'read' | 'write' | 'remove'; value: unknown; error: { code: string; expected: string; hint: string } | null } | null => parse(call('storage.receive')),
 };
 
+export const targets = {
+  /** Whether an entity's `RenderTarget` held a picture when this update began. */
+  state: (target: Entity): 'drawn' | 'uninitialised' => call('targets.state', target),
+  /** Asks for a target's picture, as this update leaves the World. The next update waits for the answer. */
+  read: (target: Entity): void => call('targets.read', target),
+  /** Takes the oldest answer. */
+  receive: (): ReturnType<typeof parsePixels> | null => parsePixels(call('targets.receive')),
+};
+
 export const window = {
   /** Asks to hide the pointer and hold it, or to let it go. A browser grants it at the player's next click. */
   lockPointer: (locked: boolean): void => call('window.lockPointer', locked),
@@ -383,10 +399,12 @@ export const world = {
 export const offered = {
   animation,
   app,
-  navigation,
+  camera,
   debug,
+  navigation,
   paths,
   physics,
   physics2d,
   sound,
+  targets,
 };

@@ -3,22 +3,6 @@ import type * as m from '../math.js';
 import { type Component, type Event, type Resource, typeNamed } from '../types.js';
 import type { Entity, Handle } from '../values.js';
 
-/** A bar that is partly filled, such as one of health. */
-export interface Bar {
-  /** How much is filled, from 0 to 1. Default: `1.0`. */
-  value: number;
-  /** The colour of that part. Default: `[0.06124607,0.63759696,0.20507872,1.0]`. */
-  color: m.Color;
-}
-/** A bar that is partly filled, such as one of health. */
-export const Bar: Component<Bar, 'Bar'> = typeNamed('component', 'oriel.Bar');
-
-/** A control that looks like a button, around the element's `Text` and children. A `Panel` or a nine-slice `Image` gives it another look. */
-export interface Button {
-}
-/** A control that looks like a button, around the element's `Text` and children. A `Panel` or a nine-slice `Image` gives it another look. */
-export const Button: Component<Button, 'Button'> = typeNamed('component', 'oriel.Button');
-
 /** Plays a clip on the model at or under this entity. Naming another clip cross-fades to it. */
 export interface AnimationPlayer {
   /** The clip. With none, the model keeps its pose. Default: `null`. */
@@ -59,7 +43,51 @@ export interface Animator {
 /** Plays an animation graph on the model at or under this entity. */
 export const Animator: Component<Animator, 'Animator', Handle | null> = typeNamed('component', 'oriel.Animator');
 
-/** Looks along its `Transform`'s -Z. Of several active cameras, the one with the highest priority is shown. */
+/** Moves the exposure from the camera's `ev100` to what the picture needs, as an eye does. */
+export interface AutoExposure {
+  /** How much brighter than middle grey the typical surface is shown. In EV. At least -10. At most 10. Default: `0.0`. */
+  compensation: number;
+  /** The lowest exposure value, below which the dark stays dark. In EV. At least -30. At most 30. Default: `-4.0`. */
+  minEv100: number;
+  /** The highest. It wins if it is below the lowest. In EV. At least -30. At most 30. Default: `18.0`. */
+  maxEv100: number;
+  /** The time to get 63% of the way to brighter light. In s. At least 0. Default: `0.4`. */
+  toBright: number;
+  /** Likewise to dimmer light. In s. At least 0. Default: `1.5`. */
+  toDark: number;
+}
+/** Moves the exposure from the camera's `ev100` to what the picture needs, as an eye does. */
+export const AutoExposure: Component<AutoExposure, 'AutoExposure'> = typeNamed('component', 'oriel.AutoExposure');
+
+/** A bar that is partly filled, such as one of health. */
+export interface Bar {
+  /** How much is filled, from 0 to 1. Default: `1.0`. */
+  value: number;
+  /** The colour of that part. Default: `[0.06124607,0.63759696,0.20507872,1.0]`. */
+  color: m.Color;
+}
+/** A bar that is partly filled, such as one of health. */
+export const Bar: Component<Bar, 'Bar'> = typeNamed('component', 'oriel.Bar');
+
+/** Makes bright things glow, by spreading a share of all light over its surroundings. */
+export interface Bloom {
+  /** The share that is spread. At least 0. At most 1. Default: `0.08`. */
+  intensity: number;
+  /** How far: 0 is a tight halo, and 1 a veil over the whole picture. At least 0. At most 1. Default: `0.65`. */
+  spread: number;
+  /** Only exposed light above this is spread. 1 is white. At least 0. Default: `0.0`. */
+  threshold: number;
+}
+/** Makes bright things glow, by spreading a share of all light over its surroundings. */
+export const Bloom: Component<Bloom, 'Bloom'> = typeNamed('component', 'oriel.Bloom');
+
+/** A control that looks like a button, around the element's `Text` and children. A `Panel` or a nine-slice `Image` gives it another look. */
+export interface Button {
+}
+/** A control that looks like a button, around the element's `Text` and children. A `Panel` or a nine-slice `Image` gives it another look. */
+export const Button: Component<Button, 'Button'> = typeNamed('component', 'oriel.Button');
+
+/** Looks along its `Transform`'s -Z. Active cameras are drawn by rising priority, and each hides those that it covers. */
 export interface Camera {
   /** Its lens. Default: `"perspective"`. */
   projection: 'perspective' | 'orthographic';
@@ -74,7 +102,7 @@ export interface Camera {
   /** Exposure at ISO 100; one more halves the light. 15 suits full sun, 10 a dull day, 5 a room. In EV. At least -30. At most 30. Default: `10.0`. */
   ev100: number;
   /** The curve from exposed light to the display. Default: `"neutral"`. */
-  tonemap: 'neutral' | 'aces' | 'linear';
+  tonemap: 'neutral' | 'aces' | 'linear' | 'agx';
   /** What shows where there is no object and no `Sky`. At least 0. Default: `[0.01,0.012,0.016,1.0]`. */
   background: m.Color;
   /** Whether it may be shown. Default: `true`. */
@@ -82,7 +110,7 @@ export interface Camera {
   /** Ranks it among active cameras. Default: `0`. */
   priority: number;
 }
-/** Looks along its `Transform`'s -Z. Of several active cameras, the one with the highest priority is shown. */
+/** Looks along its `Transform`'s -Z. Active cameras are drawn by rising priority, and each hides those that it covers. */
 export const Camera: Component<Camera, 'Camera', 'perspective' | 'orthographic'> = typeNamed('component', 'oriel.Camera');
 
 /** Makes an entity a character, which needs no `RigidBody` or `Collider`. It slides along walls, climbs slopes and steps, rides moving bodies and pushes dynamic ones. Up is +Y. The game turns it through its `Transform`, and writing the position there teleports it. */
@@ -229,6 +257,20 @@ export interface Collider2d {
 /** A solid shape or a sensor in the XY plane. It belongs to the nearest `RigidBody2d` at or above it, and with none it is fixed. */
 export const Collider2d: Component<Collider2d, 'Collider2d', 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField'> = typeNamed('component', 'oriel.Collider2d');
 
+/** Changes colours after tone mapping: their contrast and saturation, and then by a table. */
+export interface ColorGrading {
+  /** A `.cube` file, a volume, or a picture of N squares side by side that is N pixels high. Default: `null`. */
+  lut: Handle | null;
+  /** How much of the table's change is made. At least 0. At most 1. Default: `1.0`. */
+  strength: number;
+  /** 1 leaves it as it is. At least 0. At most 4. Default: `1.0`. */
+  contrast: number;
+  /** 0 is grey, and 1 leaves it as it is. Under `DisplayP3`, more may go past sRGB. At least 0. At most 4. Default: `1.0`. */
+  saturation: number;
+}
+/** Changes colours after tone mapping: their contrast and saturation, and then by a table. */
+export const ColorGrading: Component<ColorGrading, 'ColorGrading', Handle | null> = typeNamed('component', 'oriel.ColorGrading');
+
 /** Lets an element be clicked and have the focus. A `Button`, a `Slider` and a `TextField` bring one. */
 export interface Control {
   /** Without this it is dimmed, and does nothing. Default: `true`. */
@@ -244,6 +286,18 @@ export interface Control {
 }
 /** Lets an element be clicked and have the focus. A `Button`, a `Slider` and a `TextField` bring one. */
 export const Control: Component<Control, 'Control'> = typeNamed('component', 'oriel.Control');
+
+/** Blurs what is out of focus, as the lens of a 35 mm camera with this field of view would. */
+export interface DepthOfField {
+  /** How far ahead things are sharp. In m. At least 0.001. Default: `5.0`. */
+  distance: number;
+  /** The focal length over the aperture. Half as much is twice the blur. At least 0.001. Default: `0.5`. */
+  fStop: number;
+  /** The largest radius of blur, as a fraction of the picture's height. At least 0. At most 0.1. Default: `0.02`. */
+  maxBlur: number;
+}
+/** Blurs what is out of focus, as the lens of a 35 mm camera with this field of view would. */
+export const DepthOfField: Component<DepthOfField, 'DepthOfField'> = typeNamed('component', 'oriel.DepthOfField');
 
 /** Light from so far away that its rays are parallel, such as the sun's. */
 export interface DirectionalLight {
@@ -262,6 +316,20 @@ export interface Disabled {
 }
 /** Hides an entity from every query that does not name `Disabled`. */
 export const Disabled: Component<Disabled, 'Disabled'> = typeNamed('component', 'oriel.Disabled');
+
+/** On the main camera, asks for Display-P3 in place of sRGB. The report's `effects` say whether that was granted. */
+export interface DisplayP3 {
+}
+/** On the main camera, asks for Display-P3 in place of sRGB. The report's `effects` say whether that was granted. */
+export const DisplayP3: Component<DisplayP3, 'DisplayP3'> = typeNamed('component', 'oriel.DisplayP3');
+
+/** Bends the picture as a wide lens does. Picking and labels follow. */
+export interface Distortion {
+  /** Above 0 it is a barrel, whose middle is magnified by this much more than 1. Below, it is a pincushion. At least -0.25. At most 1. Default: `0.2`. */
+  amount: number;
+}
+/** Bends the picture as a wide lens does. Picking and labels follow. */
+export const Distortion: Component<Distortion, 'Distortion'> = typeNamed('component', 'oriel.Distortion');
 
 /** Light from every direction: an HDR picture, or else a gradient. A World uses one. */
 export interface EnvironmentLight {
@@ -333,6 +401,12 @@ export interface FollowCamera {
 /** Stays behind a target, and in front of any wall. Dragging, the right stick or an axis called `look` turns it. */
 export const FollowCamera: Component<FollowCamera, 'FollowCamera', Entity | null> = typeNamed('component', 'oriel.FollowCamera');
 
+/** Smooths the steps that it finds in the finished picture. It is the cheapest, and the least true. */
+export interface Fxaa {
+}
+/** Smooths the steps that it finds in the finished picture. It is the cheapest, and the least true. */
+export const Fxaa: Component<Fxaa, 'Fxaa'> = typeNamed('component', 'oriel.Fxaa');
+
 /** An entity's place in the world, worked out from its `Transform` and its ancestors' before and after each fixed step, and after `Startup` and `Update`. */
 export interface GlobalTransform {
   /** World from local, as columns: the X, Y and Z axes, then the position. */
@@ -340,6 +414,14 @@ export interface GlobalTransform {
 }
 /** An entity's place in the world, worked out from its `Transform` and its ancestors' before and after each fixed step, and after `Startup` and `Update`. */
 export const GlobalTransform: Component<GlobalTransform, 'GlobalTransform'> = typeNamed('component', 'oriel.GlobalTransform');
+
+/** Has a camera draw once, and hold that picture until it is asked for another. */
+export interface HeldPicture {
+  /** Change this to ask. Default: `0`. */
+  requests: number;
+}
+/** Has a camera draw once, and hold that picture until it is asked for another. */
+export const HeldPicture: Component<HeldPicture, 'HeldPicture'> = typeNamed('component', 'oriel.HeldPicture');
 
 /** A texture in an element. By itself it has a unit for each texel. */
 export interface Image {
@@ -457,6 +539,14 @@ export interface Joint2d {
 /** Joins the nearest `RigidBody2d` at or above this entity to another. For several joints, give a body children. */
 export const Joint2d: Component<Joint2d, 'Joint2d', 'fixed' | 'hinge' | 'ball' | 'slider' | 'rope' | 'spring'> = typeNamed('component', 'oriel.Joint2d');
 
+/** On a camera, the layers that it sees; without one it sees all. On anything else, the layers that its meshes and its descendants' are in; without one they are in the first. */
+export interface Layers {
+  /** A bit for each of the 32 layers: 1 is the first, 2 the second, and 3 both. Default: `1`. */
+  mask: number;
+}
+/** On a camera, the layers that it sees; without one it sees all. On anything else, the layers that its meshes and its descendants' are in; without one they are in the first. */
+export const Layers: Component<Layers, 'Layers'> = typeNamed('component', 'oriel.Layers');
+
 /** Replaces one parameter of a material, for everything that is drawn with it. It may be on any entity. */
 export interface MaterialOverride {
   /** The material. Default: `null`. */
@@ -526,6 +616,12 @@ export interface MorphWeights {
 }
 /** Blends the morph targets of this entity's mesh. */
 export const MorphWeights: Component<MorphWeights, 'MorphWeights'> = typeNamed('component', 'oriel.MorphWeights');
+
+/** Smooths the edges of meshes, with four samples in each pixel. */
+export interface Msaa {
+}
+/** Smooths the edges of meshes, with four samples in each pixel. */
+export const Msaa: Component<Msaa, 'Msaa'> = typeNamed('component', 'oriel.Msaa');
 
 /** What an entity is called. Its path is its ancestors' names and its own, joined by `/`. */
 export interface Name {
@@ -600,6 +696,7 @@ export interface NavSurface {
 }
 /** Has cooking bake a navigation mesh from the scene file that it is in: from its meshes, models and colliders, but for those that move. The mesh then moves with this entity. */
 export const NavSurface: Component<NavSurface, 'NavSurface', Handle | null> = typeNamed('component', 'oriel.NavSurface');
+
 /** Circles a point. Dragging, the right stick or an axis called `look` turns it; the right or middle button pans; the wheel or the triggers zoom. */
 export interface OrbitCamera {
   /** What `focus` is measured from. With none, that is the origin. Default: `null`. */
@@ -623,6 +720,18 @@ export interface OrbitCamera {
 }
 /** Circles a point. Dragging, the right stick or an axis called `look` turns it; the right or middle button pans; the wheel or the triggers zoom. */
 export const OrbitCamera: Component<OrbitCamera, 'OrbitCamera', Entity | null> = typeNamed('component', 'oriel.OrbitCamera');
+
+/** Draws a line round this entity's meshes and its descendants', in every view. */
+export interface Outline {
+  /** Its colour, which is not lit or tone mapped. At least 0. Default: `[1.0,0.45,0.02,1.0]`. */
+  color: m.Color;
+  /** Its width. In px. At least 0. At most 32. Default: `3.0`. */
+  width: number;
+  /** Whether it also goes round what is hidden behind other things. Default: `false`. */
+  through: boolean;
+}
+/** Draws a line round this entity's meshes and its descendants', in every view. */
+export const Outline: Component<Outline, 'Outline'> = typeNamed('component', 'oriel.Outline');
 
 /** A rounded box behind an element. The game does not get a click on it. */
 export interface Panel {
@@ -698,6 +807,14 @@ export interface PhysicsSettings {
 /** How this World's physics runs, in 3D and in 2D. Without one, it has the defaults. */
 export const PhysicsSettings: Component<PhysicsSettings, 'PhysicsSettings'> = typeNamed('component', 'oriel.PhysicsSettings');
 
+/** Gives a camera the effects that a `*.pipeline.json` lists, in that order, and no others. */
+export interface Pipeline {
+  /** The asset. An effect that it lists has its component's settings, or else the defaults. Default: `null`. */
+  asset: Handle | null;
+}
+/** Gives a camera the effects that a `*.pipeline.json` lists, in that order, and no others. */
+export const Pipeline: Component<Pipeline, 'Pipeline', Handle | null> = typeNamed('component', 'oriel.Pipeline');
+
 /** Kept by the engine: what an `AnimationPlayer` or an `Animator` is blending. Each list has an item for each clip or state that is playing or fading out, oldest first. */
 export interface Playback {
   /** An `Animator`'s graph. Default: `null`. */
@@ -737,6 +854,42 @@ export interface PointLight {
 }
 /** Light from one point, the same in every direction. */
 export const PointLight: Component<PointLight, 'PointLight'> = typeNamed('component', 'oriel.PointLight');
+
+/** Draws to this entity's `RenderTarget` what the main camera would see through a `builtin:quad` here: a reflection, or the view out of `exit`. */
+export interface Portal {
+  /** The entity that it leads out of, on the side of its +Z. With none, it is a mirror. Default: `null`. */
+  exit: Entity | null;
+}
+/** Draws to this entity's `RenderTarget` what the main camera would see through a `builtin:quad` here: a reflection, or the view out of `exit`. */
+export const Portal: Component<Portal, 'Portal', Entity | null> = typeNamed('component', 'oriel.Portal');
+
+/** A picture that cameras draw to in place of the screen. Its entity is its identity: spawn one to create it, change its size to resize it, and despawn it to free it. */
+export interface RenderTarget {
+  /** Any flat texture. Materials that name it show this picture in its place. Default: `null`. */
+  texture: Handle | null;
+  /** Its width. In px. At least 1. At most 8192. Default: `512`. */
+  width: number;
+  /** Its height. In px. At least 1. At most 8192. Default: `512`. */
+  height: number;
+  /** Whether it holds light that is not tone mapped, as a mirror's must. A `Portal`'s always does. Default: `false`. */
+  hdr: boolean;
+}
+/** A picture that cameras draw to in place of the screen. Its entity is its identity: spawn one to create it, change its size to resize it, and despawn it to free it. */
+export const RenderTarget: Component<RenderTarget, 'RenderTarget', Handle | null> = typeNamed('component', 'oriel.RenderTarget');
+
+/** Kept by the engine, on a joint that a ragdoll, IK or a spring has moved. */
+export interface Reshaped {
+  /** Its position before the stages, and after. In m. Default: `[[0.0,0.0,0.0],[0.0,0.0,0.0]]`. */
+  positions: ReadonlyArray<m.Vec3>;
+  /** Likewise, its rotation. Default: `[[0.0,0.0,0.0,1.0],[0.0,0.0,0.0,1.0]]`. */
+  rotations: ReadonlyArray<m.Quat>;
+  /** When the stages run. Default: `"fixed"`. */
+  cadence: 'fixed' | 'frame';
+  /** Whether their work has been undone since. Default: `false`. */
+  undone: boolean;
+}
+/** Kept by the engine, on a joint that a ragdoll, IK or a spring has moved. */
+export const Reshaped: Component<Reshaped, 'Reshaped'> = typeNamed('component', 'oriel.Reshaped');
 
 /** Makes an entity one rigid thing. Its shape is its own `Collider` and those of its descendants. */
 export interface RigidBody {
@@ -809,20 +962,6 @@ export interface RigidBody2d {
 }
 /** Makes an entity one rigid thing in the XY plane. Its shape is its own `Collider2d` and those of its descendants. */
 export const RigidBody2d: Component<RigidBody2d, 'RigidBody2d', 'dynamic' | 'kinematic' | 'fixed'> = typeNamed('component', 'oriel.RigidBody2d');
-
-/** Kept by the engine, on a joint that a ragdoll, IK or a spring has moved. */
-export interface Reshaped {
-  /** Its position before the stages, and after. In m. Default: `[[0.0,0.0,0.0],[0.0,0.0,0.0]]`. */
-  positions: ReadonlyArray<m.Vec3>;
-  /** Likewise, its rotation. Default: `[[0.0,0.0,0.0,1.0],[0.0,0.0,0.0,1.0]]`. */
-  rotations: ReadonlyArray<m.Quat>;
-  /** When the stages run. Default: `"fixed"`. */
-  cadence: 'fixed' | 'frame';
-  /** Whether their work has been undone since. Default: `false`. */
-  undone: boolean;
-}
-/** Kept by the engine, on a joint that a ragdoll, IK or a spring has moved. */
-export const Reshaped: Component<Reshaped, 'Reshaped'> = typeNamed('component', 'oriel.Reshaped');
 
 /** Takes the travel out of one joint's clips, and gives it to this entity, which also has the player or animator. */
 export interface RootMotion {
@@ -1004,6 +1143,50 @@ export interface SpotLight {
 /** A cone of light. Models bring these, but the renderer does not draw them yet. */
 export const SpotLight: Component<SpotLight, 'SpotLight'> = typeNamed('component', 'oriel.SpotLight');
 
+/** Lets a joint and its descendants lag behind their pose, and swing back to it. */
+export interface SpringBones {
+  /** What holds the joints. By default, the nearest scene instance, player or animator at or above this entity. Default: `null`. */
+  model: Entity | null;
+  /** The uppermost joint that swings, by its name or an end of its path. By default, this entity. Default: `""`. */
+  root: string;
+  /** Where a joint with no child ends, in its own space. With zero, those do not swing. Others end at their first child. In m. Default: `[0.0,0.0,0.0]`. */
+  tip: m.Vec3;
+  /** How hard an end is drawn to its pose, for each metre that it is from there. In 1/s². At least 0. Default: `150.0`. */
+  stiffness: number;
+  /** How fast it loses speed. In 1/s. At least 0. Default: `6.0`. */
+  damping: number;
+  /** A steady pull in the world, such as weight or wind. In m/s². Default: `[0.0,0.0,0.0]`. */
+  gravity: m.Vec3;
+  /** How far its ends keep from the model's `SpringCollider`s. In m. At least 0. Default: `0.0`. */
+  radius: number;
+  /** How much of the pose is the springs'. At least 0. At most 1. Default: `1.0`. */
+  weight: number;
+  /** Kept by the engine: where each bone ends, in the world. In m. Default: `[]`. */
+  ends: ReadonlyArray<m.Vec3>;
+  /** Kept by the engine: how fast those move. In m/s. Default: `[]`. */
+  velocities: ReadonlyArray<m.Vec3>;
+}
+/** Lets a joint and its descendants lag behind their pose, and swing back to it. */
+export const SpringBones: Component<SpringBones, 'SpringBones', Entity | null> = typeNamed('component', 'oriel.SpringBones');
+
+/** A ball at this entity that the `SpringBones` of its model stay out of. */
+export interface SpringCollider {
+  /** In the world, whatever the entity's scale. In m. At least 0. Default: `0.0`. */
+  radius: number;
+}
+/** A ball at this entity that the `SpringBones` of its model stay out of. */
+export const SpringCollider: Component<SpringCollider, 'SpringCollider'> = typeNamed('component', 'oriel.SpringCollider');
+
+/** Smooths edges, highlights and noise, by blending each frame with those before it. */
+export interface Taa {
+  /** How many frames a shot is the mean of. It does not change what play costs. At least 1. At most 256. Default: `16`. */
+  samples: number;
+  /** The width that a pixel's samples are spread over. More is softer. In px. At least 0. At most 4. Default: `1.0`. */
+  spread: number;
+}
+/** Smooths edges, highlights and noise, by blending each frame with those before it. */
+export const Taa: Component<Taa, 'Taa'> = typeNamed('component', 'oriel.Taa');
+
 /** Words, shaped and wrapped to the element's width. They come before its children. */
 export interface Text {
   /** What it says. `\n` starts a line. Default: `""`. */
@@ -1050,40 +1233,6 @@ export interface TextField {
 /** A control that edits the element's `Text`, as one line. While it has the focus, the game gets no typing. */
 export const TextField: Component<TextField, 'TextField', string> = typeNamed('component', 'oriel.TextField');
 
-/** Lets a joint and its descendants lag behind their pose, and swing back to it. */
-export interface SpringBones {
-  /** What holds the joints. By default, the nearest scene instance, player or animator at or above this entity. Default: `null`. */
-  model: Entity | null;
-  /** The uppermost joint that swings, by its name or an end of its path. By default, this entity. Default: `""`. */
-  root: string;
-  /** Where a joint with no child ends, in its own space. With zero, those do not swing. Others end at their first child. In m. Default: `[0.0,0.0,0.0]`. */
-  tip: m.Vec3;
-  /** How hard an end is drawn to its pose, for each metre that it is from there. In 1/s². At least 0. Default: `150.0`. */
-  stiffness: number;
-  /** How fast it loses speed. In 1/s. At least 0. Default: `6.0`. */
-  damping: number;
-  /** A steady pull in the world, such as weight or wind. In m/s². Default: `[0.0,0.0,0.0]`. */
-  gravity: m.Vec3;
-  /** How far its ends keep from the model's `SpringCollider`s. In m. At least 0. Default: `0.0`. */
-  radius: number;
-  /** How much of the pose is the springs'. At least 0. At most 1. Default: `1.0`. */
-  weight: number;
-  /** Kept by the engine: where each bone ends, in the world. In m. Default: `[]`. */
-  ends: ReadonlyArray<m.Vec3>;
-  /** Kept by the engine: how fast those move. In m/s. Default: `[]`. */
-  velocities: ReadonlyArray<m.Vec3>;
-}
-/** Lets a joint and its descendants lag behind their pose, and swing back to it. */
-export const SpringBones: Component<SpringBones, 'SpringBones', Entity | null> = typeNamed('component', 'oriel.SpringBones');
-
-/** A ball at this entity that the `SpringBones` of its model stay out of. */
-export interface SpringCollider {
-  /** In the world, whatever the entity's scale. In m. At least 0. Default: `0.0`. */
-  radius: number;
-}
-/** A ball at this entity that the `SpringBones` of its model stay out of. */
-export const SpringCollider: Component<SpringCollider, 'SpringCollider'> = typeNamed('component', 'oriel.SpringCollider');
-
 /** A button on the screen, for a thumb. It is drawn while the first player uses the touch screen. */
 export interface TouchButton {
   /** What it presses: an action of `oriel.toml`, or a key. Default: `"PadSouth"`. */
@@ -1127,6 +1276,26 @@ export interface Transform {
 }
 /** An entity's place, relative to its parent. Right-handed, with +Y up and -Z forward. */
 export const Transform: Component<Transform, 'Transform'> = typeNamed('component', 'oriel.Transform');
+
+/** Bends a limb so that its tip reaches this entity, or points at it from as near as it can get. */
+export interface TwoBoneIk {
+  /** What holds the joints. By default, the nearest scene instance, player or animator at or above this entity. Default: `null`. */
+  model: Entity | null;
+  /** The hand or the foot, by its name or an end of its path. Default: `""`. */
+  tip: string;
+  /** The elbow or the knee. By default, the tip's parent. Default: `""`. */
+  middle: string;
+  /** The shoulder or the hip. By default, the middle's parent. Default: `""`. */
+  root: string;
+  /** What the middle joint bends towards. With none, it keeps the side that it has. Default: `null`. */
+  pole: Entity | null;
+  /** Whether the tip is also turned as this entity is. Default: `false`. */
+  orient: boolean;
+  /** How much of the pose is the solver's. At least 0. At most 1. Default: `1.0`. */
+  weight: number;
+}
+/** Bends a limb so that its tip reaches this entity, or points at it from as near as it can get. */
+export const TwoBoneIk: Component<TwoBoneIk, 'TwoBoneIk', Entity | null> = typeNamed('component', 'oriel.TwoBoneIk');
 
 /** An element of the UI: a box that lays out its children as a flex container does. Every other UI component brings one. An element whose parent is no element is placed on the screen. A hidden one takes no room. */
 export interface Ui {
@@ -1176,6 +1345,8 @@ export const Ui: Component<Ui, 'Ui', 'flow' | 'topLeft' | 'top' | 'topRight' | '
 export interface UiFollow {
   /** What it follows: by default its parent or, if it has none, its own `Transform`. Default: `null`. */
   target: Entity | null;
+  /** The camera in whose view it is: by default that of the largest view. Default: `null`. */
+  camera: Entity | null;
   /** From there to the place, along the world's axes. In m. Default: `[0.0,0.0,0.0]`. */
   offset: m.Vec3;
   /** It is hidden when it is farther from the camera than this. 0 is no limit. In m. At least 0. Default: `0.0`. */
@@ -1202,26 +1373,6 @@ export interface UiTheme {
 /** The scale, fonts and colours of a World's UI. */
 export const UiTheme: Component<UiTheme, 'UiTheme'> = typeNamed('component', 'oriel.UiTheme');
 
-/** Bends a limb so that its tip reaches this entity, or points at it from as near as it can get. */
-export interface TwoBoneIk {
-  /** What holds the joints. By default, the nearest scene instance, player or animator at or above this entity. Default: `null`. */
-  model: Entity | null;
-  /** The hand or the foot, by its name or an end of its path. Default: `""`. */
-  tip: string;
-  /** The elbow or the knee. By default, the tip's parent. Default: `""`. */
-  middle: string;
-  /** The shoulder or the hip. By default, the middle's parent. Default: `""`. */
-  root: string;
-  /** What the middle joint bends towards. With none, it keeps the side that it has. Default: `null`. */
-  pole: Entity | null;
-  /** Whether the tip is also turned as this entity is. Default: `false`. */
-  orient: boolean;
-  /** How much of the pose is the solver's. At least 0. At most 1. Default: `1.0`. */
-  weight: number;
-}
-/** Bends a limb so that its tip reaches this entity, or points at it from as near as it can get. */
-export const TwoBoneIk: Component<TwoBoneIk, 'TwoBoneIk', Entity | null> = typeNamed('component', 'oriel.TwoBoneIk');
-
 /** Draws this entity's mesh with other vertices. A list is empty, or has an item for every vertex, part after part. */
 export interface VertexOverride {
   /** Where each vertex is. The bounds follow them. In m. Default: `[]`. */
@@ -1235,6 +1386,34 @@ export interface VertexOverride {
 }
 /** Draws this entity's mesh with other vertices. A list is empty, or has an item for every vertex, part after part. */
 export const VertexOverride: Component<VertexOverride, 'VertexOverride'> = typeNamed('component', 'oriel.VertexOverride');
+
+/** Confines a camera to a part of the screen or of a target. Its sides are fractions of that. */
+export interface Viewport {
+  /** Its left edge. At least 0. At most 1. Default: `0.0`. */
+  left: number;
+  /** Its top edge. At least 0. At most 1. Default: `0.0`. */
+  top: number;
+  /** Its width. What would be past the right edge is left off. At least 0.0001. At most 1. Default: `1.0`. */
+  width: number;
+  /** Its height. At least 0.0001. At most 1. Default: `1.0`. */
+  height: number;
+  /** Whether cameras of lower priority that it covers are still drawn, to show through a clear background. Default: `false`. */
+  overlay: boolean;
+  /** An entity with a `RenderTarget` to draw to. With none, it is the camera's own, or else the screen. Default: `null`. */
+  target: Entity | null;
+}
+/** Confines a camera to a part of the screen or of a target. Its sides are fractions of that. */
+export const Viewport: Component<Viewport, 'Viewport'> = typeNamed('component', 'oriel.Viewport');
+
+/** Darkens the picture towards its corners. */
+export interface Vignette {
+  /** The share of light that the corners lose. At least 0. At most 1. Default: `0.6`. */
+  intensity: number;
+  /** Where it starts, from 0 in the middle to 1 in the corners. At least 0. At most 0.99. Default: `0.3`. */
+  radius: number;
+}
+/** Darkens the picture towards its corners. */
+export const Vignette: Component<Vignette, 'Vignette'> = typeNamed('component', 'oriel.Vignette');
 
 /** Shows or hides an entity's meshes and lights, and its descendants'. Without one, an entity follows its parent. */
 export interface Visibility {

@@ -119,7 +119,7 @@ impl Overlay {
             let raster = Raster::new(SHADER.entry("corner"), Some(SHADER.entry("paint")), *formats);
             let raster = Raster { blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..raster };
             let ends = self.runs.iter().skip(1).map(|run| run.first).chain([self.count]);
-            let draws = self.runs.iter().zip(ends).filter(|(run, end)| run.first < *end).map(|(run, end)| {
+            let draws = self.runs.iter().zip(ends).map(|(run, end)| {
                 // An image that is on its way is clear.
                 let layer = assets.texture(run.texture).filter(|layer| layer.dimension == Dimension::Flat);
                 let (texture, layer) = layer.map_or((blank, 0), |it| (assets.textures.array(it.pool), it.index));
@@ -134,7 +134,8 @@ impl Overlay {
                     (vec![gpu.bind(ShaderStages::VERTEX_FRAGMENT, bindings)], Call::Vertices((end - run.first) * 6));
                 Draw { pipeline: gpu.render_pipeline(raster, &groups), groups, vertices: Vec::new(), call }
             });
-            gpu.record(bundle, draws.collect());
+            // An empty run has built its pipeline, so a UI that is hidden at first shows with no hitch.
+            gpu.record(bundle, draws.filter(|draw| !matches!(draw.call, Call::Vertices(0))).collect());
             *recorded = now;
         }
     }

@@ -166,6 +166,8 @@ pub enum Justify {
 pub struct UiFollow {
     /// What it follows: by default its parent or, if it has none, its own `Transform`.
     pub target: Option<Entity>,
+    /// The camera in whose view it is: by default that of the largest view.
+    pub camera: Option<Entity>,
     /// From there to the place, along the world's axes.
     #[field(unit = "m")]
     pub offset: Vec3,

@@ -45,13 +45,9 @@ impl Atlas {
         })
     }
 
-    /// Empties it if it may be mostly glyphs that are no longer shown, and says whether it did.
-    pub fn tidy(&mut self) -> bool {
-        let is_full = self.sent > MOST_GLYPH_BYTES / 2 && self.needed.is_some_and(|needed| self.sent > needed);
-        if is_full {
-            *self = Self::default();
-        }
-        is_full
+    /// Whether it may be mostly glyphs that are no longer shown.
+    pub fn is_cluttered(&self) -> bool {
+        self.sent > MOST_GLYPH_BYTES / 2 && self.needed.is_some_and(|needed| self.sent > needed)
     }
 
     /// The bytes that are new since the last call, in whole words, and where they start.

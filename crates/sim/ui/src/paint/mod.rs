@@ -19,7 +19,7 @@ use oriel_core::{
 use oriel_ecs::{Entity, World};
 use oriel_frame::{
     FrameWriter,
-    channels::{View, main_view},
+    channels::View,
     ui::{self, Overlay, Quad, Run},
 };
 use oriel_scene::{Describer, Seen};
@@ -38,6 +38,8 @@ pub struct Painter {
     /// What the renderer has.
     sent: Vec<Quad>,
     sent_runs: Vec<Run>,
+    /// Whether a World has been described for this frame.
+    begun: bool,
     changed: bool,
     overflowed: bool,
     frame: u64,
@@ -62,10 +64,17 @@ impl Describer for Painter {
             return Ok(());
         }
         self.worlds.resize_with(self.worlds.len().max(seen.index + 1), Painted::default);
-        if seen.index == 0 && self.atlas.tidy() {
-            self.worlds.iter_mut().for_each(|painted| (painted.trees, painted.version) = (BTreeMap::new(), 0));
+        let pixels = UVec2::from(seen.size);
+        // Only before anything is painted, since the Worlds share their glyphs.
+        if const { may_meet(ELEMENTS) } && !std::mem::replace(&mut self.begun, true) {
+            let painted = self.worlds[seen.index].version;
+            let may_fit = self.atlas.refused && Screen::with(seen.world, pixels, |_, it| Ok(it.version != painted))?;
+            if may_fit || self.atlas.is_cluttered() {
+                self.atlas = Atlas::default();
+                self.worlds.iter_mut().for_each(|painted| (painted.trees, painted.version) = (BTreeMap::new(), 0));
+            }
         }
-        let (painted, pixels) = (&mut self.worlds[seen.index], UVec2::from(seen.size));
+        let painted = &mut self.worlds[seen.index];
         if const { may_meet(&["TouchStick", "TouchButton"]) } {
             self.changed |= painted.sticks.paint(seen.world, pixels)?;
         }
@@ -73,9 +82,8 @@ impl Describer for Painter {
             return Ok(());
         }
         self.atlas.world = seen.index;
-        let view = main_view(seen.views);
         if !Screen::with(seen.world, pixels, |world, screen| {
-            Ok(painted.paint(world, screen, view, pixels, &mut self.atlas))
+            Ok(painted.paint(world, screen, seen.views, pixels, &mut self.atlas))
         })? {
             return Ok(());
         }
@@ -101,7 +109,7 @@ impl Describer for Painter {
     }
 
     fn write(&mut self, frame: &mut FrameWriter) {
-        self.frame += 1;
+        (self.frame, self.begun) = (self.frame + 1, false);
         if !std::mem::take(&mut self.changed) {
             return;
         }
@@ -141,15 +149,8 @@ impl Describer for Painter {
 
 impl Painted {
     /// Says whether anything changed.
-    fn paint(
-        &mut self,
-        world: &World,
-        screen: &mut Screen,
-        view: Option<&View>,
-        pixels: UVec2,
-        atlas: &mut Atlas,
-    ) -> bool {
-        screen.follow(world, view, pixels);
+    fn paint(&mut self, world: &World, screen: &mut Screen, views: &[View], pixels: UVec2, atlas: &mut Atlas) -> bool {
+        screen.follow(world, views, pixels);
         let trees = &screen.trees;
         std::mem::swap(&mut self.placed, &mut self.spare);
         self.placed.clear();

@@ -1,13 +1,13 @@
 use oriel_assets::Texture;
-use oriel_core::{json, math::vec2};
+use oriel_core::{Code, json, math::vec2};
 use oriel_frame::{
     Frame,
     channels::ASSETS,
     ui::{GLYPHS, OVERLAY, QUADS, Quad},
 };
-use oriel_input::InputEvent;
+use oriel_input::{InputEvent, TouchStick};
 use oriel_scene::{Assets, Mirror, Publisher, Shown};
-use oriel_ui::{Image, Painter, inspect};
+use oriel_ui::{Image, Painter, Text, inspect};
 
 use crate::Rig;
 
@@ -95,4 +95,22 @@ fn a_stick_is_drawn_once_the_screen_is_touched_and_follows_the_thumb() {
     rig.tick([InputEvent::Touch(0, vec2(712.0, 360.0))]);
     let [base, knob] = quads(&stream.next(&mut rig))[..] else { panic!("a base and a knob") };
     assert!(base.rect == [568.0, 288.0, 712.0, 432.0] && knob.rect[0] > 640.0);
+
+    let stick = rig.find("stick");
+    rig.world.get_mut::<TouchStick>(stick).unwrap().radius = f32::NAN;
+    assert_eq!(Frame::parse(&stream.next(&mut rig)).unwrap().value(OVERLAY).unwrap().unwrap().count, 0);
+    stream.next(&mut rig);
+    assert_eq!(rig.errors(), [(Code::InvalidComponent, json!("stick"))]);
+}
+
+#[test]
+fn too_many_glyphs_are_reported_and_text_is_drawn_again_once_they_have_gone() {
+    let (mut rig, mut stream) = (Rig::new(json!({})), Stream::new());
+    let huge = |weight| Text::new("WM").with_size(500.0).with_weight(weight).with_shadow(false);
+    let all: Vec<_> = (400..460).map(|weight| rig.world.spawn(huge(weight)).unwrap()).collect();
+    assert!((1..120).contains(&quads(&stream.next(&mut rig)).len()));
+    assert_eq!(rig.errors(), [(Code::LimitExceeded, json!(null))]);
+    all.into_iter().for_each(|entity| _ = rig.world.despawn(entity).unwrap());
+    rig.spawn(json!({ "words": { "Text": { "value": "Back", "shadow": false } } }));
+    assert_eq!(quads(&stream.next(&mut rig)).len(), 4);
 }

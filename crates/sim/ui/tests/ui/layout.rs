@@ -1,10 +1,10 @@
 use oriel_core::{
-    Code, json,
+    Code, Guid, Handle, json,
     math::{Vec3, uvec2},
 };
 use oriel_ecs::{ChildOf, Disabled};
 use oriel_scene::{Transform, Visibility};
-use oriel_ui::{Slider, Text, Ui, inspect};
+use oriel_ui::{Flow, Image, Slider, Text, Ui, UiFollow, inspect};
 
 use crate::Rig;
 
@@ -97,6 +97,31 @@ fn a_label_follows_its_target_and_hides_behind_the_camera() {
 }
 
 #[test]
+fn on_a_split_screen_a_label_stays_in_the_view_of_its_camera() {
+    let half = |left: f32| json!({ "Camera": { "fovDegrees": 90 }, "Viewport": { "left": left, "width": 0.5 } });
+    let mut rig = Rig::new(json!({
+        "left": half(0.0),
+        "right": half(0.5),
+        "label": { "Transform": { "position": [2, 0, -4] }, "UiFollow": {}, "Ui": { "width": 40, "height": 10 } },
+    }));
+    let [label, left, right] = ["label", "left", "right"].map(|name| rig.find(name));
+    for (camera, middle) in [(right, 960.0), (left, 320.0)] {
+        rig.world.get_mut::<UiFollow>(label).unwrap().camera = Some(camera);
+        assert_eq!(rig.middle("label").x, middle + 180.0);
+    }
+    rig.set("label", "Transform", "position", json!([5, 0, -4]));
+    assert!(rig.item("label").is_null());
+}
+
+#[test]
+fn a_missing_texture_and_a_text_that_is_too_long_are_named() {
+    let mut rig = Rig::new(json!({ "icon": {}, "book": { "Text": { "value": "a".repeat(65_537) } } }));
+    rig.world.insert(rig.find("icon"), Image::new(Handle::new(Guid::NONE.derive("gone")))).unwrap();
+    rig.tick([]);
+    assert_eq!(rig.errors(), ["book", "icon"].map(|name| (Code::InvalidComponent, json!(name))));
+}
+
+#[test]
 fn a_bad_element_is_named_once_and_left_out_until_it_is_mended() {
     let mut rig = Rig::new(json!({
         "menu": { "Ui": {} },
@@ -124,7 +149,10 @@ fn a_bad_element_is_named_once_and_left_out_until_it_is_mended() {
 #[test]
 fn elements_that_nest_too_deep_are_refused() {
     let mut rig = Rig::new(json!({ "top": { "Ui": {} } }));
-    (0..2000).fold(rig.find("top"), |parent, _| rig.world.spawn((Text::new("a b"), ChildOf(parent))).unwrap());
+    (0..2000).fold(rig.find("top"), |parent, depth| {
+        let ui = Ui::default().with_direction([Flow::Row, Flow::Column][depth % 2]);
+        rig.world.spawn((ui, Text::new("a b"), ChildOf(parent))).unwrap()
+    });
     rig.tick([]);
     assert_eq!((rig.errors().len(), rig.items().len()), (1, 33));
 }

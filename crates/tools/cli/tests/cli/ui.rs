@@ -108,6 +108,28 @@ fn a_shot_shows_each_look_and_is_the_same_after_a_lost_device_and_a_restore() {
 }
 
 #[test]
+fn a_label_lands_on_its_entity_under_a_barrel_distortion() {
+    let project = project();
+    let entities = json!({
+        "camera": { "Camera": { "background": "#0000ff", "fovDegrees": 90 }, "Distortion": { "amount": 0.5 } },
+        "dot": { "Transform": { "position": [-2, 1.5, -4], "scale": [0.15, 0.15, 0.15] }, "MeshRenderer": { "mesh": "builtin:sphere" } },
+        "label": { "parent": "dot", "UiFollow": {}, "Ui": { "anchor": "center", "width": 6, "height": 6 }, "Panel": { "color": "#00ff00", "radius": 0, "border": 0, "shadow": 0 } },
+    });
+    write(project.path(), "assets/main.scene.json", json!({ "format": 1, "entities": entities }).to_string());
+    write(project.path(), "src/game.ts", "export default () => {};");
+    oriel(project.path(), &["run", "--headless", "--ticks", "1", "--shot", "shot.png"]).value();
+    let picture = Picture::read(&project.path().join("shot.png"));
+    let middle = |is_part: fn(&[u8; 4]) -> bool| {
+        let places: Vec<u32> = (0..).zip(&picture.pixels).filter(|it| is_part(it.1)).map(|it| it.0).collect();
+        let mean = |of: fn(&u32) -> u32| places.iter().map(of).sum::<u32>() as f32 / places.len() as f32;
+        [mean(|at| at % 320), mean(|at| at / 320)]
+    };
+    let (label, dot) = (middle(|it| it[1] == 255), middle(|it| it[1] < 128 && it[2] < 128));
+    // With a plain lens both would be at 100, 75.
+    assert!(dot[0] < 85.0 && (0..2).all(|axis| (label[axis] - dot[axis]).abs() < 1.5), "{label:?} {dot:?}");
+}
+
+#[test]
 fn a_playtest_works_the_menu_and_repeats_through_restores() {
     assert_eq!(oriel(project().path(), &["test", "--no-gpu", "--determinism"]).value()["passed"], 1);
 }
