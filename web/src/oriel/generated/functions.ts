@@ -71,11 +71,11 @@ export const assets = {
   evidence: (asset: Handle): Record<string, unknown> => parse(call('assets.evidence', asset)),
 };
 
-export const camera = {
+export const cameras = {
   /** The pixel of the screen, or of its target, where a camera shows a point of the world. Null behind the eye. */
-  project: (camera: Entity, point: Vec3 | readonly [number, number, number]): [number, number] | null => parse(call('camera.project', camera, spell(point))),
+  project: (camera: Entity, point: Vec3 | readonly [number, number, number]): [number, number] | null => parse(call('cameras.project', camera, spell(point))),
   /** The line of sight through a pixel, such as the pointer's. Null outside the camera's viewport. */
-  ray: (camera: Entity, pixel: Vec2 | readonly [number, number]): { origin: [number, number, number]; direction: [number, number, number] } | null => parse(call('camera.ray', camera, spell(pixel))),
+  ray: (camera: Entity, pixel: Vec2 | readonly [number, number]): { origin: [number, number, number]; direction: [number, number, number] } | null => parse(call('cameras.ray', camera, spell(pixel))),
 };
 
 export const commands = {
@@ -399,7 +399,7 @@ export const world = {
 export const offered = {
   animation,
   app,
-  camera,
+  cameras,
   debug,
   navigation,
   paths,

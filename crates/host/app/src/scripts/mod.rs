@@ -29,7 +29,7 @@ pub const SCRIPT_FUNCTIONS: Offered = Offered(&[
     paths::GROUP,
     sound::GROUP,
     views::GROUP,
-    views::camera::GROUP,
+    views::cameras::GROUP,
 ]);
 
 /// The plugin that runs the script at this path, such as `mods/ai.plugin.ts`, and each later version of it. Scenes and

@@ -10,7 +10,7 @@ use oriel_scene::CameraView;
 use oriel_script::{Context, Js, Outcome, Shape, functions};
 use oriel_shell::{TargetPixels, TargetState, Targets};
 
-pub mod camera {
+pub mod cameras {
     use super::*;
 
     fn view(cx: &Context, camera: Entity) -> Result<CameraView> {
@@ -18,7 +18,7 @@ pub mod camera {
         CameraView::of(world, camera, world.resource::<Input>()?.viewport())
     }
 
-    functions! { camera:
+    functions! { cameras:
         /// The pixel of the screen, or of its target, where a camera shows a point of the world. Null behind the eye.
         fn project(cx, camera: Entity, point: Vec3) -> Option<Value> as "[number, number]" {
             Ok(view(cx, camera)?.project(point).map(|pixel| json!(pixel)))

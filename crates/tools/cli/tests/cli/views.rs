@@ -107,7 +107,7 @@ fn picks_labels_and_a_scripts_rays_land_through_a_viewport_and_its_distortion() 
     let session = Session::start(project.path(), &[]);
     let label = session.run(&["shot", "--labels"]).value()["labels"][0].take();
     let [left, top, width, height] = [0, 1, 2, 3].map(|at| label["box"][at].as_f64().unwrap());
-    let pixel = eval(&session, "camera.project(world.find('bent'), [0, 0, 0])");
+    let pixel = eval(&session, "cameras.project(world.find('bent'), [0, 0, 0])");
     let [x, y] = [0, 1].map(|at| pixel[at].as_f64().unwrap());
     assert!((left + width / 2.0 - x).abs() < 1.5 && (top + height / 2.0 - y).abs() < 1.5, "{label} and {pixel}");
     assert!(y < 17.5, "undistorted, it would be at 19.1, and it is at {y}");
@@ -118,9 +118,9 @@ fn picks_labels_and_a_scripts_rays_land_through_a_viewport_and_its_distortion() 
     assert_eq!(json!([picked["name"], picked["camera"]]), json!(["square", "bent"]));
     assert!((0..3).all(|axis| picked["position"][axis].as_f64().unwrap().abs() < 0.08), "{picked}");
 
-    let code = format!("const it = camera.ray(world.find('bent'), {pixel})!; it.direction[0] / it.direction[2]");
+    let code = format!("const it = cameras.ray(world.find('bent'), {pixel})!; it.direction[0] / it.direction[2]");
     assert!((eval(&session, &code).as_f64().unwrap() + 0.25).abs() < 1e-3);
-    assert_eq!(eval(&session, "camera.ray(world.find('bent'), [5, 5])"), Value::Null);
+    assert_eq!(eval(&session, "cameras.ray(world.find('bent'), [5, 5])"), Value::Null);
     session.run(&["set", "bent", "Camera.active", "false"]).value();
     assert_eq!(session.run(&["why", "square"]).value()["reason"], "other-layer");
 }
