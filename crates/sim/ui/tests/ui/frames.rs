@@ -110,7 +110,7 @@ fn too_many_glyphs_are_reported_and_text_is_drawn_again_once_they_have_gone() {
     let all: Vec<_> = (400..460).map(|weight| rig.world.spawn(huge(weight)).unwrap()).collect();
     assert!((1..120).contains(&quads(&stream.next(&mut rig)).len()));
     assert_eq!(rig.errors(), [(Code::LimitExceeded, json!(null))]);
-    all.into_iter().for_each(|entity| _ = rig.world.despawn(entity).unwrap());
+    all.into_iter().for_each(|entity| rig.world.despawn(entity).unwrap());
     rig.spawn(json!({ "words": { "Text": { "value": "Back", "shadow": false } } }));
     assert_eq!(quads(&stream.next(&mut rig)).len(), 4);
 }
