@@ -1,5 +1,5 @@
 /** Clips, graphs and pose stages, on a model that a pack makes. */
-import { AnimationEvent, Animator, GlobalTransform, SceneInstance, SpringBones, Update } from 'oriel';
+import { AnimationEvent, Animator, GlobalTransform, Ragdoll, SceneInstance, SpringBones, Update } from 'oriel';
 import { equal, near, testWith } from './harness.js';
 
 const lift = (y: number) => ({ entity: 'suite-arm', property: 'position', times: [0], values: [0, y, 0] }) as const;
@@ -39,6 +39,9 @@ testWith('a graph blends its clips by a parameter, and tells of a state that a t
     animation.trigger(crane, 'drop');
     for (let tick = 0; tick < 2; tick++) yield;
     near(world.get(arm, GlobalTransform).position(), [0, 1, 0]);
+    world.insert(crane, Ragdoll({ root: 'suite-arm', mask: 0, velocity: [0, -6, 0] }));
+    for (let tick = 0; tick < 2; tick++) yield;
+    equal(world.get(arm, GlobalTransform).position().y < 0.95, true);
     equal([animation.state(crane), heard], ['dropped', ['entered hold', 'entered dropped']]);
   };
 });

@@ -29,8 +29,8 @@ pub use self::{ecs::*, prelude::*};
 /// What nearly every game uses.
 pub mod prelude {
     pub use oriel_animation::{
-        AnimationEvent, AnimationEventKind, AnimationPlayer, Animator, Cadence, MorphWeights, RootMotion, SkinnedMesh,
-        SplineIk, SpringBones, SpringCollider, TwoBoneIk,
+        AnimationEvent, AnimationEventKind, AnimationPlayer, Animator, Cadence, MorphWeights, Ragdoll, RagdollBody,
+        RootMotion, SkinnedMesh, SplineIk, SpringBones, SpringCollider, TwoBoneIk,
     };
     pub use oriel_app::{AppCommands, WorldPolicy};
     pub use oriel_assets::{

@@ -19,7 +19,7 @@ pub use self::{
     components::*,
     library::load_named,
     skin::{Skins, mesh_pose, posed_bounds},
-    stages::{SplineIk, SpringBones, SpringCollider, TwoBoneIk, plugin as pose_plugin},
+    stages::{Ragdoll, RagdollBody, SplineIk, SpringBones, SpringCollider, TwoBoneIk, plugin as pose_plugin},
 };
 
 /// Whether this build may deform a mesh.

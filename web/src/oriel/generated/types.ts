@@ -863,6 +863,48 @@ export interface Portal {
 /** Draws to this entity's `RenderTarget` what the main camera would see through a `builtin:quad` here: a reflection, or the view out of `exit`. */
 export const Portal: Component<Portal, 'Portal', Entity | null> = typeNamed('component', 'oriel.Portal');
 
+/** Gives a joint and its descendants to physics, as bodies held together by ball joints. */
+export interface Ragdoll {
+  /** What holds the joints. By default, the nearest scene instance, player or animator at or above this entity. Default: `null`. */
+  model: Entity | null;
+  /** The uppermost joint that falls, by its name or an end of its path. By default, this entity. Default: `""`. */
+  root: string;
+  /** How much of the pose is the bodies'. They are made when it rises above 0, and despawned at 0. At least 0. At most 1. Default: `1.0`. */
+  weight: number;
+  /** Half of a bone's width, in the world. A bone that is shorter than this has no body. In m. At least 0. Default: `0.08`. */
+  radius: number;
+  /** Of all of its bodies, which share it evenly. In kg. At least 0. Default: `60.0`. */
+  mass: number;
+  /** What they start with, in the world. In m/s. Default: `[0.0,0.0,0.0]`. */
+  velocity: m.Vec3;
+  /** How far a bone may lean each way from its pose. In rad. At least 0. At most 3.14. Default: `0.8`. */
+  swing: number;
+  /** How far it may turn each way about its length. In rad. At least 0. At most 3.14. Default: `0.4`. */
+  twist: number;
+  /** How hard each bone is drawn to the clips' pose as that changes. With 0, it is limp. In N·m/rad. At least 0. Default: `0.0`. */
+  stiffness: number;
+  /** Whether the root stays with the clips, so that only what hangs from it is loose. Default: `false`. */
+  pinned: boolean;
+  /** The collision layers that its bodies are on. Default: `2147483648`. */
+  layers: number;
+  /** Those that they meet. By default, all but their own. Default: `2147483647`. */
+  mask: number;
+  /** Kept by the engine: its bodies, the root's first. Default: `[]`. */
+  bodies: ReadonlyArray<Entity | null>;
+}
+/** Gives a joint and its descendants to physics, as bodies held together by ball joints. */
+export const Ragdoll: Component<Ragdoll, 'Ragdoll', Entity | null> = typeNamed('component', 'oriel.Ragdoll');
+
+/** Kept by the engine, on a body that a `Ragdoll` made. */
+export interface RagdollBody {
+  /** The entity with the `Ragdoll`. Default: `null`. */
+  ragdoll: Entity | null;
+  /** The joint that it moves. Default: `null`. */
+  joint: Entity | null;
+}
+/** Kept by the engine, on a body that a `Ragdoll` made. */
+export const RagdollBody: Component<RagdollBody, 'RagdollBody', Entity | null> = typeNamed('component', 'oriel.RagdollBody');
+
 /** A picture that cameras draw to in place of the screen. Its entity is its identity: spawn one to create it, change its size to resize it, and despawn it to free it. */
 export interface RenderTarget {
   /** Any flat texture. Materials that name it show this picture in its place. Default: `null`. */

@@ -6,11 +6,17 @@ struct Mark {
 @group(0) @binding(1) var<storage> transforms: array<Transform>;
 @group(0) @binding(2) var<uniform> chosen: Mark;
 @group(0) @binding(3) var depths: texture_2d<f32>;
+@group(0) @binding(4) var<storage> values: array<vec4f>;
 
 // Without the frame's jitter, since the line is drawn after that has been averaged away.
 @vertex
-fn place(@location(0) instance: vec2u, @location(1) corner: vec3f) -> @builtin(position) vec4f {
-    let clip = view.clip_from_eye * vec4f(eye_from_model(transforms[instance.x]) * vec4f(corner, 1.0), 1.0);
+fn place(
+    @builtin(vertex_index) vertex: u32,
+    @location(0) instance: vec2u,
+    @location(1) corner: vec3f,
+) -> @builtin(position) vec4f {
+    let posed = place_in_pose(instance.x, vertex, corner, false);
+    let clip = view.clip_from_eye * vec4f(eye_from_model(transforms[instance.x]) * posed, 1.0);
     return vec4f(clip.xy - view.jitter / view.size * vec2f(2.0, -2.0) * clip.w, clip.zw);
 }
 

@@ -1,7 +1,7 @@
 //! Draws how far surfaces have moved across the picture by themselves, apart from the camera's motion.
 //!
-//! Invariant: it runs only in a frame in which an instance has moved, and in the next, which wipes it. It draws where
-//! depth is equal, so it needs no material to know what is cut out.
+//! Invariant: it runs only in a frame in which an instance or a pose has moved, and in the next, which wipes it. It draws
+//! where depth is equal, so it needs no material to know what is cut out.
 
 use oriel_gpu::{
     Binding, CompareFunction, Draw, Raster, Shader, ShaderStages, Target, Texture, TextureDesc, TextureFormat,
@@ -10,7 +10,8 @@ use oriel_gpu::{
 use super::{TARGET, mesh, state};
 use crate::{canvas::Canvas, graph::Graph};
 
-const SHADER: Shader = shader!("motion": "../shaders/view.wgsl", "../shaders/screen.wgsl", "motion.wgsl");
+const SHADER: Shader =
+    shader!("motion": "../shaders/view.wgsl", "../shaders/screen.wgsl", "../shaders/pose.wgsl", "motion.wgsl");
 
 pub fn motion(graph: &mut Graph, canvas: &mut Canvas) -> Texture {
     canvas.depth(graph);
@@ -20,8 +21,8 @@ pub fn motion(graph: &mut Graph, canvas: &mut Canvas) -> Texture {
     let motion = canvas.kept(graph, TextureDesc::new("motion", canvas.inputs.size, TextureFormat::Rg16Float, TARGET));
     let (color, now) = (Target::Texture(motion.clone()), Binding::Read(now.clone()));
 
-    let groups =
-        vec![gpu.bind(ShaderStages::VERTEX_FRAGMENT, vec![view.clone(), now.clone(), Binding::Read(last.clone())])];
+    let [then, poses] = [&last, scene.values.rows.buffer()].map(|buffer| Binding::Read(buffer.clone()));
+    let groups = vec![gpu.bind(ShaderStages::VERTEX_FRAGMENT, vec![view.clone(), now.clone(), then, poses])];
     let formats = graph.formats(Some(&color), Some(&canvas.single));
     let raster = Raster::new(SHADER.entry("place"), Some(SHADER.entry("moved")), formats);
     let draws = canvas.visible.batches(scene).map(|(batch, list, call)| {

@@ -1,5 +1,6 @@
 @group(0) @binding(1) var<storage> transforms: array<Transform>;
 @group(0) @binding(2) var<storage> last_transforms: array<Transform>;
+@group(0) @binding(3) var<storage> values: array<vec4f>;
 @group(0) @binding(3) var<storage, read_write> remembered: array<Transform>;
 
 struct Moved {
@@ -10,9 +11,9 @@ struct Moved {
 }
 
 @vertex
-fn place(@location(0) instance: vec2u, @location(1) corner: vec3f) -> Moved {
-    let now = vec4f(eye_from_model(transforms[instance.x]) * vec4f(corner, 1.0), 1.0);
-    let then = vec4f(eye_from_model(last_transforms[instance.x]) * vec4f(corner, 1.0), 1.0);
+fn place(@builtin(vertex_index) vertex: u32, @location(0) instance: vec2u, @location(1) corner: vec3f) -> Moved {
+    let now = vec4f(eye_from_model(transforms[instance.x]) * place_in_pose(instance.x, vertex, corner, false), 1.0);
+    let then = vec4f(eye_from_model(last_transforms[instance.x]) * place_in_pose(instance.x, vertex, corner, true), 1.0);
     return Moved(view.clip_from_eye * now, view.last_clip_from_eye * now, view.last_clip_from_eye * then);
 }
 

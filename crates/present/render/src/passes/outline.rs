@@ -24,7 +24,8 @@ use crate::{
     within,
 };
 
-const MARK: Shader = shader!("mark": "../shaders/view.wgsl", "../shaders/screen.wgsl", "mark.wgsl");
+const MARK: Shader =
+    shader!("mark": "../shaders/view.wgsl", "../shaders/screen.wgsl", "../shaders/pose.wgsl", "mark.wgsl");
 const SHADER: Shader = filter_shader!("outline": "../shaders/srgb.wgsl", "outline.wgsl");
 /// The rows of `lines` in `outline.wgsl`.
 const MOST_LINES: usize = 256;
@@ -100,6 +101,7 @@ fn mark(graph: &mut Graph, canvas: &mut Canvas, marks: &Texture) {
             Binding::Read(scene.instances.transforms.buffer().clone()),
             Binding::Uniform(gpu.uniform("mark", bytemuck::bytes_of(&[number, outlined.through.into(), 0, 0]))),
             Binding::Texture(depth.clone()),
+            Binding::Read(scene.values.rows.buffer().clone()),
         ];
         let groups = vec![gpu.bind(ShaderStages::VERTEX_FRAGMENT, bindings)];
         let list = gpu.buffer("outlined", ENTRY_BYTES, BufferUsages::VERTEX);

@@ -58,7 +58,7 @@ pub struct Scene {
     pub targets: Targets,
     pub outlines: Outlines,
     pub time: f32,
-    /// Counts the frames in which an instance came, went or moved.
+    /// Counts the frames in which an instance came, went, moved or changed its pose.
     pub moves: u64,
     overlay: Option<ui::Overlay>,
 }
@@ -153,6 +153,7 @@ impl Scene {
         self.plan.update(&self.instances, &self.assets, &mut self.values, errors);
         if let Some(poses) = self.poses.as_mut().filter(|_| poses::DEFORMS) {
             errors.extend(poses.flush(&self.assets, &mut self.instances, &mut self.plan, &mut self.values).err());
+            self.moves += u64::from(poses.is_moving());
         }
         self.values.flush(gpu, &self.instances, scatters, errors);
         self.plan.flush(gpu, scatters);

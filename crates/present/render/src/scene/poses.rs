@@ -129,6 +129,11 @@ impl Poses {
         failure.map_or(Ok(()), Err)
     }
 
+    /// Whether any pose changed in the last flush.
+    pub fn is_moving(&self) -> bool {
+        !self.moving.is_empty()
+    }
+
     /// Finds the shapes and runs of a new plan.
     fn follow(&mut self, assets: &Assets, instances: &Instances, plan: &Plan, values: &mut Values) -> Result<()> {
         let drawn = instances.drawn_groups().filter_map(|(group, model, _)| {

@@ -73,6 +73,15 @@ fn eye_from_instance(slot: u32) -> mat4x3f {
     return eye_from_model(transforms[slot]);
 }
 
+fn posed(corner: Corner, normal: vec3f, tangent: vec4f, last: bool) -> Posed {
+    let rest = Posed(corner.position, normal, tangent);
+    if !has(DEFORMED) {
+        return rest;
+    }
+    let at = in_pose(corner.instance.x, corner.vertex, rest, last);
+    return Posed(at.position, unit(at.normal), vec4f(unit(at.tangent.xyz), at.tangent.w));
+}
+
 fn cofactors(m: mat4x3f) -> mat3x3f {
     return mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
 }

@@ -1,5 +1,5 @@
 // Moves a vertex by its instance's morph weights and then its joints, in the mesh's own space. `poses.rs` and
-// `shape.rs` say what the rows hold. An instance with no pose is drawn as its mesh was made.
+// `shape.rs` say what the rows hold. An instance with no pose is drawn as its mesh was made. It needs only `values`.
 
 struct Posed {
     position: vec3f,
@@ -7,15 +7,11 @@ struct Posed {
     tangent: vec4f,
 }
 
-// With `last`, as it was in the last frame.
-fn posed(corner: Corner, normal: vec3f, tangent: vec4f, last: bool) -> Posed {
-    var out = Posed(corner.position, normal, tangent);
+// With `last`, as it was in the last frame. Directions do not keep their lengths.
+fn in_pose(slot: u32, vertex: u32, rest: Posed, last: bool) -> Posed {
+    var out = rest;
     // #if SkinnedMesh MorphWeights skin
-    if !has(DEFORMED) {
-        return out;
-    }
     let directory = vec4u(values[0]);
-    let slot = corner.instance.x;
     if slot / 4u >= directory.y {
         return out;
     }
@@ -28,7 +24,7 @@ fn posed(corner: Corner, normal: vec3f, tangent: vec4f, last: bool) -> Posed {
     let rows = select(pose.y, pose.z, last);
     // The first vertex, the rows of a record, the sets of joints in it, and the rows of a morph's offsets.
     let shape = vec4u(values[pose.x]);
-    let record = pose.x + 1u + (corner.vertex - shape.x) * shape.y;
+    let record = pose.x + 1u + (vertex - shape.x) * shape.y;
 
     if shape.y > shape.z * 2u {
         let span = vec2u(values[record + shape.z * 2u].xy) + pose.x;
@@ -62,9 +58,13 @@ fn posed(corner: Corner, normal: vec3f, tangent: vec4f, last: bool) -> Posed {
         let m = transpose(blend);
         let side = select(1.0, -1.0, dot(cross(m[0], m[1]), m[2]) < 0.0);
         out.position = m * vec4f(out.position, 1.0);
-        out.normal = unit(cofactors(m) * out.normal) * side;
-        out.tangent = vec4f(unit(m * vec4f(out.tangent.xyz, 0.0)), out.tangent.w * side);
+        out.normal = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * out.normal * side;
+        out.tangent = vec4f(m * vec4f(out.tangent.xyz, 0.0), out.tangent.w * side);
     }
     // #end
     return out;
+}
+
+fn place_in_pose(slot: u32, vertex: u32, position: vec3f, last: bool) -> vec4f {
+    return vec4f(in_pose(slot, vertex, Posed(position, vec3f(), vec4f()), last).position, 1.0);
 }

@@ -3,6 +3,7 @@
 //! Invariant: each stage sees the work of those before it, and none sees its own of the last tick, which is undone
 //! before clips are played. Entities of one stage take their turns in order.
 
+mod ragdoll;
 mod rig;
 mod spline;
 mod springs;
@@ -15,6 +16,7 @@ use oriel_scene::{SceneInstance, add_descendants, lineage};
 
 use self::rig::Rig;
 pub use self::{
+    ragdoll::{Ragdoll, RagdollBody},
     rig::undo,
     spline::SplineIk,
     springs::{SpringBones, SpringCollider},
@@ -40,13 +42,18 @@ trait Stage: Component + Clone + PartialEq {
     fn shape(&mut self, rig: &mut Rig, joint: Entity, delta: f32) -> Result<()>;
 
     /// Called in place of that while its weight is 0.
-    fn rest(&mut self, _: &mut World) {}
+    fn rest(&mut self) {}
 }
 
 /// Adds the stages, as the set `"pose"`. Systems run in the order added, so this comes after physics.
 pub fn plugin(scope: &mut Scope) -> Result<()> {
     if const { ANY } {
         scope.world().register::<rig::Reshaped>()?;
+    }
+    if const { may_meet(&["Ragdoll"]) } {
+        scope.world().register::<RagdollBody>()?;
+        add::<Ragdoll>(scope)?;
+        Cadence::Fixed.add(scope, "sweepRagdolls", "pose", ragdoll::sweep)?;
     }
     if const { may_meet(&["SplineIk"]) } {
         add::<SplineIk>(scope)?;
@@ -104,7 +111,7 @@ fn run<T: Stage>(world: &mut World, owner: Entity, cadence: Cadence) -> Result<O
     };
     let (mut stage, delta) = (world.get::<T>(owner)?.clone(), cadence.delta(world)?);
     let outcome = if weight == 0.0 {
-        stage.rest(world);
+        stage.rest();
         Ok(())
     } else {
         let mut rig = Rig::new(world, T::NAME, owner, model);

@@ -110,8 +110,8 @@ impl<'a> Rig<'a> {
     }
 
     pub fn turn_to(&mut self, joint: Entity, rotation: Quat) -> Result<()> {
-        self.local(joint)?.rotation = (rotation_of(parent_place(self.world, joint)).inverse() * rotation).normalize();
-        Ok(())
+        let (axis, angle) = (rotation * rotation_of(self.place(joint)).inverse()).to_axis_angle();
+        self.spin(joint, axis, angle)
     }
 
     /// Turns a joint about an axis through it.

@@ -3,7 +3,7 @@
 //! Invariant: each step is implicit, so no stiffness and no length of frame makes a spring gain energy.
 
 use oriel_core::{Result, math::Vec3};
-use oriel_ecs::{Component, Entity, World};
+use oriel_ecs::{Component, Entity};
 use oriel_scene::{Transform, add_descendants};
 
 use super::{Stage, rig::Rig};
@@ -91,7 +91,7 @@ impl Stage for SpringBones {
         (self.model, &self.root, self.weight)
     }
 
-    fn rest(&mut self, _: &mut World) {
+    fn rest(&mut self) {
         (self.ends, self.velocities) = Default::default();
     }
 
@@ -114,7 +114,7 @@ impl Stage for SpringBones {
         let balls = Vec::from_iter(inside.into_iter().filter_map(ball));
         rig.require(balls.iter().all(|it| are_amounts(&[it.0])), "colliders whose `radius` is finite, and 0 or more")?;
         if (self.ends.len(), self.velocities.len()) != (bones.len(), bones.len()) {
-            self.rest(rig.world);
+            self.rest();
         }
 
         for (at, (joint, offset)) in bones.into_iter().enumerate() {

@@ -2,6 +2,7 @@
 
 mod clips;
 mod graphs;
+mod ragdolls;
 mod skins;
 mod stages;
 
@@ -41,7 +42,7 @@ impl Bench {
         let game = move |scope: &mut Scope| {
             oriel_scene::plugin(scope, Catalog::default())?;
             oriel_animation::plugin(scope)?;
-            // PHYSICS
+            oriel_physics::plugin(scope)?;
             oriel_animation::pose_plugin(scope)?;
             scope.resource(Heard::default())?;
             scope.system(Update, listen.in_set(Last))

@@ -13,7 +13,7 @@ impl Bench {
         self.world.spawn((Name::new("goal"), Transform::at(position), ChildOf(self.hero), bundle)).unwrap()
     }
 
-    fn positions(&self) -> [Vec3; 4] {
+    pub fn positions(&self) -> [Vec3; 4] {
         JOINTS.map(|name| self.global(name).position())
     }
 }

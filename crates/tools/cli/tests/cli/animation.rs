@@ -14,6 +14,7 @@ use crate::support::{Picture, corpus, folder, new_ts_project, oriel, write};
 /// A file, one of its animations, a time, and where its outermost vertices then are. These come from a separate
 /// evaluation of the glTF specification's formulas, in double precision and from the files' own bytes.
 #[rustfmt::skip]
+#[expect(clippy::approx_constant, reason = "a cube that is turned by 45 degrees reaches that far")]
 const WORKED: &[(&str, usize, f32, &[[f32; 3]])] = &[
     ("Fox.glb", 0, 1.37, &[[23.26, 74.95, 40.19], [-0.13, 59.07, -35.48], [5.13, 55.95, 55.48], [-9.32, -0.1, -30.78]]),
     ("Fox.glb", 1, 0.31, &[[12.51, 75.29, 53.74], [0.03, 59.58, -35.37], [-1.64, 51.58, 69.97], [-9.32, -1.02, -28.26]]),
@@ -114,6 +115,11 @@ const EXPORTED: &[(&str, usize, f32, &str)] = &[
     ("blender_279_sausage_7400", 1, 15.0 / 24.0, "blender_279_sausage_spin_15"),
     // The take ends at 19, and holds.
     ("blender_279_sausage_7400", 2, 19.0 / 24.0, "blender_279_sausage_wiggle_20"),
+    ("blender440_shape_weight_anim_7400", 0, 5.0 / 24.0, "blender440_shape_weight_anim_5"),
+    ("blender440_shape_weight_anim_7400", 0, 15.0 / 24.0, "blender440_shape_weight_anim_15"),
+    ("blender440_shape_weight_anim_7400", 0, 25.0 / 24.0, "blender440_shape_weight_anim_25"),
+    ("maya_kenney_character_7700", 0, 4.0 / 24.0, "maya_kenney_character_4"),
+    ("maya_kenney_character_7700", 0, 9.0 / 24.0, "maya_kenney_character_9"),
 ];
 
 #[test]
@@ -143,7 +149,7 @@ fn silhouette(folder: &Path, file: &Path, flags: &[&str]) -> Vec<bool> {
 fn the_gpu_draws_a_posed_model_as_it_draws_the_exported_pose() {
     let Some(models) = corpus("fbx") else { return };
     let here = folder();
-    for (row, clip) in [(1, "Spin")] {
+    for (row, clip) in [(1, "Spin"), (4, "")] {
         let (file, _, time, reference) = EXPORTED[row];
         let (file, time) = (models.join(format!("{file}_binary.fbx")), time.to_string());
         let exported = silhouette(here.path(), &models.join(format!("reference/{reference}.obj")), &[]);
@@ -185,13 +191,13 @@ fn a_crowd_is_drawn_with_as_many_draws_as_one() {
 }
 
 #[test]
-fn bounds_follow_a_pose_that_leaves_its_entity_behind() {
+fn bounds_and_outlines_follow_a_pose_that_leaves_its_entity_behind() {
     let Some(file) = corpus("gltf/RiggedSimple/RiggedSimple.glb") else { return };
     let mut stand = Stand::new(&file);
     stand.vertices();
     let world = stand.app.world_mut().unwrap();
     let camera = Camera::default().with_background(Color::TRANSPARENT);
-    world.spawn((camera, Transform::at(vec3(100.0, 0.0, 15.0)))).unwrap();
+    world.spawn((camera, Taa::default().with_samples(2), Transform::at(vec3(100.0, 0.0, 15.0)))).unwrap();
     let mut offscreen = Offscreen::new(&mut stand.app).unwrap();
     let mut covered = |app: &mut App| offscreen.draw(app).unwrap().rgba.chunks(4).filter(|it| it[3] > 0).count();
     assert_eq!(covered(&mut stand.app), 0);
@@ -200,6 +206,10 @@ fn bounds_follow_a_pose_that_leaves_its_entity_behind() {
     let above = world.get::<GlobalTransform>(world.get::<ChildOf>(bone).unwrap().0).unwrap().matrix();
     world.get_mut::<Transform>(bone).unwrap().position += above.inverse().transform_vector3(Vec3::X * 100.0);
     assert!(covered(&mut stand.app) > 200);
+    let outline = Outline::default().with_color(Color::WHITE).with_width(2.0);
+    stand.app.world_mut().unwrap().insert(stand.holder, outline).unwrap();
+    let white = offscreen.draw(&mut stand.app).unwrap().rgba.chunks(4).filter(|it| it[0] > 250).count();
+    assert!(white > 50, "it has no light, so only its outline is white: {white}");
 }
 
 const WORM: &str = "import { box, pack } from 'oriel/pack';

@@ -118,8 +118,13 @@ fn add_deformers(part: &mut MeshPart, mesh: &Mesh, vertices: &[usize]) -> Result
         let mut target = MorphTarget::default();
         target.name = channel.element.name.to_string();
         if let Some(shape) = &channel.target_shape {
-            target.positions =
-                vertices.iter().map(|&vertex| vector(ufbx::get_blend_shape_vertex_offset(shape, vertex))).collect();
+            let offset = |&vertex: &usize| {
+                let at = ufbx::get_blend_shape_offset_index(shape, vertex) as usize;
+                // Blender writes the vertex group of a shape as a weight for each offset.
+                let weight = shape.offset_weights.get(at).map_or(1.0, |&weight| weight as f32);
+                shape.position_offsets.get(at).map_or(Vec3::ZERO, |&offset| vector(offset) * weight)
+            };
+            target.positions = vertices.iter().map(offset).collect();
         }
         part.targets.push(target);
     }
