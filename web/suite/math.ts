@@ -1,5 +1,5 @@
 /** Vectors, and the globals that a script has in place of its host's. */
-import { Color, Quat, Transform, Vec3, vec3 } from 'oriel';
+import { Color, component, Mat3, Mat4, Quat, Transform, Vec3, vec3 } from 'oriel';
 import { codeOf, equal, near, test } from './harness.js';
 
 test('vectors and rotations follow the right-hand rule', ({ world }) => {
@@ -66,4 +66,24 @@ test('sorting is stable, and calls its comparison in one order', () => {
   equal(sorted, ['a1', 'a2', 'b1', 'b2', null]);
   equal(calls, ['b1a1', 'b2a2', 'a1a2', 'b1a2', 'b1b2']);
   equal([...Int32Array.of(1, 3, 2).sort((a, b) => b - a), ...[10, 9].sort()], [3, 2, 1, 10, 9]);
+});
+
+const Lens = component('Lens', { matrix: { array: 'f32', length: 16 } });
+
+test('matrices compose, invert, come apart and go into a field', ({ world }) => {
+  const [scale, turn, place] = [vec3(-2, 3, 4), Quat.fromRotationY(Math.PI / 2), vec3(5, 6, 7)];
+  const entity = world.spawn(Transform({ scale, rotation: turn, position: place }), Lens);
+  const matrix = world.get(entity, Transform).toMat4();
+  near(matrix.transformPoint3(vec3(1, 1, 1)), [9, 9, 9]);
+  near(matrix.transformVector3(vec3(1, 0, 0)), [0, 0, 2]);
+  for (const [at, part] of matrix.toScaleRotationTranslation().entries()) near(part, [scale, turn, place][at].toJSON());
+
+  const dense = Mat4.fromColsArray([2, 0, 1, 3, 1, 4, 0, 2, 0, 1, 5, 1, 3, 2, 1, 0]);
+  near(dense.mul(dense.inverse()), Mat4.IDENTITY.toJSON());
+  near(dense.projectPoint3(vec3(1, 0, 0)), [5 / 3, 2 / 3, 2 / 3]);
+  const small = Mat3.fromColsArray([2, 0, 1, 1, 3, 0, 0, 1, 4]);
+  near(small.inverse().mul(small), Mat3.IDENTITY.toJSON());
+  equal(small.determinant(), 25);
+  world.mut(entity, Lens).matrix = [...dense];
+  equal(Mat4.fromColsArray(world.get(entity, Lens).matrix), dense);
 });

@@ -118,3 +118,19 @@ test('time moves by the fixed step, and input is that of the tick', function* ({
   yield;
   equal([input.pressed('KeyD'), input.heldKeys(), input.viewport().x > 0], [false, ['KeyD'], true]);
 });
+
+testWith('systems are added, replaced and removed while the World runs', (scope) => {
+  const ran: string[] = [];
+  scope.system('Moods', 'calm', () => void ran.push('calm'));
+  return ({ world }) => {
+    world.addSystem('Moods', 'cross', { before: 'calm' }, () => void ran.push('cross'));
+    world.runSchedule('Moods');
+    world.replaceSystem('Moods', 'cross', () => void ran.push('furious'));
+    world.runSchedule('Moods');
+    world.removeSystem('Moods', 'cross');
+    world.runSchedule('Moods');
+    equal(ran, ['cross', 'calm', 'furious', 'calm', 'calm']);
+    const refused = [() => world.removeSystem('Moods', 'cross'), () => world.addSystem('Moods', 'calm', () => {})];
+    equal(refused.map(codeOf), ['script-misuse', 'duplicate-system']);
+  };
+});

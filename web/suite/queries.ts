@@ -70,13 +70,38 @@ test('a row that is kept past its loop, or past a structural change, throws', fu
 
 const Buoy = component('Buoy', { at: 'vec3' });
 
-test('a later loop does not revive a view that was kept past a structural change', ({ world }) => {
-  const [first] = [1, 2].map((x) => world.spawn(Buoy({ at: [x, 0, 0] })));
+test('no later loop revives a row or a view that was kept past a structural change or a tick', function* ({ world }) {
+  const all = [1, 2, 3, 4, 5, 6, 7, 8].map((x) => world.spawn(Buoy({ at: [x, 0, 0] })));
   const buoys = world.query({ read: [Buoy] });
-  const [kept] = Array.from(buoys, (row) => row.get(Buoy).at);
-  world.despawn(first);
-  const seen = Array.from(buoys, (row) => [row.get(Buoy).at.x, codeOf(() => kept.x)]);
-  equal(seen, [[2, 'stale-span']]);
+  const keep = () => Array.from(buoys, (row) => ({ row, at: row.get(Buoy).at }))[0];
+  const isDead = ({ row, at }: ReturnType<typeof keep>): void => {
+    const uses = [() => at.x, () => row.entity, () => row.get(Buoy).at.x, () => row.has(Cell)];
+    for (const now of buoys)
+      equal([now.get(Buoy).at.x > 0, ...uses.map(codeOf)], [true, ...uses.map(() => 'stale-span')]);
+  };
+  const early = keep();
+  for (const entity of all.slice(2)) {
+    world.despawn(entity);
+    isDead(early);
+  }
+  const late = keep();
+  yield;
+  isDead(late);
+});
+
+const Moon = component('Moon', { mass: 'u32' });
+
+test('combinations give each set of rows once, and can write', ({ world }) => {
+  for (const mass of [1, 2, 4, 8]) world.spawn(Moon({ mass }));
+  const moons = world.query({ write: [Moon] });
+  const sums = (size: number) =>
+    Array.from(moons.combinations(size), (set) => set.reduce((sum, row) => sum + row.get(Moon).mass, 0));
+  equal([sums(2), sums(3), sums(5)], [[3, 5, 9, 6, 10, 12], [7, 11, 13, 14], []]);
+  for (const pair of moons.combinations()) for (const row of pair) row.mut(Moon).mass += 10;
+  equal(
+    Array.from(moons, (row) => ({ ...row.get(Moon) })),
+    [31, 32, 34, 38].map((mass) => ({ mass })),
+  );
 });
 
 const Kite = component('Kite', { at: 'vec3' });

@@ -89,7 +89,11 @@ export default function game(scope: Scope): void {
       for (const span of rows.spans()) {
         const p = span.mut(Position);
         const v = span.get(Velocity);
-        for (let i = 0, end = p.length; i < end; i++) p[i] += v[i] * dt;
+        for (let i = 0, end = p.length; i < end; i += 3) {
+          p[i] += v[i] * dt;
+          p[i + 1] += v[i + 1] * dt;
+          p[i + 2] += v[i + 2] * dt;
+        }
       }
     }
   });

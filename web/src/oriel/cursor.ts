@@ -2,9 +2,8 @@
 import { direct, rows } from './generated/functions.js';
 import { counts, type Loop, loops, type NumberArray, shared, staleView } from './memory.js';
 import { failure } from './realm.js';
-import { type Driver, type Need, type RowCode, type Term, writeRowCode } from './rowcode.js';
+import { type AnyRow, type Driver, type Need, type RowCode, type Term, writeRowCode } from './rowcode.js';
 import { idOf, layoutOf, type Type } from './types.js';
-import type { Entity } from './values.js';
 
 /** The term that lets a query read, or write, a component. */
 export function termFor(terms: readonly Term[], type: Type, write: boolean): Term {
@@ -24,6 +23,8 @@ export class Cursor implements Driver, Loop {
   #runs: Uint32Array | undefined;
   #next = 0;
   #table = -1;
+  /** Whether the game may hold its row, or a view. */
+  #isLent = false;
 
   constructor(terms: readonly Term[]) {
     this.#terms = terms;
@@ -41,6 +42,11 @@ export class Cursor implements Driver, Loop {
   }
 
   start(runs: Uint32Array): Iterator<unknown> {
+    if (this.#isLent && !this.#runs) {
+      this.#code.renew();
+      this.#isLent = false;
+    }
+    this.#isLent ||= runs.length > 1;
     this.#runs = runs;
     this.#next = 1;
     this.#table = -1;
@@ -84,9 +90,8 @@ export class Cursor implements Driver, Loop {
     }
   }
 
-  other(method: 'get' | 'mut' | 'has', type: Type): unknown {
-    const { row } = this.#code;
-    if (method === 'has') return direct.holds(Reflect.get(row, 'entity') as Entity, idOf(type));
+  other(row: AnyRow, method: 'get' | 'mut' | 'has', type: Type): unknown {
+    if (method === 'has') return direct.holds(row.entity, idOf(type));
     return row[method](termFor(this.#terms, type, method === 'mut').type);
   }
 }

@@ -37,11 +37,8 @@ function refuse(): never {
 export const STALE = new Proxy({}, { get: refuse, set: refuse }) as NumberArray;
 
 export const loops = new Set<Loop>();
-/**
- * `version` rises when what a query matches may have changed, and `growths` when the memory has grown. `began` is the
- * version with which the innermost turn began.
- */
-export const counts = { version: 0, growths: 0, began: 0 };
+/** `version` rises when what a query matches may have changed, and `growths` when the memory has grown. */
+export const counts = { version: 0, growths: 0 };
 
 const kept = new Map<string, NumberArray | null>();
 let witness: Uint8Array | undefined;
@@ -142,8 +139,6 @@ function endTurn(): (() => void)[] | undefined {
 export function turn<T>(work: () => T): T {
   // A script that was stopped for its time or memory has caught nothing.
   endTurn();
-  const outer = counts.began;
-  counts.began = counts.version;
   try {
     const result = work();
     for (const command of endTurn() ?? []) command();
@@ -151,7 +146,5 @@ export function turn<T>(work: () => T): T {
   } catch (thrown) {
     endTurn();
     throw thrown;
-  } finally {
-    counts.began = outer;
   }
 }

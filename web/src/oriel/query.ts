@@ -63,19 +63,12 @@ export function words(bytes: Uint8Array): Uint32Array {
   return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }
 
-/**
- * A loop after a structural change takes other cursors, or it would revive the views that were kept from before. Each
- * costs a compile, so this many sets go round, and a turn starts with the first.
- */
-const ROUNDS = 4;
-
 /** The entities that have some components. Loop over it for their rows. */
 export class Query<R extends AnyComponent = never, W extends AnyComponent = never, O extends AnyComponent = never> {
   readonly #terms: readonly Term[];
   readonly #which: () => unknown;
-  /** For each round, one for each depth to which loops have nested. */
-  readonly #cursors: Cursor[][] = [];
-  #round = 0;
+  /** One for each depth to which loops have nested. */
+  #cursors: Cursor[] = [];
   #runs: Uint32Array = new Uint32Array();
   #version = -1;
 
@@ -90,15 +83,13 @@ export class Query<R extends AnyComponent = never, W extends AnyComponent = neve
   [Symbol.iterator](): Iterator<Row<R, W, O>> {
     if (this.#version !== counts.version) {
       this.#runs = words(rows.runs(this.#which()));
-      this.#round = this.#version < counts.began ? 0 : (this.#round + 1) % ROUNDS;
       this.#version = counts.version;
-      this.#cursors[this.#round] = this.#cursors[this.#round]?.filter((cursor) => !cursor.isStranded) ?? [];
+      this.#cursors = this.#cursors.filter((cursor) => !cursor.isStranded);
     }
-    const cursors = this.#cursors[this.#round] as Cursor[];
-    let cursor = cursors.find(({ isFree }) => isFree);
+    let cursor = this.#cursors.find(({ isFree }) => isFree);
     if (!cursor) {
       cursor = new Cursor(this.#terms);
-      cursors.push(cursor);
+      this.#cursors.push(cursor);
     }
     return cursor.start(this.#runs) as Iterator<Row<R, W, O>>;
   }
@@ -155,6 +146,17 @@ export class Query<R extends AnyComponent = never, W extends AnyComponent = neve
     const found = this.count();
     if (found === 1) return this.get(this.entities()[0] as Entity);
     throw failure('query-not-single', { query: this.#terms.map((term) => term.layout.name).join(', '), found });
+  }
+
+  /** Every set of `size` rows, once. They are rows as `get` gives them. */
+  *combinations(size = 2): Generator<Row<R, W, O>[]> {
+    if (!Number.isInteger(size) || size < 1) throw misuse(`a whole number of rows, 1 or more, but found ${size}`);
+    const all = this.entities().map((entity) => this.get(entity));
+    function* extend(chosen: Row<R, W, O>[], from: number): Generator<Row<R, W, O>[]> {
+      if (chosen.length === size) return yield chosen;
+      for (let at = from; at < all.length; at++) yield* extend([...chosen, all[at] as Row<R, W, O>], at + 1);
+    }
+    yield* extend([], 0);
   }
 
   toJSON(): Entity[] {

@@ -2,11 +2,12 @@
  * Writes the code of one query's row, so that reading a field is one index into a typed array.
  *
  * Invariant: the code makes no object as it steps. One row, and one view of each component and of each vector in it,
- * stand for every row in turn. Only names of fields reach the text, and only as JSON strings.
+ * stand for every row in turn. They reach arrays only through their `$`, which they keep when `renew` replaces them, so
+ * that no later loop revives them. Only names of fields reach the text, and only as JSON strings.
  */
 import { type ArrayClass, type NumberArray, STALE } from './memory.js';
 import type { FieldLayout, Layout, Type } from './types.js';
-import { vectorOf } from './values.js';
+import { type Entity, vectorOf } from './values.js';
 import { arrayOf, baseOf, readField, refuseWrite, writeField } from './views.js';
 
 /** One component of a query. */
@@ -28,12 +29,15 @@ export interface Driver {
   /** Seeks the next run of rows. */
   advance(): void;
   /** For a component that is not, as an object, one of the terms. */
-  other(method: 'get' | 'mut' | 'has', type: Type): unknown;
+  other(row: AnyRow, method: 'get' | 'mut' | 'has', type: Type): unknown;
 }
+
+export type AnyRow = Record<'get' | 'mut', (type: Type) => unknown> & { readonly entity: Entity };
 
 export interface RowCode {
   readonly iterator: Iterator<unknown>;
-  readonly row: Record<'get' | 'mut', (type: Type) => unknown>;
+  /** Makes the row and its views anew, between loops. */
+  renew(): void;
   /** Gives it a table's entities, the stamp of a write, and an array for each need: null if the table lacks it. */
   bind(entities: NumberArray, now: number, arrays: readonly (NumberArray | null)[]): void;
   /** Makes the next step go to `start`. At `end` the driver is asked for `more`, or else the loop closes. */
@@ -54,7 +58,7 @@ export function writeRowCode(terms: readonly Term[], driver: Driver): { code: Ro
 
   const array = (term: Term, as: ArrayClass, stamps = false): string => {
     const known = needs.findIndex((need) => need.term === term && need.as === as && need.stamps === stamps);
-    return `a${known < 0 ? needs.push({ term, as, stamps }) - 1 : known}`;
+    return `this.$.a${known < 0 ? needs.push({ term, as, stamps }) - 1 : known}`;
   };
   const cell = (term: Term, as: ArrayClass, offset: number, part = 0): string => {
     const [stride, first] = [term.layout.stride / as.BYTES_PER_ELEMENT, offset / as.BYTES_PER_ELEMENT + part];
@@ -62,7 +66,7 @@ export function writeRowCode(terms: readonly Term[], driver: Driver): { code: Ro
     return `${array(term, as)}[i${stride}${first ? ` + ${first}` : ''}]`;
   };
   const view = (base: string, members: string[]): string =>
-    `v${views.push(`const v${views.length} = make({\n${members.join(',\n')}\n}, ${base});`) - 1}`;
+    `this.$.v${views.push(`maker({\n${members.join(',\n')}\n}, ${base})`) - 1}`;
 
   const component = (term: Term, at: number, writable: boolean): string => {
     const member = (name: string, get: string, set: string): string => {
@@ -71,7 +75,7 @@ export function writeRowCode(terms: readonly Term[], driver: Driver): { code: Ro
     };
     const field = ({ name, type, offset, plain }: FieldLayout, index: number): string => {
       const [as, vector] = [plain && arrayOf(type), vectorOf(type)];
-      const write = `writeField(terms[${at}].layout, ${index}, entity(), v)`;
+      const write = `writeField(terms[${at}].layout, ${index}, entity(this.$), v)`;
       if (as && vector) {
         const cells = vector.parts.map((part, place): [string, string] => [part, cell(term, as, offset, place)]);
         const parts = cells.map(([part, place]) => member(part, place, `${place} = v`));
@@ -90,7 +94,7 @@ export function writeRowCode(terms: readonly Term[], driver: Driver): { code: Ro
       if (plain && typeof type === 'object' && 'enum' in type) {
         return member(name, `terms[${at}].layout.fields[${index}].type.enum[${cell(term, Uint8Array, offset)}]`, write);
       }
-      return member(name, `readField(terms[${at}].layout, ${index}, entity())`, write);
+      return member(name, `readField(terms[${at}].layout, ${index}, entity(this.$))`, write);
     };
     return view(`baseOf(terms[${at}].layout)`, term.layout.fields.map(field));
   };
@@ -106,25 +110,30 @@ export function writeRowCode(terms: readonly Term[], driver: Driver): { code: Ro
   const each = <T>(items: Iterable<T>, line: (item: T, at: number) => string): string =>
     Array.from(items, line).join(' ');
 
-  const unbind = `entities = ${each(needs, (_, at) => `a${at} =`)} STALE;`;
+  const unbind = `$.entities = ${each(needs, (_, at) => `$.a${at} =`)} STALE;`;
 
   // The end of the last run makes no call, which would keep a compiler from holding anything in a register.
   const text = `'use strict'; // ${written++}
-    var r = 0, end = 0, more = false, now = 0, entities = STALE;
+    var r = 0, end = 0, more = false, now = 0, $ = null;
     ${each(terms, (_, at) => `const t${at} = terms[${at}].type;`)}
-    ${each(needs, (_, at) => `var a${at} = STALE;`)}
     ${each(strides, (stride) => `var i${stride} = 0;`)}
-    function entity() { return entities[r * 2] + entities[r * 2 + 1] * 4294967296; }
-    ${views.join('\n')}
-    const row = make({
-      get entity() { return entity(); },
-      get(type) { ${gets.join(' ')} return driver.other('get', type); },
-      mut(type) { ${muts.join(' ')} return driver.other('mut', type); },
-      has(type) { return driver.other('has', type); },
+    function entity({ entities }) { return entities[r * 2] + entities[r * 2 + 1] * 4294967296; }
+    ${each(views, (maker, at) => `const make${at} = ${maker};\n`)}
+    const makeRow = maker({
+      get entity() { return entity(this.$); },
+      get(type) { ${gets.join(' ')} return driver.other(this, 'get', type); },
+      mut(type) { ${muts.join(' ')} return driver.other(this, 'mut', type); },
+      has(type) { return driver.other(this, 'has', type); },
     }, {});
-    const step = { done: true, value: row };
+    class Held {
+      constructor() {
+        this.entities = STALE;
+        ${each(needs, (_, at) => `this.a${at} = STALE;`)}
+        ${each(views, (_, at) => `this.v${at} = make${at}(this);`)}
+      }
+    }
+    const step = { done: true, value: makeRow($ = new Held()) };
     return {
-      row,
       step,
       iterator: {
         next() {
@@ -136,15 +145,18 @@ export function writeRowCode(terms: readonly Term[], driver: Driver): { code: Ro
         },
         return() { ${unbind} end = 0; more = false; step.done = true; return step; },
       },
-      bind(table, stamp, arrays) { entities = table; now = stamp; ${each(needs, (_, at) => `a${at} = arrays[${at}];`)} },
+      renew() { step.value = makeRow($ = new Held()); },
+      bind(table, stamp, arrays) { $.entities = table; now = stamp; ${each(needs, (_, at) => `$.a${at} = arrays[${at}];`)} },
       unbind() { ${unbind} },
       seek(start, stop, goesOn) { r = start - 1; end = stop; more = goesOn; },
     };`;
-  const kit = { terms, driver, STALE, make, baseOf, vectorOf, readField, writeField, refuseWrite };
+  const kit = { terms, driver, STALE, maker, baseOf, vectorOf, readField, writeField, refuseWrite };
   return { code: new Function(...Object.keys(kit), text)(...Object.values(kit)), needs };
 }
 
-/** V8 inlines a copy's accessors, but not a literal's. It takes no new property, so that a misspelt field throws. */
-function make(members: object, base: object): object {
-  return Object.preventExtensions(Object.create(Object.create(base), Object.getOwnPropertyDescriptors(members)));
+/** Members are a view's own, so that spreading it copies them. It takes no new one, so that a misspelt field throws. */
+function maker(members: object, base: object): (held: object) => object {
+  const [own, descriptors] = [Object.create(base), Object.getOwnPropertyDescriptors(members)];
+  return (held) =>
+    Object.preventExtensions(Object.defineProperty(Object.create(own, descriptors), '$', { value: held }));
 }

@@ -1,7 +1,7 @@
 /** What a plugin adds things through. Invariant: it only asks; the engine adds all of it at once, or none. */
 import { type Context, context } from './context.js';
 import * as engine from './generated/functions.js';
-import type { Query, Terms } from './query.js';
+import type { Terms } from './query.js';
 import { serialise } from './serialise.js';
 import * as services from './services.js';
 import { driveState, type State } from './states.js';
@@ -37,30 +37,12 @@ export function startScript(game: (scope: Scope) => void): void {
 export class Scope {
   /** For assets that the plugin finds or makes as it starts. */
   readonly assets: Context['assets'] = context.assets;
+  /** Adds a system. A reload matches systems by schedule and name. */
+  readonly system: systems.AddSystem = systems.systemAdder(engine.scope.system);
   readonly #node: services.PluginNode;
 
   constructor(node: services.PluginNode) {
     this.#node = node;
-  }
-
-  /** Adds a system with no query. A reload matches systems by schedule and name. */
-  system(schedule: systems.Schedule, name: string, run: (context: systems.SystemContext) => void): void;
-  /** Adds a system, which gets the rows that `options` asks for. */
-  system<
-    R extends AnyComponent = never,
-    W extends AnyComponent = never,
-    O extends AnyComponent = never,
-    const Q extends Record<string, Terms> = Record<never, Terms>,
-  >(
-    schedule: systems.Schedule,
-    name: string,
-    options: Terms<R, W, O> & systems.Order & systems.Reads<Q>,
-    run: (rows: Query<R, W, O>, context: systems.SystemContext<Q>) => void,
-  ): void;
-  system(schedule: systems.Schedule, name: string, options: object, run?: (...given: never[]) => void): void {
-    systems.checkFunction('system', run ?? options);
-    if (run) systems.addSystem(schedule, name, options, run);
-    else systems.addSystem(schedule, name, {}, (_, own) => (options as (context: unknown) => unknown)(own));
   }
 
   /** Orders or conditions every member of the set called `name` at once. */

@@ -85,7 +85,10 @@ export function addCallback<A>(name: string, callback: (argument: A) => unknown)
   return callbacks.push((argument: A) => finished(name, callback(argument))) - 1;
 }
 
-function add(schedule: Schedule, name: string, order: Order, rest: object): void {
+/** The function of the engine's that takes a system. */
+type Adder = (spec: unknown) => void;
+
+function add(schedule: Schedule, name: string, order: Order, rest: object, to: Adder = engine.scope.system): void {
   if (typeof schedule !== 'string' || typeof name !== 'string' || !name) throw misuse('a schedule, and then a name');
   const all = <T>(given: OneOrMore<T> | undefined): T[] => [given ?? []].flat() as T[];
   const conditions = all(order.runIf).map((condition) => {
@@ -93,7 +96,7 @@ function add(schedule: Schedule, name: string, order: Order, rest: object): void
     return addCallback(name, () => Boolean(finished(name, condition(context))));
   });
   const [sets, before, after] = [order.inSet, order.before, order.after].map(all);
-  engine.scope.system({ schedule, name, sets, before, after, conditions, queries: [], logs: [], ...rest });
+  to({ schedule, name, sets, before, after, conditions, queries: [], logs: [], ...rest });
 }
 
 export function addSet(schedule: Schedule, name: string, order: Order): void {
@@ -101,11 +104,37 @@ export function addSet(schedule: Schedule, name: string, order: Order): void {
   add(schedule, name, order, {});
 }
 
+export interface AddSystem {
+  /** A system with no query. */
+  (schedule: Schedule, name: string, run: (context: SystemContext) => void): void;
+  /** A system that gets the rows that `options` asks for. */
+  <
+    R extends AnyComponent = never,
+    W extends AnyComponent = never,
+    O extends AnyComponent = never,
+    const Q extends Record<string, Terms> = Record<never, Terms>,
+  >(
+    schedule: Schedule,
+    name: string,
+    options: Terms<R, W, O> & Order & Reads<Q>,
+    run: (rows: Query<R, W, O>, context: SystemContext<Q>) => void,
+  ): void;
+}
+
+export function systemAdder(to: Adder): AddSystem {
+  return (schedule: Schedule, name: string, options: object, run?: (...given: never[]) => void): void => {
+    checkFunction('system', run ?? options);
+    if (run) addSystem(schedule, name, options, run, to);
+    else addSystem(schedule, name, {}, (_, own) => (options as (context: unknown) => unknown)(own), to);
+  };
+}
+
 export function addSystem(
   schedule: Schedule,
   name: string,
   options: Terms & Order & Reads<Record<string, Terms>>,
   run: (rows: never, context: never) => unknown,
+  to?: Adder,
 ): void {
   checkOptions(options, [...TERM_LISTS, ...ORDER, 'queries', 'events', 'removed']);
   const named = Object.entries(options.queries ?? {});
@@ -132,7 +161,7 @@ export function addSystem(
     running = own;
     return run(rows as never, own as never);
   });
-  add(schedule, name, options, { queries: described, logs, callback });
+  add(schedule, name, options, { queries: described, logs, callback }, to);
 }
 
 /** Runs one call from the engine, in which no system is running until it says so. */

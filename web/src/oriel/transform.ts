@@ -1,6 +1,6 @@
 /** The methods of `Transform` and `GlobalTransform`. Their fields come from the engine's schemas. */
 import * as engine from './generated/types.js';
-import { Quat, Vec3 } from './math.js';
+import { Mat4, Quat, Vec3 } from './math.js';
 import { type Component, type Part, typeNamed } from './types.js';
 import { extend } from './views.js';
 
@@ -30,6 +30,10 @@ const transform = {
   transformPoint(this: engine.Transform, point: Vec3): Vec3 {
     return this.rotation.mulVec3(point.mul(this.scale)).add(this.position);
   },
+  /** Its parent's space from its own. */
+  toMat4(this: engine.Transform): Mat4 {
+    return Mat4.fromScaleRotationTranslation(this.scale, this.rotation, this.position);
+  },
   /** Its -Z axis. */
   forward(this: engine.Transform): Vec3 {
     return this.rotation.mulVec3(Vec3.NEG_Z);
@@ -57,6 +61,11 @@ const globalTransform = {
   transformPoint(this: engine.GlobalTransform, point: Vec3): Vec3 {
     const { matrix } = this;
     return point.toJSON().reduce((sum, part, axis) => sum.add(column(matrix, axis).mul(part)), column(matrix, 3));
+  },
+  /** The world from its own space. */
+  toMat4(this: engine.GlobalTransform): Mat4 {
+    const { matrix } = this;
+    return Mat4.fromColsArray([0, 1, 2, 3].flatMap((at) => [...column(matrix, at).toJSON(), at === 3 ? 1 : 0]));
   },
   /** How it is turned in the world. */
   rotation(this: engine.GlobalTransform): Quat {

@@ -2,6 +2,7 @@
 import * as engine from './generated/functions.js';
 import { whenFree } from './memory.js';
 import { checkOptions, describeTerms, Query, type QueryOf, TERM_LISTS, type Terms } from './query.js';
+import { type AddSystem, systemAdder } from './systems.js';
 import {
   type AnyComponent,
   type Bundle,
@@ -83,6 +84,12 @@ export const world = Object.freeze({
     if (!queries.has(key)) queries.set(key, new Query(terms, () => described));
     return queries.get(key) as QueryOf<T>;
   },
+
+  /** Adds a system, from its schedule's next run on. It ends with this version of the script. */
+  addSystem: systemAdder(engine.direct.addSystem) as AddSystem,
+
+  /** Puts a function in the place of one of this script's systems, whose order and unread changes it keeps. */
+  replaceSystem: systemAdder(engine.direct.replaceSystem) as AddSystem,
 
   /** Records a failure that does not stop the game. */
   report(error: Error): void {

@@ -14,6 +14,7 @@ mod packs;
 mod program;
 mod running;
 mod scripts;
+mod systems;
 mod typescript;
 
 pub use self::{
@@ -23,7 +24,7 @@ pub use self::{
     engine::{Js, Limits},
     once::{evaluate, run, schemas},
     packs::{PackEntry, Packs, packs, run_pack},
-    scripts::{checkpoint, dispose_script, install_script, script, script_memory, set_script_limits},
+    scripts::{checkpoint, dispose_script, install_script, script, script_memory, set_script_limits, unstarted},
     typescript::typescript,
 };
 

@@ -15,6 +15,7 @@ use crate::{
     context::Access,
     engine::{Engine, Host},
     manifest::TypeSpec,
+    systems::Systems,
 };
 
 /// The function that gives the number of another, by name.
@@ -33,12 +34,14 @@ pub(crate) struct Memory {
     pub random: Random,
     /// Printed, but not yet in a World's log.
     pub lines: Vec<LogLine>,
+    pub systems: Systems,
 }
 
 impl Program {
     /// One in which nothing has run.
     pub fn new(script: Arc<Script>, limits: Limits, seed: u64) -> Self {
-        let memory = Memory { functions: Vec::new(), random: Random::new(seed), lines: Vec::new() };
+        let (functions, lines, systems) = Default::default();
+        let memory = Memory { functions, random: Random::new(seed), lines, systems };
         Self { engine: Engine::new(script, limits), memory: memory.into() }
     }
 

@@ -5,16 +5,17 @@
 use std::sync::Arc;
 
 use oriel_core::{Error, Result, codes, json};
-use oriel_ecs::{Batch, ComponentId, DynamicTurn, Entity, HookId, IntoSystem, System, SystemId, World, system_set};
+use oriel_ecs::{Batch, ComponentId, Entity, HookId, World};
 use oriel_plugin::{Offered, PluginOwned};
 
 use crate::{
-    Js, Outcome,
+    Outcome,
     context::Access,
     kernel::Lanes,
-    manifest::{Hook, Manifest, SystemSpec, TypeSpec, types_at},
+    manifest::{Hook, Manifest, TypeSpec},
     once::{call_with_commands, parse},
     program::Program,
+    systems::Systems,
 };
 
 /// A script, and all that it has added to its World.
@@ -22,7 +23,6 @@ pub(crate) struct Running {
     pub program: Arc<Program>,
     pub types: Vec<ComponentId>,
     name: String,
-    systems: Vec<SystemId>,
     hooks: Vec<HookId>,
     operations: Vec<Offered>,
     entities: Vec<Entity>,
@@ -30,8 +30,8 @@ pub(crate) struct Running {
 
 impl Running {
     pub fn new(name: String, program: Program) -> Self {
-        let (types, systems, hooks, operations, entities) = Default::default();
-        Self { program: program.into(), types, name, systems, hooks, operations, entities }
+        let (types, hooks, operations, entities) = Default::default();
+        Self { program: program.into(), types, name, hooks, operations, entities }
     }
 
     /// Takes the place of `old`, which is left as it was if this fails. `shared` holds other scripts' types.
@@ -72,7 +72,8 @@ impl Running {
 
     /// Undoes all that it added, but for the types that other scripts have too.
     pub fn stop(&self, world: &mut World, shared: &[ComponentId]) {
-        self.systems.iter().for_each(|&system| _ = world.remove_system(system));
+        let systems = std::mem::take(&mut self.program.memory().systems);
+        systems.ids().into_iter().for_each(|system| _ = world.remove_system(system));
         self.leave(world);
         withdraw(world, &self.types, shared);
     }
@@ -98,37 +99,11 @@ impl Running {
         context.enter(&self.name, "start", Vec::new())?;
         let manifest = context.manifest.unwrap_or_default();
         let lanes = Arc::new(lanes.with_kernels(world, &manifest.systems)?);
-        let system = |spec: &SystemSpec| Ok((spec.schedule.clone().into(), self.system(world, spec, &lanes)?));
-        let systems = manifest.systems.iter().map(system).collect::<Result<_>>()?;
-        self.systems = world.swap_systems(old.map_or(&[], |old| &old.systems), systems)?;
+        let replaced = old.map(|old| old.program.memory().systems.ids()).unwrap_or_default();
+        let systems = Systems::swap(world, &replaced, &self.program, &manifest.systems, &lanes)?;
+        self.program.memory().systems = systems;
+        old.inspect(|old| old.program.memory().systems = Systems::default());
         Ok(manifest)
-    }
-
-    fn system(&self, world: &World, spec: &SystemSpec, lanes: &Arc<Lanes>) -> Result<System> {
-        let queries = spec.queries.iter().map(|terms| terms.spec(world)).collect::<Result<Vec<_>>>()?;
-        let (program, lanes, name) = (self.program.clone(), lanes.clone(), spec.name.clone());
-        let mut system = match (spec.callback, spec.kernel.clone()) {
-            (Some(callback), _) => System::dynamic(&spec.name, queries, types_at(world, &spec.logs)?, move |turn| {
-                let DynamicTurn { world, queries, commands, since } = turn;
-                let mut context = program.context(Access::Full(world, commands));
-                (context.queries, context.since) = (queries, since);
-                context.enter(&name, "callback", vec![callback.give()]).map(drop)
-            }),
-            (None, Some(kernel)) => System::dynamic(&spec.name, queries.clone(), Vec::new(), move |turn| {
-                lanes.run(turn, &queries[0], &name, &kernel)
-            }),
-            (None, None) => system_set(&spec.name),
-        };
-        for &condition in &spec.conditions {
-            let (program, name) = (self.program.clone(), spec.name.clone());
-            system = system.run_if_world(move |world| {
-                let verdict = program.context(Access::Read(world)).enter(&name, "callback", vec![condition.give()])?;
-                Ok(matches!(verdict, Js::Bool(true)))
-            });
-        }
-        let system = spec.sets.iter().fold(system, |system, set| system.in_set(set));
-        let system = spec.before.iter().fold(system, |system, other| system.before(other.as_str()));
-        Ok(spec.after.iter().fold(system, |system, other| system.after(other.as_str())))
     }
 
     /// Adds the rest of what the plugin function asked for.

@@ -23,6 +23,8 @@ const MOST_FRAMES: u64 = 300;
 struct Scripts {
     /// None until it has started.
     installed: BTreeMap<Guid, Option<Running>>,
+    /// Why the latest version of each did not start.
+    unstarted: BTreeMap<Guid, Error>,
     /// To be stopped when the update ends.
     leaving: Vec<Guid>,
     limits: Limits,
@@ -91,7 +93,9 @@ pub fn install_script(world: &mut World, script: Handle<Script>) -> Result<()> {
         entry.insert(None);
         world.resource_mut::<Assets>()?.follow(script, move |world, script| {
             let failed = || Error::from(codes::PluginFailed { plugin: name.clone() });
-            start(world, guid, &name, script).map_err(|cause| failed().with_cause(cause))
+            scripts_mut(world).unstarted.remove(&guid);
+            let outcome = start(world, guid, &name, script).map_err(|cause| failed().with_cause(cause));
+            outcome.inspect_err(|error| drop(scripts_mut(world).unstarted.insert(guid, error.clone())))
         });
     }
     Ok(())
@@ -105,6 +109,11 @@ pub fn dispose_script(world: &mut World, script: Handle<Script>) {
 /// Sets how long one call of a script may take, and how much memory the script may hold, for those that start later.
 pub fn set_script_limits(world: &mut World, seconds: f64, bytes: usize) {
     scripts_mut(world).limits = Limits { seconds, bytes };
+}
+
+/// Why the latest versions of a World's scripts are not those that run.
+pub fn unstarted(world: &World) -> impl Iterator<Item = &Error> {
+    scripts(world).into_iter().flat_map(|scripts| scripts.unstarted.values())
 }
 
 /// The bytes that a World's scripts hold in QuickJS.
@@ -165,6 +174,7 @@ fn start(world: &mut World, guid: Guid, name: &str, script: Arc<Script>) -> Resu
 
 fn stop(world: &mut World, script: Guid) {
     let scripts = scripts_mut(world);
+    scripts.unstarted.remove(&script);
     let Some(running) = scripts.installed.remove(&script) else { return };
     let shared = scripts.types();
     scripts.checkpoint = None;

@@ -123,6 +123,10 @@ export const direct = {
   events: (event: number): Record<string, unknown>[] => parse(call('direct.events', event)),
   /** The entities that lost a component since this system's last turn. */
   removed: (component: number): Entity[] => parse(call('direct.removed', component)),
+  /** Adds a system to a running World. */
+  addSystem: (spec: unknown): void => call('direct.addSystem', JSON.stringify(spec)),
+  /** Replaces the function of one of the script's systems. */
+  replaceSystem: (spec: unknown): void => call('direct.replaceSystem', JSON.stringify(spec)),
   /** Reports a thrown value. The coded error inside one is reported as itself. */
   report: (message: string, stack: string, coded?: string | null): void => call('direct.report', message, stack, coded),
 };
@@ -389,6 +393,8 @@ export const world = {
   despawn: (entity: Entity): void => move('world.despawn', entity),
   /** Runs a schedule of your own. Time does not move. */
   runSchedule: (schedule: string): void => move('world.runSchedule', schedule),
+  /** Removes one of this script's systems, until the script is reloaded. */
+  removeSystem: (schedule: string, name: string): void => call('world.removeSystem', schedule, name),
   /** The state hash, as 16 hex digits. */
   hash: (): string => move('world.hash'),
   /** The state by name, as JSON that `app.load` takes. */

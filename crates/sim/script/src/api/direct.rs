@@ -4,7 +4,7 @@ use oriel_core::{Map, Value, json};
 use oriel_ecs::{ComponentId, Entity};
 
 use super::commands::{Bundle, open};
-use crate::{Json, engine::Thrown, functions};
+use crate::{Json, engine::Thrown, functions, manifest::SystemSpec};
 
 functions! { direct:
     /// Spawns at once.
@@ -54,6 +54,18 @@ functions! { direct:
     /// The entities that lost a component since this system's last turn.
     fn removed(cx, component: ComponentId) -> Value as "Entity[]" {
         Ok(cx.world()?.removed_since(component, cx.since).into_iter().map(Entity::to_bits).collect())
+    }
+
+    /// Adds a system to a running World.
+    fn add_system(cx, spec: Json<SystemSpec>) -> () {
+        let program = cx.program;
+        program.memory().systems.add(cx.world_mut()?, spec.0)
+    }
+
+    /// Replaces the function of one of the script's systems.
+    fn replace_system(cx, spec: Json<SystemSpec>) -> () {
+        let program = cx.program;
+        program.memory().systems.replace(cx.world_mut()?, &spec.0)
     }
 
     /// Reports a thrown value. The coded error inside one is reported as itself.

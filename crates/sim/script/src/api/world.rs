@@ -48,6 +48,12 @@ functions! { world:
         cx.world_mut()?.run_schedule(schedule.into())
     }
 
+    /// Removes one of this script's systems, until the script is reloaded.
+    fn remove_system(cx, schedule: String, name: String) -> () {
+        let program = cx.program;
+        program.memory().systems.remove(cx.world_mut()?, &schedule, &name)
+    }
+
     /// The state hash, as 16 hex digits.
     fn hash(cx) -> String where moves {
         Ok(cx.world()?.hash().to_string())

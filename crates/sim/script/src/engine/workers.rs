@@ -2,7 +2,6 @@
 //!
 //! Invariant: a lane's calls come to this thread, which answers them one at a time while it waits for all to end.
 
-use js_sys::Reflect;
 use oriel_core::{Map, Result, Value, codes, json};
 use wasm_bindgen::prelude::*;
 
@@ -14,7 +13,10 @@ use super::{
 
 #[wasm_bindgen]
 extern "C" {
+    #[derive(Clone)]
     type Lanes;
+    #[wasm_bindgen(thread_local_v2, js_name = orielLanes)]
+    static LANES: Option<Lanes>;
     #[wasm_bindgen(method, getter)]
     fn deadline(this: &Lanes) -> f64;
     #[wasm_bindgen(method)]
@@ -51,8 +53,7 @@ pub(crate) struct Workers {
 impl Workers {
     /// None unless the page has lanes.
     pub fn open() -> Option<Self> {
-        let lanes = Reflect::get(&js_sys::global(), &"orielLanes".into()).ok().filter(JsValue::is_object)?;
-        let lanes: Lanes = lanes.unchecked_into();
+        let lanes = LANES.with(Clone::clone)?;
         Some(Self { script: lanes.open(), lanes })
     }
 

@@ -10,7 +10,10 @@ use oriel_link::{ENGINE_SOURCES, engine_digest};
 use crate::files;
 
 const GLOBALS: &str = "/** Writes to the game's log, with the file and line of the call. */
-declare const console: Record<'debug' | 'log' | 'info' | 'warn' | 'error', (...values: unknown[]) => void>;
+declare const console: Record<
+  'debug' | 'log' | 'info' | 'warn' | 'error' | 'assert' | 'table' | 'dir' | 'trace',
+  (...values: unknown[]) => void
+>;
 ";
 
 /// What `oriel/page` means to an editor. On a page it is the site's `oriel.js`.
