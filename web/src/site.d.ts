@@ -11,6 +11,8 @@ declare const site: {
   wasm: string;
   /** How long that is, unpacked. */
   wasmBytes: number;
+  /** How kernels reach their lanes: Rust's in a second build, under `game/shared/`, and a script's by copy. */
+  lanes: 'shared' | 'copying' | null;
   cooked: string;
   /** Lets this page, and no other, speak to the command. A shipped game has none. */
   token: string | null;

@@ -37,10 +37,10 @@ export async function eventually(what: string, holds: () => boolean | Promise<bo
   for (const end = Date.now() + 120_000; !(await holds()); await sleep(50)) assert(Date.now() < end, `never: ${what}`);
 }
 
-/** A new TypeScript project with these files. */
+/** A new project with these files. It is in TypeScript unless they hold a `src/main.rs`. */
 export function newProject(files: Record<string, string>): string {
   const project = mkdtempSync(join(tmpdir(), 'oriel-test-'));
-  execFileSync(ORIEL, ['new', project]);
+  execFileSync(ORIEL, ['new', project, '--lang', 'src/main.rs' in files ? 'rust' : 'ts']);
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(project, path)), { recursive: true });
     writeFileSync(join(project, path), text);
@@ -59,6 +59,8 @@ export async function serve(files: Record<string, string>, flags: string[] = [])
   const project = newProject(files);
   const server = spawn(ORIEL, ['run', '--web', '--json', ...flags], {
     cwd: project,
+    // A Rust game is built where the engine's libraries already are.
+    env: { CARGO_BUILD_BUILD_DIR: resolve('target'), ...process.env },
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   const [line]: string[] = await once(createInterface(server.stdout), 'line');

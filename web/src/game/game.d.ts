@@ -1,7 +1,10 @@
 /** What wasm-bindgen writes for a game: the exports of `oriel-web`. */
 import type { EngineLink } from '../workers/engine.js';
 
-export default function instantiate(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+export default function instantiate(options: {
+  module_or_path: WebAssembly.Module;
+  memory?: WebAssembly.Memory;
+}): Promise<unknown>;
 
 /** Runs the World. `launch` is a list of JSON objects, of which the later replace parts of the earlier. */
 export function runEngine(launch: string, cooked: string, link: EngineLink): Promise<void>;
@@ -11,6 +14,10 @@ export function connect(tell: (packet: Uint8Array) => void): void;
 
 /** Calls one of the engine's functions of `Math`, by its place in the module's table. */
 export function laneMath(place: number, x: number, y: number): number;
+
+/** These two are only in the build with shared memory. */
+export function sharedMemory(): WebAssembly.Memory;
+export function serveLane(lane: number): void;
 
 export class RenderSide {
   /** `send` takes events for the engine. If the renderer cannot start, the engine is told and nothing is returned. */

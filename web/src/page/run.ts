@@ -180,9 +180,13 @@ export class Run {
       this.#downloaded = Math.min(bytes / site.wasmBytes, 1);
       this.#progress('download');
     };
-    const [{ engine, render, adapter }, module, kept] = await Promise.all([
-      place(workers, draws, this.report.workers, own).finally(() => this.#reach('probe')),
+    const placed = place(workers, draws, this.report.workers, own).finally(() => this.#reach('probe'));
+    const shares = (): boolean => site.lanes === 'shared' && this.report.workers.kernels?.enabled === true;
+    const forEngine = (path: string): string => address(shares() ? path.replace('game/', 'game/shared/') : path);
+    const [{ engine, render, adapter }, module, shared, kept] = await Promise.all([
+      placed,
       download(address(site.wasm), this.#life.signal, progress).finally(() => this.#reach('download')),
+      placed.then(() => (shares() ? download(forEngine(site.wasm), this.#life.signal, () => {}) : undefined)),
       checkpoint,
     ]);
     if (this.isOver) return;
@@ -194,7 +198,8 @@ export class Run {
     engine.onCrash = (error) => this.fail(error);
     const start: EngineStart = {
       ...this.#start,
-      game: engine.bindings(address(site.game)),
+      module: shared ?? module,
+      game: engine.bindings(forEngine(site.game)),
       port: port1,
       checkpoint: kept,
       lanes: this.report.workers.kernels?.enabled

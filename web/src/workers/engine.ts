@@ -3,7 +3,7 @@
  * closed with its renderer, so nothing from an earlier one is heard.
  */
 import type { EngineStart, Packet } from '../messages.js';
-import { Lanes } from './lanes.js';
+import site from '../site.js';
 import type { Job } from './render.js';
 import { type Channel, greet, instantiate } from './worker.js';
 
@@ -50,8 +50,9 @@ export async function engine(page: Channel): Promise<void> {
   };
 
   const [game, launch] = await instantiate(page, start);
-  if (start.lanes) {
-    const orielLanes = new Lanes(start, start.lanes.deadline);
+  if (start.lanes && site.lanes === 'shared') await (await import('./threads.js')).shareMemory(game, start);
+  if (start.lanes && site.lanes === 'copying') {
+    const orielLanes = new (await import('./lanes.js')).Lanes(start, start.lanes.deadline);
     Object.assign(globalThis, { orielLanes });
     if (start.lanes.required) await orielLanes.start();
   }

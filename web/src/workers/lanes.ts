@@ -4,6 +4,7 @@
  * gets a copy of each span, and gives back those that it wrote.
  */
 import type { Start } from '../messages.js';
+import { startLanes } from './hire.js';
 import { Pipe, TO_ENGINE, TO_LANE } from './pipe.js';
 
 export interface LaneStart extends Pick<Start, 'module' | 'game'> {
@@ -51,8 +52,6 @@ export interface Answer {
 
 type Ask = (lane: number, id: number, ...values: unknown[]) => unknown;
 
-const MOST_LANES = 15;
-
 function answer(pipe: Pipe, ask: () => unknown): void {
   let value: unknown;
   try {
@@ -85,20 +84,15 @@ export class Lanes {
     this.deadline = deadline ?? Number.POSITIVE_INFINITY;
   }
 
-  /** A lane that fails to start is an uncaught error, which ends the run. */
   async start(): Promise<void> {
-    const length = Math.min(Math.max(navigator.hardwareConcurrency - 1, 2), MOST_LANES);
-    const pipes = Array.from({ length }, () => new Pipe());
-    const started = pipes.map((pipe) => {
-      const worker = new Worker(new URL('./lane.js', import.meta.url), { type: 'module', name: 'lane' });
-      this.#workers.push(worker);
-      worker.postMessage({ ...this.#start, pipe: pipe.buffer, bell: this.#bell } satisfies LaneStart);
-      return new Promise((resolve, reject) => {
-        worker.onmessage = resolve;
-        worker.onerror = (event) => reject(new Error(event.message ?? 'a lane did not load'));
-      });
+    const pipes: Pipe[] = [];
+    const { workers, started } = startLanes(new URL('./lane.js', import.meta.url), (): LaneStart => {
+      const pipe = new Pipe();
+      pipes.push(pipe);
+      return { ...this.#start, pipe: pipe.buffer, bell: this.#bell };
     });
-    await Promise.all(started);
+    this.#workers.push(...workers);
+    await started;
     this.#pipes = pipes;
   }
 

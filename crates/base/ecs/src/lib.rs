@@ -34,6 +34,7 @@ pub use self::{
     entity::Entity,
     events::{EventReader, EventWriter},
     persist::{Difference, Participant, Save, Snapshot, Tolerance},
+    pool::{Crew, Lane},
     query::{
         Added, Changed, DynamicQuery, Mut, Or, Query, QueryData, QueryFilter, QuerySpec, QueryState, RawSpan,
         ReadOnlyData, Rows, Spans, With, Without,

@@ -20,12 +20,34 @@ use std::{
 /// Rows of work below which waking a lane costs more than it saves.
 pub(crate) const WORTH_A_LANE: usize = 4096;
 const MOST_THREADS: usize = 256;
+const HAS_THREADS: bool = !cfg!(target_arch = "wasm32") || cfg!(target_feature = "atomics");
+
+/// How a host lends threads where the standard library can start none.
+#[derive(Clone, Copy)]
+pub struct Crew {
+    /// Has another thread call [`Lane::serve`].
+    pub start: fn(Lane),
+    /// Returns once the function says so, or never.
+    pub wait: fn(&dyn Fn() -> bool),
+}
+
+/// One thread's place in a pool.
+pub struct Lane(Arc<Shared>);
+
+impl Lane {
+    /// Works until the pool is dropped.
+    pub fn serve(self) {
+        self.0.serve();
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Pool {
     /// Unset until it is needed, then the number of cores.
     threads: OnceLock<usize>,
-    lanes: OnceLock<Vec<JoinHandle<()>>>,
+    /// Those of a crew cannot be joined.
+    lanes: OnceLock<Vec<Option<JoinHandle<()>>>>,
+    crew: Option<Crew>,
     shared: Arc<Shared>,
 }
 
@@ -73,12 +95,12 @@ impl Job<'_> {
 }
 
 impl Pool {
-    pub fn new(threads: usize) -> Self {
-        Self { threads: threads.clamp(1, MOST_THREADS).into(), lanes: OnceLock::new(), shared: Arc::default() }
+    pub fn new(threads: usize, crew: Option<Crew>) -> Self {
+        Self { threads: threads.clamp(1, MOST_THREADS).into(), lanes: OnceLock::new(), crew, shared: Arc::default() }
     }
 
     pub fn threads(&self) -> usize {
-        if cfg!(target_arch = "wasm32") {
+        if !HAS_THREADS || (cfg!(target_arch = "wasm32") && self.crew.is_none()) {
             return 1;
         }
         *self.threads.get_or_init(|| thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS))
@@ -90,7 +112,7 @@ impl Pool {
 
     /// Calls `task` with each number below `count`, in any order and on any thread.
     pub fn run(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
-        if cfg!(target_arch = "wasm32") || count < 2 || self.lanes.get_or_init(|| self.start()).is_empty() {
+        if !HAS_THREADS || count < 2 || self.lanes.get_or_init(|| self.start()).is_empty() {
             return (0..count).for_each(task);
         }
         let job = Job { task, count, next: 0.into(), holders: 0.into(), panic: Mutex::default() };
@@ -101,7 +123,9 @@ impl Pool {
         self.shared.posted.notify_all();
         job.work();
         lock(&self.shared.board).jobs.retain(|&other| !std::ptr::eq(other, posted));
-        while job.holders.load(Acquire) > 0 {
+        let is_free = || job.holders.load(Acquire) == 0;
+        self.crew.inspect(|crew| (crew.wait)(&is_free));
+        while !is_free() {
             thread::yield_now();
         }
         if let Some((_, payload)) = lock(&job.panic).take() {
@@ -109,11 +133,19 @@ impl Pool {
         }
     }
 
-    fn start(&self) -> Vec<JoinHandle<()>> {
+    fn start(&self) -> Vec<Option<JoinHandle<()>>> {
         lock(&self.shared.board).jobs.reserve(self.threads() + 1);
-        let start = |lane| {
-            let shared = self.shared.clone();
-            thread::Builder::new().name(format!("oriel lane {lane}")).spawn(move || shared.serve()).ok()
+        let start = |number| {
+            let lane = Lane(self.shared.clone());
+            let Some(crew) = self.crew else {
+                return thread::Builder::new()
+                    .name(format!("oriel lane {number}"))
+                    .spawn(|| lane.serve())
+                    .ok()
+                    .map(Some);
+            };
+            (crew.start)(lane);
+            Some(None)
         };
         (1..self.threads()).map_while(start).collect()
     }
@@ -137,11 +169,11 @@ impl Shared {
     }
 }
 
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(any(not(target_arch = "wasm32"), target_feature = "atomics"))]
 impl Drop for Pool {
     fn drop(&mut self) {
         lock(&self.shared.board).closed = true;
         self.shared.posted.notify_all();
-        self.lanes.take().into_iter().flatten().for_each(|lane| _ = lane.join());
+        self.lanes.take().into_iter().flatten().flatten().for_each(|lane| _ = lane.join());
     }
 }

@@ -31,6 +31,9 @@ fn read(path: &Path, range: Range<u64>) -> io::Result<Vec<u8>> {
 
 /// Writes a picture as a PNG, making its folder if need be.
 pub fn write_png(path: &Path, picture: &Picture) -> Result<()> {
+    if path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("png")) {
+        return Err(codes::Usage { reason: format!("pictures are PNG files, but `{}` is not", path.display()) }.into());
+    }
     let write = || -> io::Result<()> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);

@@ -63,13 +63,16 @@ pub(crate) enum Message {
 /// Runs a game, and tells the page how it ended. `cooked` is the address of its cooked folder.
 pub fn run_engine(game: fn(&mut Scope) -> Result<()>, launch: String, cooked: String, link: EngineLink) -> Promise {
     page::tell_panics(SystemProbe::default());
-    let game = move |scope: &mut Scope| {
-        page::tell_panics(scope.world().probe());
-        game(scope)
-    };
     let run = async move {
+        let launch = page::parse_launch(&launch)?;
+        let game = move |scope: &mut Scope| {
+            page::tell_panics(scope.world().probe());
+            #[cfg(target_feature = "atomics")]
+            crate::threads::lend(scope.world(), launch.threads);
+            game(scope)
+        };
         let (host, source) = (Box::new(Worker { link, next: None, spent: None }), Rc::new(Remote::new(cooked)));
-        steer(FrameLoop::new(page::parse_launch(&launch)?, game, source, host).await?).await
+        steer(FrameLoop::new(launch, game, source, host).await?).await
     };
     future_to_promise(async move {
         match run.await {

@@ -9,6 +9,8 @@ mod engine;
 mod fetch;
 mod page;
 mod render;
+#[cfg(target_feature = "atomics")]
+mod threads;
 
 pub use engine::{EngineLink, run_engine};
 pub use js_sys::Promise;

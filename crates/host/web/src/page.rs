@@ -50,6 +50,8 @@ pub fn tell_panics(probe: SystemProbe) {
         if let Some(system) = probe.running() {
             error = Error::from(system).with_cause(error);
         }
+        #[cfg(target_feature = "atomics")]
+        let _ = crate::threads::PANIC.set(error.clone());
         tell(&News::Failed(error), &[]);
     }));
 }

@@ -146,8 +146,15 @@ fn schema(root: &Path) -> Schema {
         .with_field(Field::new("resume", FieldType::Bool))
 }
 
+/// Changes the wishes that are written as `render=false`.
+pub fn wish_workers(workers: Workers, wishes: &[String]) -> Result<Workers> {
+    let wishes = wishes.iter().map(|text| text.split_once('=').unwrap_or((text, "true")));
+    let table = wishes.map(|(name, wish)| (name.trim(), wish.parse().unwrap_or_else(|_| Value::from(wish.trim()))));
+    read_workers(workers, &table.collect())
+}
+
 /// Changes the wishes that a table names, each `true`, `false` or `"auto"`.
-pub fn read_workers(mut workers: Workers, table: &Value) -> Result<Workers> {
+fn read_workers(mut workers: Workers, table: &Value) -> Result<Workers> {
     let invalid = |field: &str, wanted: &str, found: &Value| {
         Error::from(codes::InvalidValue { field: field.into(), wanted: wanted.into(), found: found.to_string() })
     };

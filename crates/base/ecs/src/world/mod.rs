@@ -310,7 +310,13 @@ impl World {
 
     /// Sets how many threads may work at once, the caller's included. It never changes a result.
     pub fn set_threads(&mut self, threads: usize) {
-        self.pool = Pool::new(threads);
+        self.pool = Pool::new(threads, None);
+    }
+
+    /// Likewise, with threads that the host starts.
+    #[doc(hidden)]
+    pub fn set_crew(&mut self, threads: usize, crew: crate::Crew) {
+        self.pool = Pool::new(threads, Some(crew));
     }
 
     /// How many threads may work at once.

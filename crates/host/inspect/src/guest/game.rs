@@ -70,7 +70,10 @@ async fn refresh(guest: &mut Guest, _: Nothing) -> Result<Value> {
     if !guest.is_failed() && std::mem::take(&mut guest.stalled) {
         guest.frames.app.resume();
     }
-    Ok(guest.status())
+    let mut status = guest.status();
+    status["unstarted"] =
+        guest.frames.app.worlds_mut().flat_map(|it| oriel_script::unstarted(it.1)).map(|it| json!(it)).collect();
+    Ok(status)
 }
 
 async fn release(guest: &mut Guest, _: Nothing) -> Result<Value> {

@@ -14,7 +14,7 @@ use super::cook::cook;
 use crate::{
     Context, Project, files,
     game::Game,
-    project::LARGEST_SIDE,
+    project::{LARGEST_SIDE, wish_workers},
     session::{Built, Plan, client, daemon, operations},
 };
 
@@ -27,6 +27,8 @@ arguments!(Start {
     seed: Option<u64> = Parameter::option("N", Kind::Whole(0, u64::MAX)),
     /// Replaces the project's viewport, in pixels.
     size: Option<[u32; 2]> = Parameter::option("WxH", Kind::Size(LARGEST_SIDE)),
+    /// Replaces the project's wishes, as in `render=false,kernels=auto`.
+    workers: Vec<String> = Parameter::option("WISHES", Kind::List),
     /// Simulates without drawing, so no GPU is needed.
     no_gpu: bool = Parameter::flag(),
     /// Builds a Rust game with all optimisations.
@@ -81,24 +83,25 @@ fn start(context: &Context, start: Start) -> Result<Reply> {
     }
     if start.foreground {
         client::stop(&project)?;
-        let plan = start.plan(&project);
+        let plan = start.plan(&project)?;
         return daemon::serve(context, project, plan).map(|()| Reply::of(json!({ "stopped": true })));
     }
     // Done here first, where a long build's progress can be seen, and its failure leaves the old session alone.
     let game = Game::new(&project, start.release);
     cook(context, &game, false)?;
-    Built::new(&game, start.web)?;
+    Built::new(&game, start.web, &start.plan(&project)?.job)?;
     client::stop(&project)?;
     start.detach(&project).map(Reply::of)
 }
 
 impl Start {
-    fn plan(&self, project: &Project) -> Plan {
+    fn plan(&self, project: &Project) -> Result<Plan> {
         let mut plan = Plan { web: self.web, release: self.release, watch: true, ..Plan::session(project) };
         let launch = &mut plan.job.launch;
         (launch.seed, launch.viewport) = (self.seed.unwrap_or(launch.seed), self.size.unwrap_or(launch.viewport));
         (launch.headless, launch.draw) = (!self.window, !self.no_gpu);
-        plan
+        launch.workers = wish_workers(launch.workers, &self.workers)?;
+        Ok(plan)
     }
 
     /// Runs this command in the foreground of a process of its own, and gives its reply.
@@ -112,6 +115,7 @@ impl Start {
         command.args(flags.into_iter().filter_map(|(flag, is_on)| is_on.then_some(flag)));
         command.args(self.seed.map(|seed| format!("--seed={seed}")));
         command.args(self.size.map(|[width, height]| format!("--size={width}x{height}")));
+        command.args((!self.workers.is_empty()).then(|| format!("--workers={}", self.workers.join(","))));
         command.stderr(File::create(&log).map_err(|error| files::failure(&log, &error))?);
         // Ctrl-C in this terminal is not meant for it.
         #[cfg(unix)]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use oriel_app::{Launch, Outcome};
-use oriel_core::{Error, Result, Value, codes, json};
+use oriel_core::{Error, Result, codes, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
 use oriel_native::{Job, Request, write_png, write_wav};
 use oriel_render::Picture;
@@ -15,7 +15,7 @@ use crate::{
     files,
     game::Game,
     input::Scripted,
-    project::{LARGEST_SIDE, read_workers},
+    project::{LARGEST_SIDE, wish_workers},
     session::{Built, Plan, Player, Session},
 };
 
@@ -91,12 +91,6 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
     })
 }
 
-/// The name and the value of `render=false`.
-fn wish(text: &str) -> (&str, Value) {
-    let (name, value) = text.split_once('=').unwrap_or((text, "true"));
-    (name.trim(), value.parse().unwrap_or_else(|_| value.trim().into()))
-}
-
 impl Run {
     fn job(&self, project: &Project) -> Result<Job> {
         let job = project.job();
@@ -106,7 +100,7 @@ impl Run {
             viewport: self.size.unwrap_or(job.launch.viewport),
             ticks: self.ticks.or(self.shot.as_ref().map(|_| 1)),
             threads: self.threads,
-            workers: read_workers(job.launch.workers, &self.workers.iter().map(|it| wish(it)).collect())?,
+            workers: wish_workers(job.launch.workers, &self.workers)?,
             input: Scripted::read(project, self.input.as_deref(), None, &[])?.input,
             headless: self.headless || self.no_gpu,
             draw: !self.no_gpu,
@@ -125,7 +119,7 @@ impl Run {
             return Ok((game.ask(context, &Request::Run(Box::new(job.clone())))?, warnings));
         }
         let mut player = Player::new(job.clone(), Some(context.json), None)?;
-        player.launch(Built::new(&game, true)?)?;
+        player.launch(Built::new(&game, true, job)?)?;
         note(format_args!("Serving the game at {}", player.server.address()));
         let outcome = player.await_end()?;
         let shot = job.shot.as_ref().zip(Picture::from_readback(&outcome.picture));

@@ -15,7 +15,10 @@ use etcetera::BaseStrategy;
 use oriel_core::{Error, Place, Result, Value, codes};
 use serde::Deserialize;
 
-use super::child::{Child, Ended};
+use super::{
+    child::{Child, Ended},
+    words::Words,
+};
 use crate::{context::note, files};
 
 const WASM: &str = "wasm32-unknown-unknown";
@@ -27,6 +30,13 @@ pub struct Build {
     pub release: bool,
     /// For the browser.
     pub web: bool,
+}
+
+/// Whether threads can share a build's memory in a browser.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Memory {
+    Own,
+    Shared,
 }
 
 /// A game that has been compiled.
@@ -41,7 +51,7 @@ pub struct Compiled {
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose<'a> {
     Development,
-    /// With these kinds of asset, as `oriel_core::lean` reads them.
+    /// With these words, as `oriel_core::lean` reads them.
     Shipping(&'a str),
 }
 
@@ -56,6 +66,13 @@ struct Workspace {
 
 #[derive(Deserialize)]
 struct Package {
+    name: String,
+    manifest_path: PathBuf,
+    dependencies: Vec<Dependency>,
+}
+
+#[derive(Deserialize)]
+struct Dependency {
     name: String,
 }
 
@@ -77,18 +94,27 @@ pub fn cargo_version(mut cargo: Command) -> Result<String> {
     if ended.status.success() { Ok(version.trim().into()) } else { Err(no_cargo(ended.last_words)) }
 }
 
+/// The words of the package in `root`, and of the libraries that it could reach the engine through.
+pub fn words(root: &Path) -> Result<Words> {
+    let all = Workspace::of(root, &[&format!("--filter-platform={WASM}")])?;
+    let is_library = |it: &&Package| {
+        it.dependencies.iter().any(|used| used.name == "oriel") && all.workspace_root != files::engine()
+    };
+    Ok(Words::of(all.packages.iter().filter(is_library).filter_map(|it| it.manifest_path.parent()).chain([root])))
+}
+
 impl Build {
     /// Compiles the package in `root`, and gives the path of its program or its `.wasm`.
-    pub fn program(self, root: &Path) -> Result<PathBuf> {
-        self.compile(root, Purpose::Development).map(|compiled| compiled.program)
+    pub fn program(self, root: &Path, memory: Memory) -> Result<PathBuf> {
+        self.compile(root, Purpose::Development, memory).map(|compiled| compiled.program)
     }
 
     /// Compiles it for players, with nothing in it that answers a tool.
-    pub fn shipped(self, root: &Path, kinds: &str) -> Result<Compiled> {
-        self.compile(root, Purpose::Shipping(kinds))
+    pub fn shipped(self, root: &Path, words: &str, memory: Memory) -> Result<Compiled> {
+        self.compile(root, Purpose::Shipping(words), memory)
     }
 
-    fn compile(self, root: &Path, purpose: Purpose) -> Result<Compiled> {
+    fn compile(self, root: &Path, purpose: Purpose, memory: Memory) -> Result<Compiled> {
         let (manifest, main) = (root.join("Cargo.toml"), root.join("src").join("main.rs"));
         files::canonical(&manifest)?;
         let main = files::canonical(&main)?;
@@ -104,23 +130,27 @@ impl Build {
         if self.web {
             cargo.args(["--target", WASM]);
         }
-        let workspace = Workspace::of(root)?;
+        let workspace = Workspace::of(root, &["--no-deps"])?;
         match purpose {
             Purpose::Development => drop(cargo.arg("--features=oriel/session")),
-            Purpose::Shipping(kinds) if self.release => {
+            Purpose::Shipping(words) if self.release => {
                 let own = workspace.packages.iter().map(|package| package.name.as_str());
-                super::profile::define(cargo.env("ORIEL_SHIPPED_WORDS", kinds), self.web, own);
+                super::profile::define(cargo.env("ORIEL_SHIPPED_WORDS", words), self.web, own);
             }
             Purpose::Shipping(_) => {}
         }
         // The engine's own examples and its runtime are built as the rest of its workspace is.
-        let target = if workspace.workspace_root == files::engine() {
-            cargo.env("CARGO_BUILD_BUILD_DIR", &workspace.build_directory);
-            workspace.target_directory.clone()
+        let (mut target, mut cache) = if workspace.workspace_root == files::engine() {
+            (workspace.target_directory.clone(), workspace.build_directory.clone())
         } else {
-            workspace.share_cache(&mut cargo, root, profile);
-            root.join(".oriel").join("target")
+            (root.join(".oriel").join("target"), workspace.shared_cache(&mut cargo, root, profile))
         };
+        if memory == Memory::Shared {
+            super::profile::share_memory(&mut cargo);
+            // Apart, or the two kinds of build would each run the other's build scripts again.
+            (target, cache) = (target.join("threads"), cache.join("threads"));
+        }
+        cargo.env("CARGO_BUILD_BUILD_DIR", cache);
         // Unoptimised, the two kinds of program would have one path.
         cargo.arg("--target-dir").arg(if purpose == Purpose::Development { target } else { target.join("shipped") });
         if io::stderr().is_terminal() {
@@ -160,24 +190,23 @@ impl Build {
 }
 
 impl Workspace {
-    fn share_cache(&self, cargo: &mut Command, root: &Path, profile: &str) {
+    fn shared_cache(&self, cargo: &mut Command, root: &Path, profile: &str) -> PathBuf {
         let is_chosen = env::var_os("CARGO_TARGET_DIR").is_some() || self.build_directory != self.target_directory;
-        let own = user_cache().map(|cache| cache.join("build"));
-        cargo.env("CARGO_BUILD_BUILD_DIR", own.as_ref().filter(|_| !is_chosen).unwrap_or(&self.build_directory));
 
         // Cargo knows a workspace's packages by their paths inside it, so two projects with one name would share
         // one cache entry, and whichever was built last would run. A profile is part of the entry's key, and a limit
         // on code units that is too high to be reached changes nothing else.
         let digest = blake3::hash(root.as_os_str().as_encoded_bytes());
         let units = 256 + (u32::from_le_bytes(*digest.as_bytes().first_chunk().expect("it has 32 bytes")) >> 1);
-        for Package { name } in &self.packages {
+        for Package { name, .. } in &self.packages {
             cargo.arg("--config").arg(format!("profile.{profile}.package.\"{name}\".codegen-units={units}"));
         }
+        user_cache().filter(|_| !is_chosen).map_or(self.build_directory.clone(), |cache| cache.join("build"))
     }
 
-    fn of(root: &Path) -> Result<Self> {
+    fn of(root: &Path, flags: &[&str]) -> Result<Self> {
         let mut cargo = cargo();
-        cargo.current_dir(root).args(["metadata", "--no-deps", "--format-version=1"]);
+        cargo.current_dir(root).args(["metadata", "--format-version=1"]).args(flags);
         let mut child = start(cargo.stdout(Stdio::piped()))?;
         let workspace = serde_json::from_reader(BufReader::new(child.stdout()));
         let ended = child.wait();

@@ -9,6 +9,7 @@ mod fingerprint;
 mod profile;
 pub mod runtime;
 mod shipped;
+mod words;
 
 use std::{
     cell::OnceCell,
@@ -19,14 +20,18 @@ use std::{
 pub use bindings::Bindings;
 pub use build::{Build, cargo, cargo_version};
 pub use child::{Asking, Output};
-use oriel_assets::Script;
-use oriel_core::{Error, Result, codes, schema::Schema};
+use oriel_assets::{Pack, Script};
+use oriel_core::{Asset, Error, Result, codes, schema::Schema};
 use oriel_link::Linker;
 use oriel_native::Request;
 use serde::de::DeserializeOwned;
 pub use shipped::PROGRAM;
 
-use crate::{Context, Project, files};
+use self::build::Memory;
+use crate::{Context, Project, files, ship::licenses};
+
+/// Among a game's bindings, the folder of those with shared memory.
+pub const SHARED: &str = "shared/";
 
 /// A game, which is built when it is first needed.
 pub struct Game<'a> {
@@ -49,7 +54,7 @@ impl<'a> Game<'a> {
     pub fn command(&self) -> Result<Command> {
         let mut command = if self.is_rust() {
             let build = Build { release: self.release, web: false };
-            Command::new(self.program.get_or_init(|| build.program(&self.project.root)).clone()?)
+            Command::new(self.program.get_or_init(|| build.program(&self.project.root, Memory::Own)).clone()?)
         } else {
             self.script().and_then(|_| runtime::command())?
         };
@@ -57,13 +62,33 @@ impl<'a> Game<'a> {
         Ok(command)
     }
 
-    /// What a page loads to run it.
-    pub fn bindings(&self) -> Result<Bindings> {
+    /// What a page loads to run it, with lanes for a Rust game's kernels if the page is `isolated`.
+    pub fn bindings(&self, isolated: bool) -> Result<Bindings> {
         if !self.is_rust() {
             return self.script().and_then(|_| files::read_tree(&runtime::web(self.release)?));
         }
-        let wasm = Build { release: self.release, web: true }.program(&self.project.root)?;
-        bindings::generate(&wasm, &self.project.cache().join("web"))
+        self.with_lanes(isolated, |memory| {
+            let wasm = Build { release: self.release, web: true }.program(&self.project.root, memory)?;
+            bindings::generate(&wasm, &self.project.cache().join(if memory == Memory::Own { "web" } else { "threads" }))
+        })
+    }
+
+    /// What `make` gives for a Rust game and, if lanes are wanted and would be used, what it gives with shared memory.
+    fn with_lanes(&self, wanted: bool, make: impl Fn(Memory) -> Result<Bindings>) -> Result<Bindings> {
+        let mut made = make(Memory::Own)?;
+        // A script's arrays over shared memory could not be taken back from it.
+        if wanted && !self.has_scripts()? && build::words(&self.project.root)?.has_kernels() {
+            let hint = "lanes need `rustup component add rust-src`; or set `kernels = false` under `[workers]`";
+            let shared = make(Memory::Shared).map_err(|error| error.with_hint(hint))?;
+            let code = shared.into_iter().filter(|(path, _)| path != licenses::FILE);
+            made.extend(code.map(|(path, bytes)| (format!("{SHARED}{path}"), bytes)));
+        }
+        Ok(made)
+    }
+
+    /// Whether it was cooked with a script or a pack, which may reach anything.
+    fn has_scripts(&self) -> Result<bool> {
+        Ok(self.project.catalog()?.rows().any(|row| [Script::KIND, Pack::KIND].contains(&row.kind.as_str())))
     }
 
     /// Its components, after those of the plugins under `assets/`, which it may load.

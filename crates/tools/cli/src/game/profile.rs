@@ -1,4 +1,4 @@
-//! How cargo optimises a game for players.
+//! How cargo optimises a game for players, and gives it shared memory.
 //!
 //! Invariant: all of it is given on the command line, so a game's manifest needs none of it and cannot be out of date.
 
@@ -11,6 +11,16 @@ pub const NAME: &str = "ship";
 /// A desktop's program is made fast, and a download small.
 const NATIVE: &[&str] = &["lto='thin'", "strip=true"];
 const WEB: &[&str] = &["lto='fat'", "codegen-units=1", "opt-level='z'"];
+
+/// The standard library is compiled again, since the prebuilt one has no atomics.
+pub fn share_memory(cargo: &mut Command) {
+    let exports = ["__wasm_init_tls", "__tls_size", "__tls_align", "__tls_base", "__heap_base"];
+    let memory = ["--shared-memory", "--import-memory", "--max-memory=4294967296"].map(String::from);
+    let link = memory.into_iter().chain(exports.map(|name| format!("--export={name}")));
+    let flags = link.map(|flag| format!("-Clink-arg={flag}")).chain(["-Ctarget-feature=+atomics".into()]);
+    cargo.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std=std,panic_abort");
+    cargo.arg("--config").arg(format!("build.rustflags={}", toml::Value::from(Vec::from_iter(flags))));
+}
 
 pub fn define<'a>(cargo: &mut Command, web: bool, own: impl Iterator<Item = &'a str>) {
     let fixed = ["inherits='release'", "incremental=false"].iter().chain(if web { WEB } else { NATIVE });

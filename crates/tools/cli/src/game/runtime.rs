@@ -14,7 +14,7 @@ use oriel_core::{Error, Result, codes};
 
 use super::{
     bindings::{self, Names},
-    build::Build,
+    build::{Build, Memory},
     fingerprint, shipped,
 };
 use crate::{
@@ -47,7 +47,7 @@ pub fn find_web(release: bool) -> Result<PathBuf> {
 /// Like [`find_web`], but builds one that is missing, if cargo and this program's sources are there.
 pub fn web(release: bool) -> Result<PathBuf> {
     let build = Build { release: is_optimised(release), web: true };
-    obtain(web_variant(release), |package| bindings::bind(&build.program(package)?, Names::Kept))
+    obtain(web_variant(release), |package| bindings::bind(&build.program(package, Memory::Own)?, Names::Kept))
 }
 
 /// Likewise, the folder of the runtime that a build holds, with its licences.
@@ -55,7 +55,7 @@ pub fn shipping(build: Build) -> Result<PathBuf> {
     let variant = format!("ship-{}", if build.web { "web" } else { "native" });
     let release = is_optimised(build.release);
     obtain(&(variant + if release { "" } else { "-debug" }), |package| {
-        shipped::compile(Build { release, ..build }, package, shipped::ANY_KIND)
+        shipped::compile(Build { release, ..build }, package, shipped::ANYTHING, Memory::Own)
     })
 }
 

@@ -2,13 +2,12 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use oriel_assets::{Pack, Script};
-use oriel_core::{Asset, Result};
+use oriel_core::Result;
 
 use super::{
     Game,
     bindings::{self, Names},
-    build::{Build, Compiled},
+    build::{self, Build, Compiled, Memory},
     runtime,
 };
 use crate::{
@@ -18,26 +17,25 @@ use crate::{
 
 /// Among the files of a native game, its program.
 pub const PROGRAM: &str = "program";
-pub(super) const ANY_KIND: &str = "*";
+pub(super) const ANYTHING: &str = "*";
 
 impl Game<'_> {
     /// Its bindings or its [`PROGRAM`], and the [licences](licenses::FILE) of what is linked into those. A Rust
-    /// game can decode only these kinds of asset, and those that it can make.
-    pub fn shipped(&self, build: Build, kinds: &BTreeSet<String>) -> Result<Tree> {
-        if self.is_rust() {
-            // A script or a pack may make an asset of any kind.
-            let is_open = [Script::KIND, Pack::KIND].iter().any(|kind| kinds.contains(*kind));
-            let kinds =
-                if is_open { ANY_KIND.into() } else { kinds.iter().map(|kind| format!("{kind},")).collect::<String>() };
-            return compile(build, &self.project.root, &kinds);
+    /// game links only what its code, or one of these `cooked` kinds and components, can reach.
+    pub fn shipped(&self, build: Build, cooked: &BTreeSet<String>) -> Result<Tree> {
+        if !self.is_rust() {
+            return self.script().and_then(|_| files::read_tree(&runtime::shipping(build)?));
         }
-        self.script().and_then(|_| files::read_tree(&runtime::shipping(build)?))
+        let (root, words) = (&self.project.root, build::words(&self.project.root)?);
+        let listed = if self.has_scripts()? { ANYTHING.into() } else { words.listed(cooked) };
+        let wants_lanes = build.web && self.project.job().launch.workers.kernels != Some(false);
+        self.with_lanes(wants_lanes, |memory| compile(build, root, &listed, memory))
     }
 }
 
 /// The same for the package in a folder.
-pub(super) fn compile(build: Build, package: &Path, kinds: &str) -> Result<Tree> {
-    let Compiled { program, libraries } = build.shipped(package, kinds)?;
+pub(super) fn compile(build: Build, package: &Path, words: &str, memory: Memory) -> Result<Tree> {
+    let Compiled { program, libraries } = build.shipped(package, words, memory)?;
     let mut made = if build.web {
         bindings::bind(&program, Names::Dropped)?
     } else {

@@ -84,7 +84,7 @@ impl Session {
         let warnings = cook(context, &game, false)?.warnings;
         plan.job.launch.followed = Some(0);
         let mut player = Player::new(plan.job.clone(), (!plan.job.launch.session).then_some(context.json), door)?;
-        player.launch(Built::new(&game, plan.web)?)?;
+        player.launch(Built::new(&game, plan.web, &plan.job)?)?;
         if plan.job.launch.session {
             player.await_ready()?;
         }
@@ -168,13 +168,18 @@ impl Session {
         let is_over = self.player().ended.is_some();
         let is_new_page = self.plan.web && change >= Change::Page;
         let started = match (self.outdated.get() && change == Change::Rust) || is_new_page || is_over {
-            true => Built::new(&game, self.plan.web).and_then(|built| self.replace_game(built)),
+            true => Built::new(&game, self.plan.web, &self.plan.job).and_then(|built| self.replace_game(built)),
             false => Ok(()),
         };
         let unstarted = started.err().filter(|error| !problems.contains(error));
         problems.extend(unstarted);
+        // The game has reported these itself.
+        let mut scripts: Vec<Error> = Vec::new();
         if self.player().is_ready() {
-            problems.extend(self.ask("refresh", Value::Null).err());
+            match self.ask("refresh", Value::Null) {
+                Ok(mut status) => scripts = serde_json::from_value(status["unstarted"].take()).unwrap_or_default(),
+                Err(error) => problems.push(error),
+            }
         }
         // A build that failed stays a problem until another is tried.
         let old = self.problems.take();
@@ -184,7 +189,7 @@ impl Session {
             .iter()
             .filter(|error| !old.contains(error))
             .for_each(|error| self.player().report(error.clone(), None));
-        *self.problems.borrow_mut() = [problems, unmended].concat();
+        *self.problems.borrow_mut() = [problems, unmended, scripts].concat();
     }
 
     /// Starts a new build in the old one's place, with its state if that can be had.

@@ -42,8 +42,11 @@ pub enum Built {
 }
 
 impl Built {
-    pub fn new(game: &Game, web: bool) -> Result<Self> {
-        if web { Ok(Self::Web(game.bindings()?, Page::of(game.project)?)) } else { game.command().map(Self::Native) }
+    pub fn new(game: &Game, web: bool, job: &Job) -> Result<Self> {
+        if !web {
+            return game.command().map(Self::Native);
+        }
+        Ok(Self::Web(game.bindings(job.launch.workers.kernels == Some(true))?, Page::of(game.project)?))
     }
 }
 

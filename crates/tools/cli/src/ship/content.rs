@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeSet, fs};
 
-use oriel_assets::{Catalog, Cooked, Digest, Script};
+use oriel_assets::{Catalog, Cooked, Digest, Scene, Script};
 use oriel_core::{Asset, Error, Result, codes};
 
 use super::Part;
@@ -20,13 +20,15 @@ pub struct Content {
     scripts: BTreeSet<String>,
     /// The modules that those were linked from.
     pub sources: BTreeSet<String>,
-    pub kinds: BTreeSet<String>,
+    /// The kinds of its assets, and the components of its scenes.
+    pub names: BTreeSet<String>,
 }
 
 impl Content {
     pub fn of(project: &Project) -> Result<Self> {
         let catalog = project.catalog()?;
         let (mut packs, mut scripts, mut sources) = (Tree::new(), BTreeSet::new(), BTreeSet::new());
+        let mut names: BTreeSet<_> = catalog.rows().map(|row| row.kind.clone()).collect();
         for row in catalog.rows() {
             let (pack, file) = (&row.location.pack, project.cooked().join(&row.location.pack));
             if !packs.contains_key(pack) {
@@ -39,7 +41,12 @@ impl Content {
                 Error::from(codes::AssetCorrupt { asset: row.path.clone(), reason })
                     .with_hint("run `oriel cook --cold`")
             })?;
-            if row.kind == Script::KIND {
+            if row.kind == Scene::KIND {
+                for entity in Scene::decode(bytes, &row.path)?.entities {
+                    let components = entity.components.into_iter().chain(entity.overrides.into_iter().map(|it| it.1));
+                    names.extend(components.map(|it| it.name.trim_start_matches("oriel.").into()));
+                }
+            } else if row.kind == Script::KIND {
                 scripts.insert(pack.clone());
                 sources.extend(Script::decode(bytes, &row.path)?.files);
             }
@@ -49,8 +56,7 @@ impl Content {
             row.origin.diagnostics.clear();
             row
         });
-        let kinds = catalog.rows().map(|row| row.kind.clone()).collect();
-        Ok(Self { kinds, catalog: Catalog::new(rows).with_scope(catalog.scope()).encode(), packs, scripts, sources })
+        Ok(Self { names, catalog: Catalog::new(rows).with_scope(catalog.scope()).encode(), packs, scripts, sources })
     }
 
     /// Adds its files under a folder, and gives the catalog's path up to its usual name. Packs are already named by

@@ -13,7 +13,7 @@ use oriel_native::Job;
 use super::{Page, page::clash};
 use crate::{
     files::{self, Tree},
-    game::Bindings,
+    game::{Bindings, SHARED},
     server::{Files, Served},
 };
 
@@ -53,13 +53,13 @@ const MODULES: &[(&str, &str)] = &modules![
     "page/terminal",
     "page/typing",
     "workers/engine",
-    "workers/lane",
-    "workers/lanes",
     "workers/main",
-    "workers/pipe",
     "workers/render",
     "workers/worker"
 ];
+
+const COPYING_LANES: &[(&str, &str)] = &modules!["workers/hire", "workers/lane", "workers/lanes", "workers/pipe"];
+const SHARED_LANES: &[(&str, &str)] = &modules!["workers/hire", "workers/thread", "workers/threads"];
 
 pub struct Site {
     files: Tree,
@@ -107,8 +107,20 @@ impl Files for Site {
     }
 }
 
+/// The kind of lanes that a game's kernels can have, and their modules.
+fn lanes(game: &Bindings) -> (Option<&'static str>, &'static [(&'static str, &'static str)]) {
+    if game.keys().any(|path| path.starts_with(SHARED)) {
+        (Some("shared"), SHARED_LANES)
+    } else if game.get("game.js").is_some_and(|glue| String::from_utf8_lossy(glue).contains("orielLanes")) {
+        (Some("copying"), COPYING_LANES)
+    } else {
+        (None, &[])
+    }
+}
+
 /// The files of the folder of code.
 fn code(settings: String, game: Bindings, page: &Page) -> Result<Tree> {
+    let (_, lanes) = lanes(&game);
     let mut files: Tree = game.into_iter().map(|(name, bytes)| (format!("game/{name}"), bytes)).collect();
     files.insert("site.js".into(), settings.into());
     let plugin = match page.files.contains_key("plugin.js") {
@@ -116,7 +128,7 @@ fn code(settings: String, game: Bindings, page: &Page) -> Result<Tree> {
         false => "export default () => {};\n",
     };
     files.insert("plugin.js".into(), plugin.into());
-    for (name, source) in MODULES {
+    for (name, source) in MODULES.iter().chain(lanes) {
         files.insert(format!("{name}.js"), oriel_link::strip_types(&format!("{name}.ts"), source)?.into());
     }
     Ok(files)
@@ -164,6 +176,7 @@ fn settings(launch: &Launch, game: &Bindings, cooked: &str, token: Option<&str>)
         "game": "game/game.js",
         "wasmBytes": game.get("game_bg.wasm").map(Vec::len),
         "wasm": "game/game_bg.wasm",
+        "lanes": lanes(game).0,
         "cooked": format!("../{cooked}"),
         "token": token,
         "codes": codes,

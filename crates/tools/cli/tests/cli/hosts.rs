@@ -96,6 +96,7 @@ fn a_fox_steered_by_keys_looks_the_same_in_a_window_headless_and_in_a_browser() 
     let (browser_hash, browser) = run(&["--input", "keys.json", "--headless", "--web"]);
     assert_eq!([window_hash, browser_hash], [hash.clone(), hash]);
     assert!(window == headless, "one driver draws both");
+    assert!(run(&["--input", "keys.json", "--workers", "engine=false"]).1 == window, "and with a single thread");
     let apart = |(a, b): &(&[u8; 4], &[u8; 4])| (0..4).any(|channel| a[channel].abs_diff(b[channel]) > 8);
     let differing = headless.pixels.iter().zip(&browser.pixels).filter(apart).count();
 

@@ -202,6 +202,14 @@ fn failures_are_survived(host: &[&str]) {
     write(project.path(), "src/game.ts", GAME);
     assert_eq!(ask(&["dev", "status"])["problems"], json!([]));
 
+    // So does one that compiles, but throws as it starts.
+    write(project.path(), "src/game.ts", GAME.replace("scope.resource(Score);", "throw new Error('unready');"));
+    for _ in 0..2 {
+        assert!(ask(&["dev", "status"])["problems"].to_string().contains("unready"));
+    }
+    write(project.path(), "src/game.ts", GAME);
+    assert_eq!(ask(&["dev", "status"])["problems"], json!([]));
+
     // One broken source does not hide the next.
     for (file, count) in [("assets/a.png", 1), ("assets/b.png", 2)] {
         write(project.path(), file, "not a picture");

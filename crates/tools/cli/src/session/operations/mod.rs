@@ -119,7 +119,11 @@ fn status(session: &Session, _: Nothing) -> Result<Reply> {
 }
 
 fn restart(session: &Session, _: Nothing) -> Result<Reply> {
-    session.restart(Built::new(&Game::new(&session.project, session.plan.release), session.plan.web)?)?;
+    session.restart(Built::new(
+        &Game::new(&session.project, session.plan.release),
+        session.plan.web,
+        &session.plan.job,
+    )?)?;
     status(session, Nothing {})
 }
 

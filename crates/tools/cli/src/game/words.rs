@@ -1,0 +1,51 @@
+//! What a Rust game mentions, which decides what is linked into it.
+//!
+//! Invariant: it errs towards more. A name in a comment costs some bytes, but one that was missed would cost a feature.
+
+use std::{collections::BTreeSet, fs, path::Path};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::files;
+
+/// The calls that make use of lanes.
+const KERNELS: [&str; 2] = ["par_for_each", "par_spans"];
+
+/// The names in the Rust of some packages.
+pub struct Words(BTreeSet<String>);
+
+impl Words {
+    pub fn of<'a>(packages: impl IntoIterator<Item = &'a Path>) -> Self {
+        let words = |text: String| Vec::from_iter(text.split(|letter| !is_in_name(letter)).map(String::from));
+        Self(packages.into_iter().flat_map(sources).flat_map(words).collect())
+    }
+
+    pub fn has_kernels(&self) -> bool {
+        KERNELS.iter().any(|call| self.0.contains(*call))
+    }
+
+    /// Its types and the `cooked` names, as `oriel_core::lean` reads them. Only those that the engine could ask about
+    /// are listed, since each change of the list compiles the engine again.
+    pub fn listed(&self, cooked: &BTreeSet<String>) -> String {
+        let types = self.0.iter().filter(|word| word.starts_with(char::is_uppercase));
+        let mut unlisted: BTreeSet<_> = types.chain(cooked).map(String::as_str).collect();
+        let mut listed = BTreeSet::new();
+        for text in sources(&files::engine().join("crates")) {
+            listed.extend(text.split('"').filter_map(|quoted| unlisted.take(quoted)));
+        }
+        listed.into_iter().flat_map(|word| [word, ","]).collect()
+    }
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+/// What cannot be read cannot be compiled either.
+fn sources(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    let is_foreign = |name: &str| name.starts_with('.') || ["target", "node_modules"].contains(&name);
+    let is_own = move |entry: &DirEntry| entry.depth() == 0 || !is_foreign(&entry.file_name().to_string_lossy());
+    let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_own).flatten();
+    let rust = entries.filter(|entry| entry.path().extension().is_some_and(|it| it == "rs"));
+    rust.filter_map(|entry| fs::read_to_string(entry.path()).ok())
+}
