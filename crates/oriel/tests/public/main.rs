@@ -1,4 +1,5 @@
 //! The public crate, and the shape of the workspace behind it.
 
 mod layers;
+mod lines;
 mod pictures;

@@ -12,7 +12,7 @@ use crate::{
     effects::{self, Slot},
     graph::{Graph, Skipped},
     passes::{
-        mips,
+        lines, mips,
         present::{self, Ground, Placed},
         radiance_desc, tonemap,
     },
@@ -107,6 +107,7 @@ impl Recipe<'_> {
                 return Some(self.develop(graph, canvas));
             }
             displays.iter().for_each(|to| tonemap::tonemap(graph, &canvas.inputs, view.tonemap, &canvas.color, to));
+            displays.iter().for_each(|to| lines::lines(graph, &mut canvas, to));
             // None of these runs, but each is told of.
             [Slot::Display, Slot::Output].into_iter().for_each(|slot| effects.add(graph, &mut canvas, slot));
             None
@@ -129,7 +130,10 @@ impl Recipe<'_> {
             let mapped = graph.texture(TextureDesc { name: "tone mapped", ..desc });
             let light = std::mem::replace(&mut canvas.color, mapped.clone());
             tonemap::tonemap(graph, &canvas.inputs, view.tonemap, &light, &Target::Texture(mapped));
-            slots.into_iter().for_each(|slot| effects.add(graph, &mut canvas, slot));
+            effects.add(graph, &mut canvas, Slot::Display);
+            let graded = Target::Texture(canvas.color.clone());
+            lines::lines(graph, &mut canvas, &graded);
+            effects.add(graph, &mut canvas, Slot::Output);
         }
         if view.held.is_none() {
             return canvas.color;

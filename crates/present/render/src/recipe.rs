@@ -55,7 +55,7 @@ impl Recipe<'_> {
             .chain(switches.map(u64::from))
             .chain(revisions)
             .chain(effects)
-            .chain([self.kept.map_or(0, |kept| kept.display.id()), outlines])
+            .chain([self.kept.map_or(0, |kept| kept.display.id()), outlines, self.scene.lines.signature()])
             .chain(self.scene.targets.all.iter().map(|target| target.texture.id()))
             .chain([views.len() as u64])
             .chain(views.iter().chain(&self.scene.standby).flat_map(|view| self.shape_of(view)))

@@ -28,6 +28,7 @@ pub mod focus;
 pub mod fxaa;
 pub mod grading;
 pub mod lens;
+pub mod lines;
 pub mod mesh;
 pub mod mips;
 pub mod motion;

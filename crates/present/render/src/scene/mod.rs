@@ -23,7 +23,11 @@ use self::{instances::Instances, plan::Plan, values::Values};
 use crate::{
     assets::Assets,
     effects::{self, Effects},
-    passes::{outline::Outlines, ui},
+    passes::{
+        lines::{self, Lines},
+        outline::Outlines,
+        ui,
+    },
     table::Table,
     targets::{self, Targets},
     view, within,
@@ -57,6 +61,7 @@ pub struct Scene {
     pub effects: Effects,
     pub targets: Targets,
     pub outlines: Outlines,
+    pub lines: Lines,
     pub time: f32,
     /// Counts the frames in which an instance came, went, moved or changed its pose.
     pub moves: u64,
@@ -79,6 +84,7 @@ impl Scene {
             effects: Effects::default(),
             targets: Targets::default(),
             outlines: Outlines::default(),
+            lines: Lines::default(),
             time: 0.0,
             moves: 0,
             overlay: None,
@@ -131,6 +137,9 @@ impl Scene {
         if const { may_meet(&["Outline"]) } {
             self.outlines.apply(frame, errors)?;
         }
+        if lines::MAY_MEET {
+            self.lines.apply(frame)?;
+        }
         Ok(())
     }
 
@@ -148,6 +157,9 @@ impl Scene {
         }
         if const { may_meet(&["Outline"]) } {
             self.outlines.flush(gpu);
+        }
+        if lines::MAY_MEET {
+            self.lines.flush(gpu);
         }
         self.point_lights.flush(gpu, scatters);
         self.plan.update(&self.instances, &self.assets, &mut self.values, errors);
