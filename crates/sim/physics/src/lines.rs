@@ -65,7 +65,7 @@ impl Describer for Lines {
 }
 
 fn outline(world: &World, lines: &mut Vec<Line>) -> Result<()> {
-    let colors = [0x4a90ff, 0xd070ff, 0x30e060, 0x808890, 0xffc020].map(Color::hex);
+    let colors = [0x4a90ff, 0xd070ff, 0x30e060, 0x186038, 0xffc020].map(Color::hex);
     let edge = &mut |from, to, role: Role| {
         lines.push(line(from, to, colors[role as usize]));
         lines.len() <= MOST_LINES
