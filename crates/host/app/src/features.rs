@@ -18,7 +18,7 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
         scope.plugin(|scope: &mut Scope| oriel_navigation::steered_paths(scope, oriel_physics::steer))?;
     }
     if const { may_meet(&["NavSurface", "NavIgnore", "NavAgent", "Navigation"]) } {
-        scope.plugin(|scope: &mut Scope| oriel_navigation::agents(scope, |_, _, _| false))?;
+        scope.plugin(|scope: &mut Scope| oriel_navigation::agents(scope, oriel_physics::drive))?;
     }
     if oriel_animation::USED {
         scope.plugin(oriel_animation::plugin)?;

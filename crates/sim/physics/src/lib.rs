@@ -68,6 +68,15 @@ pub fn steer(world: &mut World, entity: Entity, position: Vec3, rotation: Option
         || HAS_2D && two::engine::steer(world, entity, position, rotation, speed)
 }
 
+/// Has an entity's character walk at this level velocity, and says whether it has one.
+#[inline]
+pub fn drive(world: &mut World, entity: Entity, velocity: Vec3) -> bool {
+    let character = if HAS_3D { world.try_get::<CharacterController>(entity) } else { None };
+    let Some(before) = character.map(|it| it.velocity) else { return false };
+    let velocity = velocity.with_y(before.y);
+    velocity == before || world.get_mut::<CharacterController>(entity).map(|it| it.velocity = velocity).is_ok()
+}
+
 /// Asks again for the meshes that colliders are waiting for, which a snapshot from another process has not.
 #[inline]
 pub fn request_meshes(world: &mut World) {

@@ -337,8 +337,8 @@ export const scripts = {
 };
 
 export const sound = {
-  /** Plays a clip once, with no entity. With a `position` it comes from there; the other options are as for a `SoundSource`. A clip that does not exist, or a cue that makes no sense, is reported and left out. */
-  play: (clip: Handle, options?: { volume?: number; pitch?: number; bus?: string; position?: Vec3 | readonly [number, number, number]; near?: number; far?: number } | null): void => call('sound.play', clip, JSON.stringify(options)),
+  /** Plays a clip once, with no entity. With a `position` it comes from there; the other options are as for a `SoundSource`. A clip that is null or does not exist, or a cue that makes no sense, is reported and left out. */
+  play: (clip?: Handle | null, options?: { volume?: number; pitch?: number; bus?: string; position?: Vec3 | readonly [number, number, number]; near?: number; far?: number } | null): void => call('sound.play', clip, JSON.stringify(options)),
 };
 
 export const storage = {

@@ -40,16 +40,17 @@ impl Options {
 
 functions! { sound:
     /// Plays a clip once, with no entity. With a `position` it comes from there; the other options are as for a
-    /// `SoundSource`. A clip that does not exist, or a cue that makes no sense, is reported and left out.
+    /// `SoundSource`. A clip that is null or does not exist, or a cue that makes no sense, is reported and left out.
     fn play(
-        cx, clip: String as "Handle",
+        cx, clip: Option<String> as "Handle",
         options: Option<Json<Options>> as "{ volume?: number; pitch?: number; bus?: string; position?: Vec3 | readonly [number, number, number]; near?: number; far?: number }"
     ) -> () {
         let world = cx.world_mut()?;
-        let clip = world.resource::<Assets>()?.resolve(&clip);
+        let assets = world.resource::<Assets>()?;
+        let clip = clip.map_or(Ok(Handle::NONE), |clip| assets.resolve(&clip).map(Handle::new));
         let (sound, options) = (world.resource_mut::<Sound>()?, options.map(|it| it.0).unwrap_or_default());
         match clip {
-            Ok(clip) => sound.play(options.apply(SoundCue::new(Handle::new(clip)))),
+            Ok(clip) => sound.play(options.apply(SoundCue::new(clip))),
             Err(error) => sound.refuse(error),
         }
         Ok(())

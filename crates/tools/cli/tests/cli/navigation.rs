@@ -104,3 +104,29 @@ fn a_surface_with_no_ground_or_too_much_is_reported_and_the_game_goes_on() {
         assert_eq!(json!([errors[0]["detail"]["entity"], errors[1]]), json!(["ways", null]));
     }
 }
+
+#[test]
+fn an_agent_that_is_a_character_goes_round_a_collider_and_pushes_a_crate_aside() {
+    let project = new_ts_project();
+    let solid = |position: [f64; 3], size: [f64; 3]| json!({ "Transform": { "position": position }, "Collider": { "size": size } });
+    let entities = json!({
+        "floor": solid([0.0, -0.5, 0.0], [12.0, 1.0, 12.0]),
+        "wall": solid([0.0, 1.0, 0.0], [1.0, 2.0, 4.0]),
+        "ways": { "NavSurface": {} },
+        "crate": { "Transform": { "position": [4, 0.5, 0] }, "RigidBody": {}, "Collider": {} },
+        "guard": {
+            "Transform": { "position": [-4, 0, 0] }, "CharacterController": {}, "NavAgent": { "destinations": [[4, 0, 0]] },
+        },
+    });
+    write_scene(project.path(), "main", entities);
+    let test = "import { expect, test } from 'oriel/test';
+test('it arrives', (game) => {
+  game.step(30);
+  expect(game.get('guard', 'CharacterController.velocity.x')).toBeGreaterThan(2);
+  game.until('guard.NavAgent.state == arrived', { within: 400 });
+  expect(game.get('guard', 'Transform.position')).toBeCloseTo([4, 0, 0], 1);
+  expect(game.get('crate', 'Transform.position.x')).toBeGreaterThan(4.4);
+});";
+    write(project.path(), "tests/start.test.ts", test);
+    assert_eq!(oriel(project.path(), &["test", "--no-gpu"]).value()["passed"], 1);
+}
