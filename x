@@ -6,7 +6,7 @@ source scripts/setup.sh
 
 usage() {
   cat <<'EOT'
-./x demo                  build and play the sample game; with no display, play it headless and save a picture
+./x demo                  build and play the third-person template; with no display, play it headless and save a picture
 ./x test [--full]         lints, then every test; --full adds the optimised builds, their size goals and the benchmarks' own checks
 ./x build                 the optimised command, at target/release/oriel, with its web runtimes beside it
 ./x bench SUITE [--json]  measure beside the peers; the suites are ecs, physics, script, session, baseline, render and size
@@ -23,12 +23,16 @@ target_dir() {
 demo() {
   set_up
   cargo build --locked -p oriel-cli
-  local play=("$(target_dir)/debug/oriel" run --project examples/collect)
+  local oriel
+  oriel=$(target_dir)/debug/oriel
+  rm -rf target/foxhop
+  "$oriel" new target/foxhop --template third-person
+  local play=("$oriel" run --project target/foxhop)
   if [[ $OSTYPE != linux* || -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
     "${play[@]}"
   else
     say "There is no display, so the game plays a recorded input, headless"
-    "${play[@]}" --headless --ticks 600 --input examples/collect/tests/win.input.json --shot target/demo.png
+    "${play[@]}" --headless --ticks 108 --input scripts/demo.input.json --shot target/demo.png
   fi
 }
 

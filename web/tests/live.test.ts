@@ -1,4 +1,4 @@
-/** The sample game in a live page, played as a person would. */
+/** The `collect` example in a live page, played as a person would. */
 import assert from 'node:assert/strict';
 import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';

@@ -13,6 +13,7 @@ mod pack;
 mod render;
 mod run;
 mod runtime;
+mod templates;
 mod test;
 mod upkeep;
 mod verify;

@@ -8,30 +8,13 @@ use oriel_assets::Script;
 use oriel_core::{Error, Result, codes, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
 
+use super::templates;
 use crate::{Context, files, scripts};
-
-/// A file's path in the project, and its text.
-macro_rules! template {
-    ($($path:literal),*) => { [$(($path, include_str!(concat!("../../../../../templates/empty/", $path)))),*] };
-}
-
-/// Playtests are TypeScript in either language, so every project has a `tsconfig.json`.
-const COMMON: &[(&str, &str)] = &template!(
-    "oriel.toml",
-    "assets/main.scene.json",
-    "tests/start.test.ts",
-    "tsconfig.json",
-    "AGENTS.md",
-    ".mcp.json",
-    ".gitignore"
-);
-const TYPESCRIPT: &[(&str, &str)] = &template!("src/game.ts");
-const RUST: &[(&str, &str)] = &template!("src/main.rs", "clippy.toml");
 
 arguments!(New {
     /// The folder to make it in.
     dir: PathBuf = Parameter::positional("DIR", Kind::Text).required(),
-    /// What to start from. Only `empty`, the default, is available.
+    /// What to start from: `empty`, the default, or `third-person`, a whole small game. The others are not available.
     template: Option<String> = Parameter::option("NAME", Kind::Choice(&["empty", "third-person", "platformer", "arena"])),
     /// The game's language. The default is `ts`.
     lang: Option<String> = Parameter::option("ts|rust", Kind::Choice(&["ts", "rust"])),
@@ -47,18 +30,17 @@ pub fn operation() -> Operation<Context> {
 }
 
 fn new(_: &Context, new: New) -> Result<Reply> {
-    if let Some(asked) = new.template.filter(|asked| asked != "empty") {
-        let (feature, instead) = (format!("`--template {asked}`"), "use `--template empty`".into());
-        return Err(codes::NotAvailable { feature, instead }.into());
-    }
-    let is_rust = new.lang.is_some_and(|lang| lang == "rust");
+    let (asked, is_rust) = (new.template.as_deref().unwrap_or("empty"), new.lang.is_some_and(|lang| lang == "rust"));
+    let template = templates::files(asked, is_rust).ok_or_else(|| codes::NotAvailable {
+        feature: format!("`--template {asked}`"),
+        instead: "use `--template empty` or `--template third-person`".into(),
+    })?;
     let root = files::absolute(&new.dir)?;
     let name = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
     let title = format!("name = {}", toml::Value::from(&*name));
     let main = if is_rust { "src/main.rs" } else { Script::GAME };
-    let adapted = |text: &str| text.replace("name = \"Empty\"", &title).replace(Script::GAME, main);
-    let template = COMMON.iter().chain(if is_rust { RUST } else { TYPESCRIPT });
-    let mut contents: Vec<_> = template.map(|&(path, text)| (path, adapted(text))).collect();
+    let adapted = |text: &str| text.replace(Script::GAME, main).replace("name = \"Template\"", &title);
+    let mut contents: Vec<_> = template.into_iter().map(|(path, text)| (path, adapted(text))).collect();
     if is_rust {
         contents.push(("Cargo.toml", manifest(&name, files::engine())?));
         // The engine's versions are known to work, and are those in the build cache.

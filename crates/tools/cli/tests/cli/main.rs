@@ -25,6 +25,7 @@ mod shipping;
 mod sight;
 mod sound;
 mod support;
+mod third_person;
 mod threads;
 mod typescript;
 mod ui;

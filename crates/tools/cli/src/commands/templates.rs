@@ -1,0 +1,41 @@
+//! What `oriel new` copies.
+//!
+//! Invariant: the two languages of a template differ only in `src/`. They share its assets and its playtests.
+
+/// Each file's path in the project, and its text.
+type Files = &'static [(&'static str, &'static str)];
+
+macro_rules! files {
+    ($folder:literal: $($path:literal),*) => {
+        &[$(($path, include_str!(concat!("../../../../../templates/", $folder, "/", $path)))),*]
+    };
+}
+
+/// Playtests are TypeScript in either language, so every project has a `tsconfig.json`.
+const ALWAYS: Files = files!("empty": "tsconfig.json", ".mcp.json", ".gitignore");
+const LINTS: Files = files!("empty": "clippy.toml");
+
+const EMPTY: Files = files!("empty":
+    "oriel.toml", "AGENTS.md", "assets/main.scene.json", "tests/start.test.ts", "src/game.ts", "src/main.rs"
+);
+
+const THIRD_PERSON: Files = files!("third-person":
+    "oriel.toml", "AGENTS.md", "tests/play.test.ts",
+    "assets/main.scene.json", "assets/islands.scene.json", "assets/level.scene.json", "assets/ui.scene.json",
+    "assets/coin.scene.json", "assets/crate.scene.json", "assets/player.animation.json",
+    "assets/art/fox.pack.ts", "assets/art/grump.pack.ts", "assets/art/land.pack.ts", "assets/art/props.pack.ts",
+    "assets/art/sounds.pack.ts", "assets/art/motion.ts", "assets/art/paint.ts",
+    "src/game.ts", "src/level.ts", "src/player.ts", "src/run.ts", "src/screens.ts",
+    "src/main.rs", "src/level.rs", "src/player.rs", "src/run.rs", "src/screens.rs"
+);
+
+/// The files of a template in one language, if there is such a template.
+pub fn files(template: &str, is_rust: bool) -> Option<Vec<(&'static str, &'static str)>> {
+    let own = match template {
+        "empty" => EMPTY,
+        "third-person" => THIRD_PERSON,
+        _ => return None,
+    };
+    let own = own.iter().filter(|(path, _)| !path.starts_with("src/") || path.ends_with(".rs") == is_rust);
+    Some(own.chain(ALWAYS).chain(LINTS.iter().filter(|_| is_rust)).copied().collect())
+}
