@@ -877,9 +877,9 @@ export interface Ragdoll {
   mass: number;
   /** What they start with, in the world. In m/s. Default: `[0.0,0.0,0.0]`. */
   velocity: m.Vec3;
-  /** How far a bone may lean each way from its pose. In rad. At least 0. At most 3.14. Default: `0.8`. */
+  /** How far a bone may lean each way from its pose. In rad. At least 0. At most 3. Default: `0.8`. */
   swing: number;
-  /** How far it may turn each way about its length. In rad. At least 0. At most 3.14. Default: `0.4`. */
+  /** How far it may turn each way about its length. In rad. At least 0. At most 3. Default: `0.4`. */
   twist: number;
   /** How hard each bone is drawn to the clips' pose as that changes. With 0, it is limp. In N·m/rad. At least 0. Default: `0.0`. */
   stiffness: number;

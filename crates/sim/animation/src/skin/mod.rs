@@ -61,6 +61,18 @@ fn reach(world: &World, entity: Entity) -> Option<&Value> {
     world.resource::<Assets>().ok()?.known().catalog().get(mesh)?.facts.get("reach")
 }
 
+/// A box around the vertices that follow a joint, in its space, among some entities' meshes.
+pub fn flesh(world: &World, meshes: &[Entity], joint: Entity) -> Option<Corners> {
+    let of_mesh = |&mesh: &Entity| {
+        let Bound { binds, joints } = Bound::new(world, mesh).ok()??;
+        let at = binds.joints.iter().position(|&it| joints[it as usize] == joint)?;
+        let own: Corners = serde::Deserialize::deserialize(&reach(world, mesh)?["joints"][at]).ok()?;
+        let bind = Affine3A::from_mat4(*binds.skin.inverse_binds.get(at)?);
+        Some(Reach { joints: vec![Some(own)], ..Reach::default() }.around(&[], &[bind]))
+    };
+    meshes.iter().filter_map(of_mesh).reduce(Corners::union)
+}
+
 fn weights(world: &World, entity: Entity) -> Result<&[f32]> {
     let weights = world.try_get::<MorphWeights>(entity).map_or(&[][..], |own| &own.weights);
     require(weights.iter().all(|it| it.is_finite()), world, entity, "MorphWeights", "finite numbers").map(|()| weights)

@@ -3,8 +3,7 @@
 //! Invariant: a ragdoll's bodies are ordinary entities with no parent, which live for as long as it lists them. So
 //! physics knows nothing of ragdolls, and a snapshot or a save holds one as it holds any bodies.
 
-use std::f32::consts::PI;
-
+use oriel_assets::Corners;
 use oriel_core::{
     Result,
     math::{Mat3, Quat, Vec3},
@@ -17,7 +16,7 @@ use super::{
     SplineIk, Stage, TwoBoneIk,
     rig::{Rig, rotation_of},
 };
-use crate::{SkinnedMesh, faults::are_amounts, joints::children};
+use crate::{SkinnedMesh, faults::are_amounts, joints::children, skin::flesh};
 
 const MOST_BODIES: usize = 128;
 
@@ -43,10 +42,10 @@ pub struct Ragdoll {
     #[field(unit = "m/s")]
     pub velocity: Vec3,
     /// How far a bone may lean each way from its pose.
-    #[field(unit = "rad", min = 0, max = 3.14)]
+    #[field(unit = "rad", min = 0, max = 3)]
     pub swing: f32,
     /// How far it may turn each way about its length.
-    #[field(unit = "rad", min = 0, max = 3.14)]
+    #[field(unit = "rad", min = 0, max = 3)]
     pub twist: f32,
     /// How hard each bone is drawn to the clips' pose as that changes. With 0, it is limp.
     #[field(unit = "N·m/rad", min = 0)]
@@ -111,28 +110,38 @@ impl Ragdoll {
         self.bodies.iter().map(joint).collect::<Option<Vec<_>>>().filter(|joints| joints.first() == Some(&root))
     }
 
-    /// The shape of a joint's body and the way that it points, in the body's space, which is not scaled.
-    fn bone(&self, rig: &Rig, joint: Entity) -> Option<(Collider, Vec3)> {
+    /// The shape of a joint's body, the way that it points, and the body's scale.
+    fn bone(&self, rig: &Rig, model: &[Entity], joint: Entity) -> Option<(Collider, Vec3, Vec3)> {
         let (place, world) = (rig.place(joint), &*rig.world);
+        let unturned = Mat3::from_quat(rotation_of(place).inverse()) * Mat3::from(place.matrix3);
+        let scale = Vec3::new(unturned.x_axis.x, unturned.y_axis.y, unturned.z_axis.z);
         if let Some(drawn) = world.try_get::<MeshRenderer>(joint) {
-            return Some((Collider::new(ColliderShape::Bounds).with_mesh(drawn.mesh), Vec3::Y));
+            return Some((Collider::new(ColliderShape::Bounds).with_mesh(drawn.mesh), Vec3::Y, scale));
         }
         let below = Vec::from_iter(children(world, joint).iter().filter(|&&it| is_joint(world, it)));
+        // A head, a hand or a foot has no joint to end at.
+        if below.is_empty() {
+            let Corners { min, max } = flesh(world, model, joint)?;
+            let (size, centre) = (max - min, min.midpoint(max));
+            let bone = (Collider::cuboid(size).with_offset(centre), (centre * scale).normalize_or(Vec3::Y), scale);
+            return ((size * scale).abs().min_element() >= self.radius).then_some(bone);
+        }
         let end = below.iter().map(|&&it| rig.position(it)).sum::<Vec3>() / below.len() as f32;
         let along = rotation_of(place).inverse() * (end - Vec3::from(place.translation));
         let (axis, length) = (along.try_normalize().filter(|_| along.length() >= self.radius)?, along.length());
         let capsule = Collider::capsule(self.radius, length + 2.0 * self.radius).with_offset(along / 2.0);
-        Some((capsule.with_rotation(Quat::from_rotation_arc(Vec3::Y, axis)), axis))
+        Some((capsule.with_rotation(Quat::from_rotation_arc(Vec3::Y, axis)), axis, Vec3::ONE))
     }
 
     /// Makes the bodies where the joints are, and gives those.
     fn build(&mut self, rig: &mut Rig, root: Entity) -> Result<Vec<Entity>> {
         self.bodies.clear();
-        let mut inside = vec![root];
+        let (mut inside, mut model) = (vec![root], vec![rig.model]);
+        add_descendants(rig.world, &mut model);
         add_descendants(rig.world, &mut inside);
         let bones = inside.into_iter().filter_map(|joint| {
-            let bone = is_joint(rig.world, joint).then(|| self.bone(rig, joint)).flatten();
-            Some((joint, bone.or_else(|| (joint == root).then(|| (Collider::ball(self.radius), Vec3::Y)))?))
+            let bone = is_joint(rig.world, joint).then(|| self.bone(rig, &model, joint)).flatten();
+            Some((joint, bone.or_else(|| (joint == root).then(|| (Collider::ball(self.radius), Vec3::Y, Vec3::ONE)))?))
         });
         let bones = Vec::from_iter(bones.take(MOST_BODIES + 1));
         if bones.len() > MOST_BODIES {
@@ -142,12 +151,8 @@ impl Ragdoll {
         rig.require(joints.iter().all(|&it| rig.place(it).is_finite()), "joints whose places are finite")?;
 
         let loose = RigidBody::dynamic().with_mass(self.mass / joints.len() as f32).with_velocity(self.velocity);
-        for (joint, (collider, axis)) in bones {
-            let mut place = frame(rig, joint);
-            if collider.shape == ColliderShape::Bounds {
-                let unturned = Mat3::from_quat(place.rotation.inverse()) * Mat3::from(rig.place(joint).matrix3);
-                place.scale = Vec3::new(unturned.x_axis.x, unturned.y_axis.y, unturned.z_axis.z);
-            }
+        for (joint, (collider, axis, scale)) in bones {
+            let place = frame(rig, joint).with_scale(scale);
             let name = Name::new(format!("ragdoll-{}", rig.world.try_get::<Name>(joint).map_or("bone", |it| &it.0)));
             let kind = if joint == root && self.pinned { RigidBody::kinematic() } else { loose };
             let own = RagdollBody { ragdoll: Some(rig.owner), joint: Some(joint) };
@@ -200,7 +205,7 @@ impl Stage for Ragdoll {
     fn shape(&mut self, rig: &mut Rig, root: Entity, _: f32) -> Result<()> {
         let is_sized = [self.radius, self.mass].iter().all(|it| (1e-3..1e6).contains(it));
         rig.require(is_sized, "a `radius` and a `mass` from 0.001 to 1e6")?;
-        rig.require([self.swing, self.twist].iter().all(|it| (0.0..=PI).contains(it)), "angles from 0 to π")?;
+        rig.require([self.swing, self.twist].iter().all(|it| (0.0..=3.0).contains(it)), "angles from 0 to 3")?;
         let is_sound = are_amounts(&[self.stiffness]) && self.velocity.is_finite();
         rig.require(is_sound, "a finite `velocity`, and a `stiffness` of 0 or more")?;
         let joints = match self.joints(rig.world, rig.owner, root) {

@@ -212,6 +212,21 @@ fn bounds_and_outlines_follow_a_pose_that_leaves_its_entity_behind() {
     assert!(white > 50, "it has no light, so only its outline is white: {white}");
 }
 
+#[test]
+fn a_skinned_ragdoll_comes_to_lie_on_the_floor_head_and_all() {
+    let Some(file) = corpus("gltf/CesiumMan/CesiumMan.glb") else { return };
+    let mut stand = Stand::new(&file);
+    let ragdoll = Ragdoll::new("Skeleton_torso_joint_1").with_radius(0.07).with_velocity(Vec3::Z);
+    let world = stand.app.world_mut().unwrap();
+    world.spawn((Transform::at(Vec3::Y * -0.6), Collider::cuboid(vec3(20.0, 1.0, 20.0)))).unwrap();
+    world.insert(stand.holder, ragdoll).unwrap();
+    (0..180).for_each(|_| stand.app.step_frame().map(drop).unwrap());
+    let heights = Vec::from_iter(stand.vertices().iter().map(|it| it.y + 0.1));
+    let (lowest, highest) = heights.iter().fold((f32::MAX, f32::MIN), |(low, high), &y| (low.min(y), high.max(y)));
+    println!("it lies from {lowest} to {highest}");
+    assert!((-0.06..0.02).contains(&lowest) && highest < 0.8, "{lowest} to {highest}");
+}
+
 const WORM: &str = "import { box, pack } from 'oriel/pack';
 export default pack({}, () => ({
   meshes: { worm: box(1, 2, 1).translate(0, 1, 0).withJoints(([, y]) => [[y > 1 ? 1 : 0, 1]]) },
