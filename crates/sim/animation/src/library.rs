@@ -39,6 +39,7 @@ pub struct Binds {
 pub struct Shelf<T>(BTreeMap<Guid, Result<Option<Arc<T>>>>, fn(&Registry, Guid) -> Result<Option<T>>);
 
 type Watch<T> = QueryState<(Entity, &'static T, Option<&'static Disabled>), Changed<T>>;
+type Watches = (Watch<AnimationPlayer>, Watch<Animator>, Watch<Playback>, Watch<SkinnedMesh>);
 
 pub struct Library {
     pub clips: Shelf<Clip>,
@@ -51,7 +52,7 @@ pub struct Library {
     arrivals: u64,
     epoch: u64,
     /// Out while it reads the World that holds it.
-    watches: Option<Box<(Watch<AnimationPlayer>, Watch<Animator>, Watch<Playback>, Watch<SkinnedMesh>)>>,
+    watches: Option<Box<Watches>>,
 }
 
 impl Resource for Library {}

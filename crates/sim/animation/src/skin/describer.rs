@@ -4,7 +4,7 @@
 //! new, or it took another slot.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, btree_map::Entry},
     sync::{Mutex, PoisonError},
 };
 
@@ -57,10 +57,10 @@ impl Describer for Skins {
         if !drawn {
             return Ok(());
         }
-        if !self.worlds.contains_key(&index) {
-            self.worlds.insert(index, Told::new(world)?);
-        }
-        let told = self.worlds.get_mut(&index).expect("it was just added");
+        let told = match self.worlds.entry(index) {
+            Entry::Occupied(told) => told.into_mut(),
+            Entry::Vacant(room) => room.insert(Told::new(world)?),
+        };
         let mut due = told.gather(world, mirror.refreshed())?;
         due.retain(|&entity| !mirror.slots_of(entity).is_empty());
 
