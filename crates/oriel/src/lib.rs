@@ -7,13 +7,14 @@ mod ecs;
 
 pub use oriel_app::{App, AppSettings, AppState, Content, Recording, install_script, script};
 pub use oriel_assets::{
-    Artifact, AssetRow, Digest, Equirect, Evidence, Font, Freshness, MaterialValue, MeshPart, NavMesh, Progress,
-    RenderPipeline, Sampler, Script, Skin, TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot, Topology,
-    VertexAttribute, Wrap,
+    Artifact, AssetRow, Digest, Equirect, Evidence, Font, Freshness, IesProfile, MaterialValue, MeshPart, NavMesh,
+    Progress, RenderPipeline, Sampler, Script, Skin, TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot,
+    Topology, VertexAttribute, Wrap,
 };
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{Button as InputButton, InputEvent, PlayerInput, RumbleResult, Touch};
 pub use oriel_navigation::{Curve, NavPath, PathPose, curve_of};
+pub use oriel_scene::{ShadowBudget, ShadowUse};
 pub use oriel_script::{PackEntry, Packs, packs};
 pub use oriel_script::{dispose_script, set_script_limits};
 pub use oriel_shell::{StorageAction, Stored, TargetPixels, TargetState};
@@ -50,6 +51,7 @@ pub mod prelude {
         RigidBody, RigidBody2d,
     };
     pub use oriel_rigs::{FlyCamera, FollowCamera, OrbitCamera};
+    pub use oriel_scene::{AreaLight, Shadows};
     pub use oriel_scene::{
         AssetChange, AssetEvent, AssetScope, Assets, Camera, DirectionalLight, EnvironmentLight, GlobalTransform,
         Hierarchy, Instances, MaterialOverride, MaterialSlots, MaterialValues, MaterialVariant, MeshRenderer, Mobility,

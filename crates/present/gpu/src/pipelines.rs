@@ -1,7 +1,7 @@
 //! Shaders and pipelines, made on first use and kept.
 //!
-//! Invariant: a shader's name and number identify its source. A shader is specialised through one override constant,
-//! `VARIANT`, so the driver removes what a variant does not use.
+//! Invariant: a shader's name and number identify its source. A shader is specialised through override constants,
+//! most by `VARIANT` alone, so the driver removes what a variant does not use.
 
 use std::{
     cell::RefCell,
@@ -31,7 +31,7 @@ pub struct Shader {
 pub struct Entry {
     shader: Shader,
     name: &'static str,
-    variant: Option<u32>,
+    constants: [Option<(&'static str, u32)>; 5],
 }
 
 /// How one vertex buffer is read.
@@ -140,7 +140,7 @@ impl Shader {
 
     /// One of its entry points.
     pub const fn entry(self, name: &'static str) -> Entry {
-        Entry { shader: self, name, variant: None }
+        Entry { shader: self, name, constants: [None; 5] }
     }
 }
 
@@ -170,16 +170,24 @@ impl Hash for Shader {
 
 impl Entry {
     /// Sets the shader's `override VARIANT: u32`.
-    pub const fn variant(self, variant: u32) -> Self {
-        Self { variant: Some(variant), ..self }
+    pub fn variant(self, variant: u32) -> Self {
+        self.with("VARIANT", variant)
+    }
+
+    /// Sets one of the shader's overrides, of which five at most are set.
+    pub fn with(mut self, name: &'static str, value: u32) -> Self {
+        let mut places = self.constants.iter_mut();
+        *places.find(|place| place.is_none_or(|known| known.0 == name)).expect("five overrides at most") =
+            Some((name, value));
+        self
     }
 
     fn label(&self) -> String {
         [self.shader.name, "/", self.name].concat()
     }
 
-    fn constant(&self) -> Option<(&'static str, f64)> {
-        self.variant.map(|variant| ("VARIANT", variant.into()))
+    fn constant(&self) -> Vec<(&'static str, f64)> {
+        self.constants.iter().flatten().map(|&(name, value)| (name, value.into())).collect()
     }
 }
 
@@ -296,6 +304,6 @@ impl Gpu {
     }
 }
 
-fn options<'a>(constant: &'a Option<(&'a str, f64)>) -> wgpu::PipelineCompilationOptions<'a> {
-    wgpu::PipelineCompilationOptions { constants: constant.as_slice(), ..Default::default() }
+fn options<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOptions<'a> {
+    wgpu::PipelineCompilationOptions { constants, ..Default::default() }
 }

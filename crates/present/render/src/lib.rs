@@ -18,6 +18,7 @@ mod readback;
 mod recipe;
 mod renderer;
 mod scene;
+mod shadows;
 mod table;
 mod targets;
 mod view;

@@ -19,6 +19,7 @@ use crate::{
     },
     picture::Kept,
     scene::Scene,
+    shadows::{self, Shadows},
     view::ViewState,
 };
 
@@ -39,8 +40,8 @@ pub struct Recipe<'a> {
 
 impl Recipe<'_> {
     pub fn signature(&self) -> impl Iterator<Item = u64> {
-        let Scene { assets, instances, plan, values, point_lights, views, .. } = self.scene;
-        let tables = [instances.transforms.buffer(), instances.members.buffer(), point_lights.buffer()];
+        let Scene { assets, instances, plan, values, lights, views, .. } = self.scene;
+        let tables = [instances.transforms.buffer(), instances.members.buffer(), lights.table.buffer()];
         let plan_tables = [plan.runs.buffer(), plan.batch_rows.buffer(), values.rows.buffer(), values.heads.buffer()];
         let geometry = assets.geometry.streams.iter().chain([&assets.geometry.indices]);
         let buffers = tables.into_iter().chain(plan_tables).chain(geometry).map(|buffer| buffer.id());
@@ -49,8 +50,12 @@ impl Recipe<'_> {
         let revisions = [plan.revision, assets.textures.revision, self.ambient.revision];
         let effects = if effects::MAY_MEET { self.scene.effects.signature(self.scene) } else { [0; 2] };
         let outlines = if const { may_meet(&["Outline"]) } { self.scene.outlines.signature(self.scene) } else { 0 };
+        let beams = lights.beams.array.as_ref().map_or(0, |array| array.id());
+        let shadows = self.scene.shadows.as_ref().filter(|_| shadows::MET).map_or([0; 3], Shadows::signature);
         buffers
             .chain(self.scene.overlay().map(|overlay| overlay.id()))
+            .chain([beams, lights.has_areas.into()])
+            .chain(shadows)
             .chain(settings.map(u64::from))
             .chain(switches.map(u64::from))
             .chain(revisions)
@@ -147,6 +152,14 @@ impl Recipe<'_> {
         };
 
         effects.add(graph, &mut canvas, Slot::Prepass);
+        if shadows::MET
+            && let Some(shadows) = &self.scene.shadows
+        {
+            graph.tell(view.id, "Shadows", Ok(()));
+            if shadows.has_contact() {
+                passes::contact::distances(graph, &mut canvas);
+            }
+        }
         let color = &Target::Texture(canvas.color.clone());
         let shading = &mut Shading::new(graph, &canvas.inputs, canvas.clusters.clone(), color, &canvas.attached);
         opaque::opaque(graph, shading, &canvas.visible);
@@ -154,6 +167,9 @@ impl Recipe<'_> {
         canvas.has_depth |= samples == 1;
 
         effects.add(graph, &mut canvas, Slot::Opaque);
+        if const { may_meet(&["material"]) } {
+            passes::glass::glass(graph, &mut canvas);
+        }
         let color = &Target::Texture(canvas.color.clone());
         let shading = &mut Shading::new(graph, &canvas.inputs, canvas.clusters.clone(), color, &canvas.attached);
         *blended = blend::blend(graph, shading);

@@ -20,10 +20,11 @@ use oriel_gpu::{AdapterInfo, Census, Completion, Features, Gpu, LIMITS, MaybeSen
 use crate::{
     HdrPicture, Picture,
     history::Round,
-    passes::{environment::Ambient, survey::Surveyor},
+    passes::{Inputs, environment::Ambient, survey::Surveyor},
     picture::Kept,
     recipe::Recipe,
     scene::{Scene, invalid_frame},
+    shadows::{self, Shadows},
     views::Views,
     within,
 };
@@ -219,7 +220,7 @@ impl Renderer {
                 if TOOLED {
                     self.surveyor.asked = frame.value(SURVEY)?.filter(|_| header.exact).unwrap_or_default();
                 }
-                self.scene.apply(&frame, errors).map(|()| Some(header))
+                self.scene.apply(&self.gpu, &frame, errors).map(|()| Some(header))
             }
         });
         let header = applied.map_err(|error| errors.push(error)).ok().flatten();
@@ -230,7 +231,7 @@ impl Renderer {
     fn render(&mut self, Header { exact, size, baseline, .. }: Header, receipt: &mut FrameReceipt) -> Submission {
         if let Pass::Compute { dispatches, .. } = &mut self.upload {
             dispatches.clear();
-            receipt.stats.instance_bytes = self.scene.flush(&self.gpu, dispatches, &mut receipt.errors);
+            receipt.stats.instance_bytes = self.scene.flush(&self.gpu, size, dispatches, &mut receipt.errors);
         }
         let bake = self.ambient.update(&self.gpu, &self.scene);
 
@@ -249,12 +250,21 @@ impl Renderer {
         }
         let Self { gpu, scene, ambient, views, .. } = self;
         let kept = self.kept.as_ref().filter(|_| exact);
-        views.prepare(gpu, &Recipe { scene, ambient, size, kept, occlusion: self.occlusion });
+        let is_reshaped = views.prepare(gpu, &Recipe { scene, ambient, size, kept, occlusion: self.occlusion });
+        if shadows::MET
+            && let Some(mut shadows) = scene.shadows.take()
+        {
+            let inputs = views.states.last().map(|state| Inputs::new(scene, ambient, &state.uniform, size));
+            shadows.prepare(gpu, inputs.as_ref(), is_reshaped);
+            scene.shadows = Some(shadows);
+        }
         let settles = views.decide(scene, baseline, receipt.pending == 0);
         views.tell(scene, baseline, receipt);
 
+        let casting = || scene.shadows.iter().filter(|_| shadows::MET).flat_map(Shadows::passes);
         // `settled` counts the rounds since history was last dropped.
-        let (mut before, mut rounds, mut settled) = (Some([&self.upload, &bake]), 0, 0);
+        let (mut before, mut rounds, mut settled) = (Vec::from([&self.upload, &bake]), 0, 0);
+        before.extend(casting());
         loop {
             if exact && settled == 0 {
                 views.forget();
@@ -267,15 +277,15 @@ impl Renderer {
                 break;
             }
             let unseen = views.graph.passes().filter(|pass| !pass.is_shown());
-            _ = gpu.submit(before.take().into_iter().flatten().chain(unseen));
+            _ = gpu.submit(std::mem::take(&mut before).into_iter().chain(unseen));
         }
-        receipt.stats.draws = views.graph.passes().map(Pass::draws).sum();
+        receipt.stats.draws = views.graph.passes().chain(casting()).map(Pass::draws).sum();
         receipt.pipelines = gpu.take_built();
         let seen = Some((&*scene, &*ambient, &views.states[..], size));
         let survey = if TOOLED { self.surveyor.passes(gpu, seen, &mut receipt.errors) } else { Default::default() };
         // A tool's pipelines are no hitch of the game's.
         gpu.take_built();
-        gpu.submit(before.into_iter().flatten().chain(views.graph.passes()).chain(survey.passes()))
+        gpu.submit(before.into_iter().chain(views.graph.passes()).chain(survey.passes()))
     }
 }
 

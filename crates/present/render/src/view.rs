@@ -124,6 +124,11 @@ impl Frustum {
         Self { eye: view.position, clip_from_eye, planes, half_size, shift, layers: view.layers }
     }
 
+    /// How far right and up it reaches on either side of its axis: in perspective, at a distance of one.
+    pub fn reach(&self) -> Vec2 {
+        Vec2::from(self.half_size) + self.shift.abs()
+    }
+
     /// The middle, in eye space, of a run's part under this transform, unless it is outside or in no layer seen.
     pub fn centre_of(&self, run: &Run, [x, y, z, position]: [Vec3; 4]) -> Option<Vec3> {
         let axes = Mat3::from_cols(x, y, z);
@@ -171,7 +176,7 @@ impl ViewState {
             grid: grid.cells,
             cluster_stride: grid.stride,
             tile_shift: grid.tile.ilog2(),
-            point_lights: scene.point_lights.rows().len() as u32,
+            point_lights: scene.lights.table.rows().len() as u32,
             sun_count: scene.suns.len() as u32,
             time: scene.time,
             ambient_turn: [cos(turn), sin(turn)],

@@ -21,9 +21,10 @@ pub struct Views {
 }
 
 impl Views {
-    /// Builds the graph again if its shape has changed, and brings the draws of the UI up to date.
-    pub fn prepare(&mut self, gpu: &Gpu, recipe: &Recipe) {
-        if !recipe.signature().eq(self.signature.iter().copied()) {
+    /// Builds the graph again if its shape has changed, and says whether it had. It also brings the UI's draws up to date.
+    pub fn prepare(&mut self, gpu: &Gpu, recipe: &Recipe) -> bool {
+        let is_reshaped = !recipe.signature().eq(self.signature.iter().copied());
+        if is_reshaped {
             self.signature = recipe.signature().collect();
             let mut old = std::mem::take(&mut self.states);
             self.states.extend(recipe.scene.views.iter().map(|view| {
@@ -33,6 +34,7 @@ impl Views {
             self.graph = recipe.build(gpu, std::mem::take(&mut self.graph), &mut self.states);
         }
         recipe.scene.overlay().inspect(|overlay| overlay.record(gpu, &recipe.scene.assets));
+        is_reshaped
     }
 
     /// Decides which views and targets this frame draws, and returns how many rounds they take to settle.

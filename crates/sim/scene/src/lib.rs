@@ -46,6 +46,12 @@ pub fn plugin(scope: &mut Scope, catalog: Catalog) -> Result<()> {
     world.register::<DirectionalLight>()?;
     world.register::<PointLight>()?;
     world.register::<SpotLight>()?;
+    if const { oriel_core::lean::may_meet(&["AreaLight"]) } {
+        world.register::<AreaLight>()?;
+    }
+    if const { oriel_core::lean::may_meet(&["Shadows"]) } {
+        world.register::<Shadows>()?;
+    }
     world.register::<EnvironmentLight>()?;
     world.register::<Sky>()?;
     publish::register_views(world)?;

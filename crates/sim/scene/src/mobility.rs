@@ -6,7 +6,7 @@ use oriel_core::{Error, Result, codes, math::Affine3A};
 use oriel_ecs::{Changed, Entity, IntoSystem, Last, Or, QueryState, RemovedState, Update, World};
 use oriel_plugin::Scope;
 
-use crate::{DirectionalLight, GlobalTransform, Hierarchy, Mobility, MobilityKind, PointLight, SpotLight};
+use crate::{AreaLight, DirectionalLight, GlobalTransform, Hierarchy, Mobility, MobilityKind, PointLight, SpotLight};
 
 #[derive(Clone, Copy, Default)]
 struct Record {
@@ -49,8 +49,12 @@ impl Record {
         let now = (kind != MobilityKind::Movable).then(|| matrix.to_cols_array().iter().fold(0, mix));
         let moved = std::mem::replace(&mut self.placed, now).zip(now).is_some_and(|(then, now)| then != now);
         let it = self.entity;
-        let is_light =
-            || world.has::<PointLight>(it) || world.has::<DirectionalLight>(it) || world.has::<SpotLight>(it);
+        let is_light = || {
+            world.has::<PointLight>(it)
+                || world.has::<DirectionalLight>(it)
+                || world.has::<SpotLight>(it)
+                || world.has::<AreaLight>(it)
+        };
         let error: Error = match self.reported {
             false if kind == MobilityKind::Stationary && !is_light() => {
                 codes::MobilityWrongKind { entity: world.path(self.entity) }.into()

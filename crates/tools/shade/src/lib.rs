@@ -19,17 +19,29 @@ use oriel_assets::{
 };
 use oriel_core::{Error, Place, Result, codes};
 
+pub use crate::validate::fault_in;
 use crate::{compose::Scope, module::Module, output::Output, stages::Stages};
 
 const PUBLIC: &str = include_str!("oriel.wgsl");
 /// Derivatives in a branch are allowed, as they are natively, so that browsers draw what cooks.
-const PRIVATE: &str = concat!(
-    "diagnostic(off, derivative_uniformity);\n",
+const DIRECTIVES: &str = "diagnostic(off, derivative_uniformity);\n";
+const PRIVATE: &str = include_str!("stages.wgsl");
+/// What every lit shader starts with, as in the renderer's `lit_shader!`.
+pub const LIT: &str = concat!(
     include_str!("../../../present/render/src/shaders/view.wgsl"),
+    include_str!("../../../present/render/src/shaders/surface.wgsl"),
+    include_str!("../../../present/render/src/shaders/local.wgsl"),
+    include_str!("../../../present/render/src/shaders/brdf.wgsl"),
+    include_str!("../../../present/render/src/shaders/sheen.wgsl"),
+    include_str!("../../../present/render/src/shaders/layers.wgsl"),
+    include_str!("../../../present/render/src/shaders/area.wgsl"),
+    include_str!("../../../present/render/src/shaders/shadow_map.wgsl"),
+    include_str!("../../../present/render/src/shaders/shadows.wgsl"),
+    include_str!("../../../present/render/src/shaders/direct.wgsl"),
+    include_str!("../../../present/render/src/shaders/indirect.wgsl"),
     include_str!("../../../present/render/src/shaders/lighting.wgsl"),
     include_str!("../../../present/render/src/shaders/material.wgsl"),
     include_str!("../../../present/render/src/shaders/pose.wgsl"),
-    include_str!("stages.wgsl"),
 );
 
 const MOST_FILES: usize = 64;
@@ -48,7 +60,10 @@ pub struct File {
 /// Changes whenever the engine's part of a program does.
 pub fn revision() -> Digest {
     Digest::of(
-        [[PRIVATE, PUBLIC, stages::VERTEX, stages::FRAGMENT], parameters::TEMPLATES].concat().concat().as_bytes(),
+        [&[LIT, PRIVATE, PUBLIC, stages::VERTEX, stages::FRAGMENT][..], &parameters::TEMPLATES]
+            .concat()
+            .concat()
+            .as_bytes(),
     )
 }
 
@@ -57,7 +72,8 @@ pub fn revision() -> Digest {
 pub fn compile(declaration: &Declaration, path: &str, read: &mut dyn FnMut(&str) -> Result<File>) -> Result<Program> {
     let modules = gather(path, read)?;
     let engine = |text: String| Module::parse(File { name: "oriel".into(), text }, false);
-    let (public, private) = (engine(PUBLIC.into())?, engine(PRIVATE.to_owned() + &parameters::wgsl(declaration))?);
+    let (public, private) =
+        (engine(PUBLIC.into())?, engine([DIRECTIVES, LIT, PRIVATE].concat() + &parameters::wgsl(declaration))?);
     let scope = Scope { declaration, modules: &modules, public: &public, private: &private };
     let stages = Stages::find(&scope)?;
 

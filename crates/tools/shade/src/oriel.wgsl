@@ -42,7 +42,7 @@ fn default_surface(in: Fragment) -> Surface {
 }
 
 fn lit(in: Fragment, surface: Surface) -> vec3f {
-    return reflected(metal_rough(surface, in.position - view.eye), in.pixel) + surface.emissive;
+    return reflected(metal_rough(surface, in.position - view.eye, in.normal), in.pixel) + surface.emissive;
 }
 
 fn time() -> f32 {

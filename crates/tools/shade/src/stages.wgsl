@@ -40,7 +40,7 @@ fn varyings_of(in: Vertex) -> Varyings {
 fn fragment_of(in: Varyings) -> Fragment {
     let normal = front_normal(in.position, in.normal, current_front);
     let frame = tangent_frame(in.position, normal, in.tangent, in.uvs.xy) * side_of(current_front);
-    shaded_normal = frame[2];
+    shaded.normal = frame[2];
     return Fragment(
         in.position + view.eye,
         in.model_position,
@@ -55,13 +55,14 @@ fn fragment_of(in: Varyings) -> Fragment {
     );
 }
 
-fn metal_rough(surface: Surface, position: vec3f) -> MetalRough {
+fn metal_rough(surface: Surface, position: vec3f, curving: vec3f) -> MetalRough {
     let kept = saturate(vec3f(surface.metallic, surface.roughness, surface.occlusion));
-    return MetalRough(position, unit(surface.normal), surface.color, kept.x, kept.y, kept.z);
+    return MetalRough(position, unit(surface.normal), surface.color, kept.x, antialiased(kept.y, curving), kept.z);
 }
 
 fn finish_surface(surface: Surface, in: Varyings) -> vec4f {
-    return shade(metal_rough(surface, in.position), surface.emissive, surface.alpha, surface.alpha_cutoff, in.pixel.xy);
+    let base = metal_rough(surface, in.position, in.normal);
+    return shade_point(Point(base, surface.emissive, surface.alpha, surface.alpha_cutoff), in.pixel.xy);
 }
 
 fn finish_color(color: vec4f) -> vec4f {

@@ -38,6 +38,11 @@ pub fn validate(output: &Output, scope: &Scope, stages: &Stages) -> Result<()> {
     })
 }
 
+/// What is wrong with a whole module, if anything.
+pub fn fault_in(text: &str) -> Option<String> {
+    check(text).err().map(|fault| fault.0)
+}
+
 fn check(text: &str) -> Result<(), Fault> {
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
         let notes = error.notes().map(|note| format!("; {note}"));

@@ -336,6 +336,13 @@ export const scripts = {
   isRunning: (script: Handle): boolean => call('scripts.isRunning', script),
 };
 
+export const shadows = {
+  /** The room for shadow maps, and what each light with `Shadows` asks of it. */
+  budget: (): { maps: number; freeMaps: number; texels: number; freeTexels: number; lights: { name: string; maps: number; resolution: number; granted: boolean }[] } => parse(call('shadows.budget')),
+  /** Throws `shadow-budget-exceeded` unless such `Shadows` would fit on this light, beside all the others. */
+  check: (light: Entity, request: { resolution?: number; cascades?: number }): void => call('shadows.check', light, JSON.stringify(request)),
+};
+
 export const sound = {
   /** Plays a clip once, with no entity. With a `position` it comes from there; the other options are as for a `SoundSource`. A clip that is null or does not exist, or a cue that makes no sense, is reported and left out. */
   play: (clip?: Handle | null, options?: { volume?: number; pitch?: number; bus?: string; position?: Vec3 | readonly [number, number, number]; near?: number; far?: number } | null): void => call('sound.play', clip, JSON.stringify(options)),
@@ -411,6 +418,7 @@ export const offered = {
   paths,
   physics,
   physics2d,
+  shadows,
   sound,
   targets,
 };

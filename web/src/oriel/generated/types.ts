@@ -43,6 +43,24 @@ export interface Animator {
 /** Plays an animation graph on the model at or under this entity. */
 export const Animator: Component<Animator, 'Animator', Handle | null> = typeNamed('component', 'oriel.Animator');
 
+/** A glowing rectangle, which lights what is in front of it. It is not drawn itself. */
+export interface AreaLight {
+  /** Its colour. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** How bright it looks. A ceiling panel is about 3,000, a screen 200. In cd/m2. At least 0. Default: `10000.0`. */
+  luminance: number;
+  /** Its level side. The `Transform`'s scale does not change it. In m. At least 0. Default: `1.0`. */
+  width: number;
+  /** Its other side. In m. At least 0. Default: `1.0`. */
+  height: number;
+  /** Its light fades to nothing this far from its middle. In m. At least 0. Default: `20.0`. */
+  range: number;
+  /** The way that it faces. It turns with the `Transform`. Default: `[0.0,0.0,-1.0]`. */
+  direction: m.Vec3;
+}
+/** A glowing rectangle, which lights what is in front of it. It is not drawn itself. */
+export const AreaLight: Component<AreaLight, 'AreaLight'> = typeNamed('component', 'oriel.AreaLight');
+
 /** Moves the exposure from the camera's `ev100` to what the picture needs, as an eye does. */
 export interface AutoExposure {
   /** How much brighter than middle grey the typical surface is shown. In EV. At least -10. At most 10. Default: `0.0`. */
@@ -1045,6 +1063,24 @@ export interface Scroll {
 /** Clips an element's content, and lets the wheel, a drag and the focus move it. Give the element a size or a `maxSize`; otherwise it scrolls when the screen is too small for it. */
 export const Scroll: Component<Scroll, 'Scroll'> = typeNamed('component', 'oriel.Scroll');
 
+/** Makes this entity's light cast shadows: a directional, point, spot, area or environment light. */
+export interface Shadows {
+  /** The side of each of its maps, rounded up to a power of two from 64. With 0, it is 1,024 for a directional light, 256 for the environment and 512 for the rest. At most 2048. Default: `0`. */
+  resolution: number;
+  /** The radius of an edge's blur, in texels of its map. At least 0. At most 8. Default: `1.0`. */
+  softness: number;
+  /** How far a directional light's shadows reach from the camera, or the environment's from this entity. In m. At least 0. Default: `60.0`. */
+  distance: number;
+  /** How many maps a directional light has, each for a farther part of the view. At least 1. At most 4. Default: `4`. */
+  cascades: number;
+  /** How far to look through the picture for what is too fine for a map. 0 is off; 0.2 suits people. In m. At least 0. Default: `0.0`. */
+  contact: number;
+  /** Raise it if surfaces shade themselves in stripes. Lower it if shadows come loose from what casts them. At least 0. At most 16. Default: `1.0`. */
+  bias: number;
+}
+/** Makes this entity's light cast shadows: a directional, point, spot, area or environment light. */
+export const Shadows: Component<Shadows, 'Shadows'> = typeNamed('component', 'oriel.Shadows');
+
 /** Has this entity's mesh follow the joints of its model, wherever the entity itself is. */
 export interface SkinnedMesh {
   /** Names the joints by their paths, and says how the mesh is bound to them. Default: `null`. */
@@ -1167,7 +1203,7 @@ export interface SplineIk {
 /** Lays a chain of joints along a `Path`, rolled as the path is. */
 export const SplineIk: Component<SplineIk, 'SplineIk', Entity | null> = typeNamed('component', 'oriel.SplineIk');
 
-/** A cone of light. Models bring these, but the renderer does not draw them yet. */
+/** A cone of light, or a real lamp's measured beam. */
 export interface SpotLight {
   /** Its colour. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
   color: m.Color;
@@ -1181,8 +1217,14 @@ export interface SpotLight {
   innerAngle: number;
   /** The angle from the axis at which it ends. In rad. At least 0. At most 1.58. Default: `0.7853982`. */
   outerAngle: number;
+  /** An `.ies` file. Its candelas, times `color`, take the place of `intensity` and the cone. Default: `null`. */
+  profile: Handle | null;
+  /** A picture that it projects, over the square that holds its cone. Default: `null`. */
+  cookie: Handle | null;
+  /** Turns its profile and cookie about its axis, anticlockwise as it sees them. In rad. Default: `0.0`. */
+  roll: number;
 }
-/** A cone of light. Models bring these, but the renderer does not draw them yet. */
+/** A cone of light, or a real lamp's measured beam. */
 export const SpotLight: Component<SpotLight, 'SpotLight'> = typeNamed('component', 'oriel.SpotLight');
 
 /** Lets a joint and its descendants lag behind their pose, and swing back to it. */

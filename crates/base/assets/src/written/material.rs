@@ -9,7 +9,7 @@ use oriel_core::{
 use super::Node;
 use crate::{
     AlphaMode, Material, MaterialValue, Sampler, TexelChannel, TextureSlot, Wrap,
-    material::{Declaration, Dimension, Parameter, ParameterType, Resolved},
+    material::{Declaration, Dimension, Parameter, ParameterType},
 };
 
 /// The standard material's name as a `parent`.
@@ -41,14 +41,15 @@ pub type Find<'a> = &'a mut dyn FnMut(&Node, Wanted) -> Result<Guid>;
 
 /// The members that [`with_values`] reads.
 pub fn fields() -> Vec<&'static str> {
-    let standard = Resolved::standard().declaration.parameters.iter().map(|parameter| parameter.name.as_str());
-    ["values", "alphaMode", "doubleSided", "unlit"].into_iter().chain(standard).collect()
+    let standard = Declaration::layered().parameters.iter().map(|parameter| parameter.name.as_str());
+    ["values", "alphaMode", "doubleSided", "unlit", "shadow"].into_iter().chain(standard).collect()
 }
 
 /// `material`, with the values that `file` gives. `declaration` is that of its root. The standard material's names may
 /// stand beside `values` too.
 pub fn with_values(mut material: Material, file: &Node, declaration: &Declaration, find: Find) -> Result<Material> {
-    let standard = &*Resolved::standard().declaration;
+    let standard = Declaration::layered();
+    let declaration = if declaration.is_standard() { standard } else { declaration };
     let short = file.members()?.iter().filter(|member| standard.parameters.iter().any(|it| it.name == member.key()));
     let long = file.get("values").map_or(Ok(&[][..]), Node::members)?;
     if let Some(twice) = short.clone().find(|member| long.iter().any(|other| other.key() == member.key())) {
@@ -67,6 +68,7 @@ pub fn with_values(mut material: Material, file: &Node, declaration: &Declaratio
     if let Some(double_sided) = file.optional("doubleSided")? {
         material = material.with_double_sided(double_sided);
     }
+    material = file.optional("shadow")?.into_iter().fold(material, Material::with_shadow);
     Ok(file.optional("unlit")?.into_iter().fold(material, Material::with_unlit))
 }
 
@@ -77,6 +79,8 @@ fn unhide_maps(mut material: Material) -> Material {
         ("emissiveMap", "emissive", Color::WHITE.into()),
         ("metallicRoughnessMap", "metallic", 1.0.into()),
         ("metallicRoughnessMap", "roughness", 1.0.into()),
+        ("clearcoatRoughnessMap", "clearcoatRoughness", 1.0.into()),
+        ("sheenRoughnessMap", "sheenRoughness", 1.0.into()),
     ] {
         if !material.texture(map).texture.is_none() && material.numbers(factor).is_empty() {
             material = material.with_value(factor, whole);

@@ -8,6 +8,7 @@ mod casts;
 mod debug;
 mod navigation;
 mod paths;
+mod shadows;
 mod sound;
 mod views;
 
@@ -30,6 +31,7 @@ pub const SCRIPT_FUNCTIONS: Offered = Offered(&[
     sound::GROUP,
     views::GROUP,
     views::cameras::GROUP,
+    shadows::GROUP,
 ]);
 
 /// The plugin that runs the script at this path, such as `mods/ai.plugin.ts`, and each later version of it. Scenes and

@@ -13,8 +13,11 @@ use std::{
     rc::Rc,
 };
 
-use oriel_assets::{AssetRef, Cooked, Digest, Equirect, Loader, Material, Mesh, Sampler, Source, Texture};
-use oriel_core::{Asset, Error, Guid, Result, codes, lean::ordered};
+use oriel_assets::{AssetRef, Cooked, Digest, Equirect, IesProfile, Loader, Material, Mesh, Sampler, Source, Texture};
+use oriel_core::{
+    Asset, Error, Guid, Result, codes,
+    lean::{may_meet, ordered},
+};
 use oriel_frame::{FrameReceipt, channels::AssetChange};
 use oriel_gpu::Gpu;
 
@@ -23,6 +26,7 @@ use self::{
     materials::Materials,
     textures::{Layer, Textures},
 };
+use crate::shadows::{self, sky};
 
 /// An asset in the form that passes use.
 enum Resident {
@@ -32,6 +36,7 @@ enum Resident {
     Sampler(Sampler),
     Texture(Layer),
     Equirect(oriel_gpu::Texture),
+    Profile(Rc<IesProfile>),
 }
 
 enum Step {
@@ -46,6 +51,8 @@ pub struct Assets {
     pub geometry: Geometry,
     pub textures: Textures,
     pub materials: Materials,
+    /// The parts of each environment map that cast shadows.
+    pub sky_parts: BTreeMap<Guid, Vec<sky::Part>>,
     /// Counts the changes to what is resident.
     pub revision: u64,
     resident: BTreeMap<Guid, Resident>,
@@ -69,6 +76,7 @@ impl Assets {
             geometry,
             textures,
             materials,
+            sky_parts: BTreeMap::new(),
             revision,
             resident,
             wanted,
@@ -168,6 +176,10 @@ impl Assets {
         if let Resident::Equirect(texture) = self.resident.get(&guid)? { Some(texture) } else { None }
     }
 
+    pub fn profile(&self, guid: Guid) -> Option<&Rc<IesProfile>> {
+        if let Resident::Profile(profile) = self.resident.get(&guid)? { Some(profile) } else { None }
+    }
+
     /// The error for an asset that something needs and cannot find, unless it may yet come or has been reported.
     pub fn missing(&mut self, guid: Guid) -> Option<Error> {
         let news = self.steps.is_empty() && self.reported.insert(guid);
@@ -184,7 +196,17 @@ impl Assets {
             }
             Sampler::KIND => Resident::Sampler(Sampler::decode(bytes, name)?),
             Texture::KIND => Resident::Texture(self.textures.add(gpu, Texture::decode(bytes, name)?)),
-            Equirect::KIND => Resident::Equirect(textures::equirect(gpu, &Equirect::decode(bytes, name)?)?),
+            Equirect::KIND => {
+                let map = Equirect::decode(bytes, name)?;
+                let texture = textures::equirect(gpu, &map)?;
+                if shadows::MET {
+                    self.sky_parts.insert(asset.guid, sky::of_map(&map));
+                }
+                Resident::Equirect(texture)
+            }
+            IesProfile::KIND if const { may_meet(&[IesProfile::KIND]) } => {
+                Resident::Profile(IesProfile::decode(bytes, name)?.into())
+            }
             found => {
                 let (asset, wanted) = (name.clone(), "mesh, material, sampler, texture or equirect".into());
                 return Err(codes::AssetWrongKind { asset, wanted, found: found.into() }.into());
@@ -197,6 +219,9 @@ impl Assets {
         self.reported.remove(&guid);
         self.lingering.remove(&guid);
         self.materials.note(guid, !matches!(new, Some(Resident::Material)));
+        if shadows::MET && !matches!(new, Some(Resident::Equirect(_))) {
+            self.sky_parts.remove(&guid);
+        }
         let old = match new {
             Some(new) => self.resident.insert(guid, new),
             None => self.resident.remove(&guid),
@@ -204,7 +229,7 @@ impl Assets {
         match old {
             Some(Resident::Mesh(parts)) => self.geometry.remove(gpu, &parts),
             Some(Resident::Texture(layer)) => self.textures.remove(gpu, layer),
-            Some(Resident::Material | Resident::Sampler(_) | Resident::Equirect(_)) | None => {}
+            Some(Resident::Material | Resident::Sampler(_) | Resident::Equirect(_) | Resident::Profile(_)) | None => {}
         }
     }
 

@@ -16,10 +16,10 @@ use crate::{
     table::{MIN_BYTES, fit},
 };
 
-const SHADER: Shader = shader!("cull": "../shaders/view.wgsl", "cull.wgsl");
+const SHADER: Shader = shader!("cull": "../shaders/view.wgsl", "items.wgsl", "cull.wgsl");
 /// The size of `Block` in the shader.
 const BLOCK_BYTES: u64 = 68;
-const RECORD_BYTES: u64 = 20;
+pub const RECORD_BYTES: u64 = 20;
 /// The size of an entry in a list of instances: a slot and a material.
 pub const ENTRY_BYTES: u64 = 8;
 

@@ -4,35 +4,10 @@ override VARIANT: u32;
 const OCCLUDERS = 0u;
 const UNOCCLUDED = 1u;
 
-const BLOCK = 256u;
 // An item narrower than this many pixels hides too little to be worth drawing twice.
 const OCCLUDER_PIXELS = 12.0;
 // The most texels of the pyramid, along each side, that one item is tested against.
 const TEST_TEXELS = 8u;
-
-struct Run {
-    centre: vec3f,
-    first_item: u32,
-    extents: vec3f,
-    first_member: u32,
-    batch: u32,
-    material: u32,
-    flags: u32,
-    layers: u32,
-    group: u32,
-}
-const CAN_OCCLUDE = 1u;
-const THIN = 2u;
-const NEVER_HIDDEN = 4u;
-const UNBOUNDED = 8u;
-
-struct Batch {
-    index_count: u32,
-    first_index: u32,
-    base_vertex: u32,
-    first_item: u32,
-    end_item: u32,
-}
 
 struct Block {
     // A bit for each item: eight words for those that are visible, then eight for the occluders.
@@ -41,10 +16,6 @@ struct Block {
     sum: u32,
 }
 
-@group(0) @binding(1) var<storage> transforms: array<Transform>;
-@group(0) @binding(2) var<storage> members: array<u32>;
-@group(0) @binding(3) var<storage> runs: array<Run>;
-@group(0) @binding(4) var<storage> batches: array<Batch>;
 @group(0) @binding(5) var<storage, read_write> blocks: array<Block>;
 @group(0) @binding(6) var<storage, read_write> list: array<vec2u>;
 @group(0) @binding(7) var<storage, read_write> records: array<array<u32, 5>>;
@@ -59,20 +30,6 @@ fn first_word() -> u32 {
 
 fn is_marked(item: u32, first: u32) -> bool {
     return ((blocks[item / BLOCK].bits[first + item % BLOCK / 32u] >> (item % 32u)) & 1u) != 0u;
-}
-
-fn run_of(item: u32) -> Run {
-    var low = 0u;
-    var high = view.runs;
-    while high - low > 1u {
-        let middle = (low + high) / 2u;
-        if runs[middle].first_item <= item {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    return runs[low];
 }
 
 // A box's reach on the screen.
@@ -125,7 +82,7 @@ fn survives(item: u32) -> bool {
     if item >= view.items || (VARIANT == OCCLUDERS && !is_marked(item, 0u)) {
         return false;
     }
-    let run = run_of(item);
+    let run = run_of(item, view.runs);
     let member = members[run.first_member + item - run.first_item];
     if member == 0u || (run.layers & view.layers) == 0u || (VARIANT == OCCLUDERS && (run.flags & CAN_OCCLUDE) == 0u) {
         return false;
@@ -216,7 +173,7 @@ fn gather(@builtin(global_invocation_id) id: vec3u) {
     }
     let item = id.x;
     if is_marked(item, first_word()) {
-        let run = run_of(item);
+        let run = run_of(item, view.runs);
         let first = batches[run.batch].first_item;
         let slot = members[run.first_member + item - run.first_item] - 1u;
         list[first + rank(item) - rank(first)] = vec2u(slot, run.material);

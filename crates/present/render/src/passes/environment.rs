@@ -1,5 +1,5 @@
-//! Bakes the environment into what image-based light reads: a cube prefiltered for each roughness, a cube of
-//! irradiance, and a table of how much the specular lobe reflects.
+//! Bakes the environment into what image-based light reads: a cube prefiltered for each roughness, and a cube of
+//! irradiance.
 //!
 //! Invariant: the cubes are baked again only when the map or the gradient changes. Rotation, luminance and exposure
 //! are applied as they are read.
@@ -16,8 +16,6 @@ use crate::scene::Scene;
 const CAPTURE: Shader = shader!("capture": "../shaders/cube.wgsl", "../shaders/surroundings.wgsl", "capture.wgsl");
 const FILTER: Shader = shader!("environment": "../shaders/cube.wgsl", "environment.wgsl");
 const BAKED: TextureUsages = TextureUsages::STORAGE_BINDING.union(TextureUsages::TEXTURE_BINDING);
-/// The side of the table: `LOBE_TEXELS` in `lighting.wgsl`.
-const LOBE_TEXELS: u32 = 32;
 
 pub struct Ambient {
     /// Counts the changes to its bindings.
@@ -27,8 +25,6 @@ pub struct Ambient {
     blank_array: Texture,
     blank_cube: Texture,
     blank_volume: Texture,
-    lobe: Texture,
-    lobe_is_baked: bool,
     gradient: Buffer,
     sampler: Sampler,
     baked: Option<Baked>,
@@ -54,8 +50,6 @@ impl Ambient {
             blank_volume: gpu.texture(TextureDesc { dimension: TextureViewDimension::D3, ..*blank.desc() }),
             blank,
             blank_cube,
-            lobe: gpu.texture(TextureDesc::new("lobe", [LOBE_TEXELS; 2], TextureFormat::Rgba16Float, BAKED)),
-            lobe_is_baked: false,
             gradient: gpu.uniform("gradient", bytemuck::bytes_of(&[Color::BLACK; 3])),
             sampler: gpu
                 .sampler(SamplerDesc { wrap: [AddressMode::Repeat, AddressMode::ClampToEdge], ..Default::default() }),
@@ -82,12 +76,11 @@ impl Ambient {
         self.baked.is_some() && scene.environment.is_some_and(|environment| environment.sky)
     }
 
-    /// The last bindings of `lighting.wgsl`.
-    pub fn lighting(&self) -> [Binding; 4] {
+    /// The bindings of `indirect.wgsl`.
+    pub fn lighting(&self) -> [Binding; 3] {
         let cubes = self.baked.as_ref().map_or([&self.blank_cube; 2], |baked| [&baked.specular, &baked.irradiance]);
-        let [specular, irradiance, lobe] =
-            [cubes[0], cubes[1], &self.lobe].map(|texture| Binding::Texture(texture.clone()));
-        [specular, irradiance, lobe, Binding::Sampler(self.sampler.clone())]
+        let [specular, irradiance] = cubes.map(|texture| Binding::Texture(texture.clone()));
+        [specular, irradiance, Binding::Sampler(self.sampler.clone())]
     }
 
     /// The variant of `surroundings.wgsl`, and its bindings after `first`.
@@ -98,10 +91,6 @@ impl Ambient {
     /// The pass that brings the cubes up to date. It is usually empty.
     pub fn update(&mut self, gpu: &Gpu, scene: &Scene) -> Pass {
         let mut dispatches = Vec::new();
-        if !std::mem::replace(&mut self.lobe_is_baked, true) {
-            let target = gpu.level(&self.lobe, 0, TextureViewDimension::D2Array);
-            dispatches.push(fill(gpu, FILTER.entry("lobe").variant(512), vec![Binding::Store(target)], 0));
-        }
         let wanted = scene.environment.and_then(|environment| match environment.map.is_none() {
             true => Some((None, Some(environment.gradient))),
             false => scene.assets.equirect(environment.map).map(|map| (Some(map), None)),

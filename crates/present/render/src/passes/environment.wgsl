@@ -76,26 +76,3 @@ fn irradiance(@builtin(global_invocation_id) id: vec3u) {
     }
     textureStore(baked, id.xy, id.z, sum / sum.w);
 }
-
-// What the lobe reflects of white surroundings, by the view's cosine across and roughness down, from VARIANT samples:
-// `f0 * x + y` after one bounce. `1 + f0 * z` times that adds the other bounces (Turquin, 2019).
-@compute @workgroup_size(8, 8)
-fn lobe(@builtin(global_invocation_id) id: vec3u) {
-    let place = vec2f(id.xy) / vec2f(textureDimensions(baked) - 1u);
-    let nv = max(place.x, 0.01);
-    let alpha2 = place.y * place.y * place.y * place.y;
-    let to_eye = vec3f(sqrt(1.0 - nv * nv), 0.0, nv);
-    var sum = vec2f();
-    for (var index = 0u; index < VARIANT; index++) {
-        let half = ggx_half(index, VARIANT, alpha2);
-        let vh = dot(to_eye, half);
-        let nl = 2.0 * vh * half.z - nv;
-        if nl > 0.0 {
-            let masking = nl * sqrt(nv * nv * (1.0 - alpha2) + alpha2) + nv * sqrt(nl * nl * (1.0 - alpha2) + alpha2);
-            let fresnel = pow(max(1.0 - vh, 1e-6), 5.0);
-            sum += vec2f(1.0 - fresnel, fresnel) * (2.0 * vh * nl / (half.z * masking));
-        }
-    }
-    sum /= f32(VARIANT);
-    textureStore(baked, id.xy, 0, vec4f(sum, 1.0 / (sum.x + sum.y) - 1.0, 1.0));
-}

@@ -1,16 +1,16 @@
 //! What the passes that draw meshes share: their shader, their bindings, and the draw of a batch.
 //!
-//! Invariant: a draw binds three textures for lighting, of eight, and at most eight for its material.
+//! Invariant: a draw binds eight textures for lighting at most, and at most eight for its material.
 
 use std::collections::BTreeMap;
 
 use oriel_assets::Sampler;
 use oriel_gpu::{
-    BindGroup, Binding, Buffer, Call, Draw, Formats, Gpu, Raster, Shader, ShaderStages, Target, Texture, TextureFormat,
-    VertexLayout,
+    BindGroup, Binding, Buffer, Call, Draw, Entry, Formats, Gpu, Raster, Shader, ShaderStages, Target, Texture,
+    TextureFormat, VertexLayout,
 };
 
-use super::{Inputs, cull::Survivors, radiance_desc, state};
+use super::{Inputs, cull::Survivors, direct, indirect, radiance_desc, state};
 use crate::{
     assets::geometry::LAYOUTS,
     graph::Graph,
@@ -20,8 +20,8 @@ use crate::{
     },
 };
 
-/// The standard material's. A game's is made of the same first three files.
-pub const SHADER: Shader = shader!("mesh": "../shaders/view.wgsl", "../shaders/lighting.wgsl", "../shaders/material.wgsl", "../shaders/pose.wgsl", "mesh.wgsl");
+/// The standard material's.
+pub const SHADER: Shader = lit_shader!("mesh": "mesh.wgsl", "layered.wgsl");
 /// The entry points of a game's shader.
 const GAME_ENTRIES: [&str; 2] = ["pass_vertex", "pass_fragment"];
 
@@ -30,7 +30,10 @@ pub struct Shading<'a> {
     pub inputs: &'a Inputs<'a>,
     pub color: &'a Target,
     pub depth: &'a Texture,
-    lighting: BindGroup,
+    /// Groups 0 and 1 of whatever is lit.
+    pub groups: Vec<BindGroup>,
+    /// `LIGHTING` in `surface.wgsl`.
+    lighting: u32,
     maps: BTreeMap<Maps, BindGroup>,
     samplers: BTreeMap<Sampler, oriel_gpu::Sampler>,
 }
@@ -51,18 +54,28 @@ pub fn streams(scene: &Scene, list: (Buffer, u64), count: usize) -> (&'static [V
 
 impl<'a> Shading<'a> {
     pub fn new(graph: &Graph, inputs: &'a Inputs<'a>, clusters: Buffer, color: &'a Target, depth: &'a Texture) -> Self {
-        let Inputs { scene, ambient, .. } = inputs;
-        let mut bindings = vec![
-            Binding::Uniform(inputs.view.clone()),
-            Binding::Read(scene.instances.transforms.buffer().clone()),
-            Binding::Read(scene.values.rows.buffer().clone()),
-            Binding::Read(scene.point_lights.buffer().clone()),
-            Binding::Read(clusters),
-        ];
-        bindings.extend(ambient.lighting());
-        bindings.push(Binding::Read(scene.values.heads.buffer().clone()));
-        let lighting = graph.gpu.bind(ShaderStages::VERTEX_FRAGMENT, bindings);
-        Self { inputs, color, depth, lighting, maps: BTreeMap::new(), samplers: BTreeMap::new() }
+        Self::casting(graph.gpu, inputs, &clusters, None, color, depth)
+    }
+
+    /// With `caster`, its draws are into the shadow map that this uniform holds.
+    pub fn casting(
+        gpu: &Gpu,
+        inputs: &'a Inputs<'a>,
+        clusters: &Buffer,
+        caster: Option<&Buffer>,
+        color: &'a Target,
+        depth: &'a Texture,
+    ) -> Self {
+        let [(direct, low), (indirect, high)] =
+            [direct::bindings(inputs, clusters, caster), indirect::bindings(inputs)];
+        let groups = vec![gpu.bind(ShaderStages::VERTEX_FRAGMENT, direct), gpu.bind(ShaderStages::FRAGMENT, indirect)];
+        let lighting = if caster.is_some() { 0 } else { low | high };
+        Self { inputs, color, depth, groups, lighting, maps: BTreeMap::new(), samplers: BTreeMap::new() }
+    }
+
+    /// An entry point of a lit shader, with no code for lighting that this view lacks.
+    pub fn lit(&self, entry: Entry) -> Entry {
+        entry.with("LIGHTING", self.lighting)
     }
 
     /// The draws of one stage's batches, from what survived culling.
@@ -85,14 +98,18 @@ impl<'a> Shading<'a> {
         bits: u32,
         adjust: impl FnOnce(Raster) -> Raster,
     ) -> Draw {
+        let layers = style.layer_constants();
         let (shader, entries, count) = match style.shader {
             Some(shader) => (shader, GAME_ENTRIES, 3),
+            None if layers.is_some() => (SHADER, ["vertex_detailed", "fragment_layered"], 3),
             None if style.is_detailed() => (SHADER, ["vertex_detailed", "fragment_detailed"], 3),
             None => (SHADER, ["vertex_plain", "fragment_plain"], 2),
         };
-        let mut groups = vec![self.lighting.clone()];
+        let mut groups = self.groups.clone();
         groups.extend((style.is_detailed() && style.maps[0].is_some()).then(|| self.maps(graph.gpu, &style.maps)));
         let [vertex, fragment] = entries.map(|name| shader.entry(name).variant(style.variant() | bits));
+        let fragment =
+            layers.into_iter().flatten().fold(self.lit(fragment), |entry, (name, value)| entry.with(name, value));
         let (buffers, vertices) = streams(self.inputs.scene, list, count);
         let raster = Raster::new(vertex, Some(fragment), graph.formats(Some(self.color), Some(self.depth)));
         let pipeline = graph.gpu.render_pipeline(adjust(state::styled(Raster { buffers, ..raster }, style)), &groups);

@@ -1,8 +1,8 @@
 // Meshes under the standard material. The `plain` entry points serve those with no map and no vertex colour, and
 // pass less from vertex to fragment.
 
-// The layout of `Resolved::standard`: three rows of numbers, then these maps.
-const NUMBER_ROWS = 3u;
+// The layout of `Resolved::standard`: a row of factors, two colours, then these maps. Layers add four rows of factors
+// and three colours.
 const BASE_COLOR_MAP = 0u;
 const METALLIC_ROUGHNESS_MAP = 1u;
 const NORMAL_MAP = 2u;
@@ -17,16 +17,16 @@ struct Factors {
     emissive: vec3f,
 }
 
-@group(1) @binding(0) var base_color_maps: texture_2d_array<f32>;
-@group(1) @binding(1) var base_color_sampler: sampler;
-@group(1) @binding(2) var packed_maps: texture_2d_array<f32>;
-@group(1) @binding(3) var packed_sampler: sampler;
-@group(1) @binding(4) var normal_maps: texture_2d_array<f32>;
-@group(1) @binding(5) var normal_sampler: sampler;
-@group(1) @binding(6) var occlusion_maps: texture_2d_array<f32>;
-@group(1) @binding(7) var occlusion_sampler: sampler;
-@group(1) @binding(8) var emissive_maps: texture_2d_array<f32>;
-@group(1) @binding(9) var emissive_sampler: sampler;
+@group(2) @binding(0) var base_color_maps: texture_2d_array<f32>;
+@group(2) @binding(1) var base_color_sampler: sampler;
+@group(2) @binding(2) var packed_maps: texture_2d_array<f32>;
+@group(2) @binding(3) var packed_sampler: sampler;
+@group(2) @binding(4) var normal_maps: texture_2d_array<f32>;
+@group(2) @binding(5) var normal_sampler: sampler;
+@group(2) @binding(6) var occlusion_maps: texture_2d_array<f32>;
+@group(2) @binding(7) var occlusion_sampler: sampler;
+@group(2) @binding(8) var emissive_maps: texture_2d_array<f32>;
+@group(2) @binding(9) var emissive_sampler: sampler;
 
 struct Plain {
     @invariant @builtin(position) pixel: vec4f,
@@ -49,11 +49,14 @@ struct Detailed {
     @location(7) normal_uv: vec2f,
     @location(8) occlusion_uv: vec2f,
     @location(9) emissive_uv: vec2f,
+    // For layers: both UV sets, and how the instance stretches U, V and a thickness.
+    @location(10) uvs: vec4f,
+    @location(11) @interpolate(flat) stretch: vec3f,
 }
 
 @vertex
 fn vertex_depth(corner: Corner) -> @invariant @builtin(position) vec4f {
-    return clip_of(eye_from_instance(corner.instance.x) * vec4f(corner.position, 1.0));
+    return view.clip_from_eye * vec4f(eye_from_instance(corner.instance.x) * vec4f(corner.position, 1.0), 1.0);
 }
 
 fn place(corner: Corner, at: Posed) -> Plain {
@@ -68,7 +71,7 @@ fn vertex_plain(corner: Corner, @location(2) normal: vec4f) -> Plain {
 }
 
 fn map_row(ids: vec3u, which: u32) -> u32 {
-    return ids.z + NUMBER_ROWS + which * 3u;
+    return ids.z + select(3u, 10u, has(LAYERED)) + which * 3u;
 }
 
 fn map_uv(ids: vec3u, which: u32, uvs: vec4f, stretch: vec2f) -> vec2f {
@@ -97,23 +100,31 @@ fn vertex_detailed(corner: Corner, @location(2) normal: vec4f, details: Details)
         map_uv(plain.ids, NORMAL_MAP, details.uvs, stretch),
         map_uv(plain.ids, OCCLUSION_MAP, details.uvs, stretch),
         map_uv(plain.ids, EMISSIVE_MAP, details.uvs, stretch),
+        details.uvs,
+        vec3f(stretch, stretch_of(m, vec3f(), vec3f()).x),
     );
 }
 
 fn factors_of(ids: vec3u) -> Factors {
     let first = values[ids.y];
-    return Factors(first.x, first.y, first.z, values[ids.y + 1u], values[ids.y + 2u].rgb);
+    let colors = ids.y + select(1u, 5u, has(LAYERED));
+    return Factors(first.x, first.y, first.z, values[colors], values[colors + 1u].rgb);
 }
 
-fn shade_factors(pixel: vec2f, position: vec3f, normal: vec3f, factors: Factors, occlusion: f32) -> vec4f {
+fn point_of(position: vec3f, normal: vec3f, factors: Factors, occlusion: f32) -> Point {
     let surface = MetalRough(position, normal, factors.base_color.rgb, factors.metallic, factors.roughness, occlusion);
-    return shade(surface, factors.emissive, factors.base_color.a, factors.alpha_cutoff, pixel);
+    return Point(surface, factors.emissive, factors.base_color.a, factors.alpha_cutoff);
+}
+
+fn plain_point(in: Plain, front: bool) -> Point {
+    var factors = factors_of(in.ids);
+    factors.roughness = antialiased(factors.roughness, in.normal);
+    return point_of(in.position, front_normal(in.position, in.normal, front) * side_of(front), factors, 1.0);
 }
 
 @fragment
 fn fragment_plain(in: Plain, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    let normal = front_normal(in.position, in.normal, front) * side_of(front);
-    return sighted(shade_factors(in.pixel.xy, in.position, normal, factors_of(in.ids), 1.0), in.ids.x, in.pixel.z);
+    return sighted(shade_point(plain_point(in, front), in.pixel.xy), in.ids.x, in.pixel.z);
 }
 
 // A normal map gives its direction. Any other gives a factor, which its strength draws from white.
@@ -129,8 +140,7 @@ fn read_map(ids: vec3u, which: u32, uv: vec2f, maps: texture_2d_array<f32>, read
     return texel * how.y + (1.0 - how.y);
 }
 
-@fragment
-fn fragment_detailed(in: Detailed, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn detailed_point(in: Detailed, front: bool) -> Point {
     var factors = factors_of(in.ids);
     factors.base_color *= read_map(in.ids, BASE_COLOR_MAP, in.base_color_uv, base_color_maps, base_color_sampler);
     if has(COLORS) {
@@ -143,10 +153,15 @@ fn fragment_detailed(in: Detailed, @builtin(front_facing) front: bool) -> @locat
     let open = read_map(in.ids, OCCLUSION_MAP, in.occlusion_uv, occlusion_maps, occlusion_sampler).r;
 
     var normal = front_normal(in.position, in.normal, front);
+    factors.roughness = antialiased(factors.roughness, in.normal);
     if has(NORMAL_MAP) {
         let bent = read_map(in.ids, NORMAL_MAP, in.normal_uv, normal_maps, normal_sampler).xyz;
         normal = unit(tangent_frame(in.position, normal, in.tangent, in.normal_uv) * bent);
     }
-    let color = shade_factors(in.pixel.xy, in.position, normal * side_of(front), factors, open);
-    return sighted(color, in.ids.x, in.pixel.z);
+    return point_of(in.position, normal * side_of(front), factors, open);
+}
+
+@fragment
+fn fragment_detailed(in: Detailed, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return sighted(shade_point(detailed_point(in, front), in.pixel.xy), in.ids.x, in.pixel.z);
 }

@@ -18,15 +18,46 @@ macro_rules! filter_shader {
     };
 }
 
+/// A shader that lights surfaces. `oriel-shade` starts a game's with the same files.
+macro_rules! lit_shader {
+    ($name:literal: $($file:literal),+) => {
+        shader!(
+            $name:
+            "../shaders/view.wgsl",
+            "../shaders/surface.wgsl",
+            "../shaders/local.wgsl",
+            "../shaders/brdf.wgsl",
+            "../shaders/sheen.wgsl",
+            "../shaders/layers.wgsl",
+            "../shaders/area.wgsl",
+            "../shaders/shadow_map.wgsl",
+            "../shaders/shadows.wgsl",
+            "../shaders/direct.wgsl",
+            "../shaders/indirect.wgsl",
+            "../shaders/lighting.wgsl",
+            "../shaders/material.wgsl",
+            "../shaders/pose.wgsl",
+            $($file),+
+        )
+    };
+}
+
+pub(crate) use shader;
+
+pub mod beams;
 pub mod blend;
 pub mod bloom;
 pub mod clusters;
+pub mod contact;
 pub mod cull;
+pub mod direct;
 pub mod environment;
 pub mod exposure;
 pub mod focus;
 pub mod fxaa;
+pub mod glass;
 pub mod grading;
+pub mod indirect;
 pub mod lens;
 pub mod lines;
 pub mod mesh;
@@ -70,7 +101,12 @@ pub struct Inputs<'a> {
 
 /// What a view's earlier passes leave for the shading of its surfaces.
 #[derive(Clone, Default)]
-pub struct Lit {}
+pub struct Lit {
+    /// How far ahead each opaque surface is, for contact shadows.
+    pub distances: Option<oriel_gpu::Texture>,
+    /// What shows through glass.
+    pub behind: Option<oriel_gpu::Texture>,
+}
 
 impl<'a> Inputs<'a> {
     pub fn new(scene: &'a Scene, ambient: &'a Ambient, view: &'a Buffer, size: [u32; 2]) -> Self {

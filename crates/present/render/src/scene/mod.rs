@@ -3,6 +3,7 @@
 //! Invariant: applying a frame costs what the frame holds, not what the scene holds.
 
 pub mod instances;
+pub mod lights;
 pub mod plan;
 pub mod poses;
 pub mod style;
@@ -10,42 +11,31 @@ pub mod values;
 
 use std::rc::Rc;
 
-use bytemuck::{Pod, Zeroable};
 use oriel_assets::Source;
-use oriel_core::{Error, Result, codes, lean::may_meet, math::Vec3};
+use oriel_core::{Error, Result, codes, lean::may_meet};
 use oriel_frame::{
     Frame,
-    channels::{self, Environment, PointLightRow, Sun, View},
+    channels::{self, Environment, Sun, View},
 };
 use oriel_gpu::{Dispatch, Gpu};
 
-use self::{instances::Instances, plan::Plan, values::Values};
+use self::{instances::Instances, lights::Lights, plan::Plan, values::Values};
 use crate::{
     assets::Assets,
     effects::{self, Effects},
     passes::{
+        direct::Fixtures,
         lines::{self, Lines},
         outline::Outlines,
         ui,
     },
-    table::Table,
+    shadows::{self, Shadows},
     targets::{self, Targets},
     view, within,
 };
 
 /// The most directional lights. `View` in `view.wgsl` has room for as many.
 pub const MAX_SUNS: usize = 8;
-const MAX_POINT_LIGHTS: u32 = 16_384;
-
-/// `PointLight` in `view.wgsl`. Zeros give no light.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct PointLight {
-    position: Vec3,
-    inverse_range_squared: f32,
-    intensity: [f32; 3],
-    range: f32,
-}
 
 pub struct Scene {
     pub assets: Assets,
@@ -53,7 +43,9 @@ pub struct Scene {
     pub plan: Plan,
     pub values: Values,
     poses: Option<Box<poses::Poses>>,
-    pub point_lights: Table<PointLight>,
+    pub lights: Lights,
+    pub shadows: Option<Shadows>,
+    pub fixtures: Fixtures,
     pub suns: Vec<Sun>,
     pub environment: Option<Environment>,
     pub views: Vec<View>,
@@ -76,7 +68,9 @@ impl Scene {
             plan: Plan::new(gpu),
             values: Values::new(gpu),
             poses: None,
-            point_lights: Table::new(gpu, "point lights"),
+            lights: Lights::new(gpu),
+            shadows: None,
+            fixtures: Fixtures::new(gpu),
             suns: Vec::new(),
             environment: None,
             views: Vec::new(),
@@ -93,10 +87,10 @@ impl Scene {
 
     /// Applies a frame. What is past a limit is left out, and reported in `errors`. After an `Err` the scene is
     /// half changed, and only a baseline mends it.
-    pub fn apply(&mut self, frame: &Frame, errors: &mut Vec<Error>) -> Result<()> {
+    pub fn apply(&mut self, gpu: &Gpu, frame: &Frame, errors: &mut Vec<Error>) -> Result<()> {
+        let had_shadows = shadows::MET && shadows::apply(gpu, self, frame)?;
         if frame.header.baseline {
             self.instances.clear();
-            self.point_lights.truncate(0);
             (self.suns, self.environment, self.views, self.time) = Default::default();
         }
         self.assets.change(frame.value(channels::ASSETS)?.unwrap_or_default(), frame.header.baseline);
@@ -112,7 +106,10 @@ impl Scene {
             self.poses.get_or_insert_default().apply(frame, &self.instances)?;
         }
         self.time = frame.value(channels::TIME)?.unwrap_or(self.time);
-        errors.extend(self.set_point_lights(&frame.rows(channels::POINT_LIGHTS)?).err());
+        self.lights.apply(frame, errors)?;
+        if had_shadows && let Some(shadows) = &mut self.shadows {
+            shadows.casters.note(frame, &self.instances, true)?;
+        }
         if let Some(suns) = frame.value(channels::SUNS)? {
             errors.extend(within("directional lights", suns.len() as u64, MAX_SUNS as u64).err());
             self.suns = suns;
@@ -144,7 +141,7 @@ impl Scene {
     }
 
     /// Brings the GPU's copy up to date, and returns the bytes of instance data that this took.
-    pub fn flush(&mut self, gpu: &Gpu, scatters: &mut Vec<Dispatch>, errors: &mut Vec<Error>) -> u64 {
+    pub fn flush(&mut self, gpu: &Gpu, screen: [u32; 2], scatters: &mut Vec<Dispatch>, errors: &mut Vec<Error>) -> u64 {
         let before = gpu.census().counts().uploaded;
         self.instances.flush(gpu, scatters, errors);
         let instance_bytes = gpu.census().counts().uploaded - before;
@@ -161,7 +158,6 @@ impl Scene {
         if lines::MAY_MEET {
             self.lines.flush(gpu);
         }
-        self.point_lights.flush(gpu, scatters);
         self.plan.update(&self.instances, &self.assets, &mut self.values, errors);
         if let Some(poses) = self.poses.as_mut().filter(|_| poses::DEFORMS) {
             errors.extend(poses.flush(&self.assets, &mut self.instances, &mut self.plan, &mut self.values).err());
@@ -170,6 +166,17 @@ impl Scene {
         self.values.flush(gpu, &self.instances, scatters, errors);
         self.plan.flush(gpu, scatters);
         self.overlay.iter_mut().filter(|_| ui::MAY_MEET).for_each(|overlay| overlay.flush(gpu));
+        if const { may_meet(&["SpotLight"]) } {
+            self.lights.update_beams(gpu, &self.assets, scatters, errors);
+        }
+        if shadows::MET
+            && let Some(mut shadows) = self.shadows.take()
+        {
+            shadows.place(gpu, self, screen, scatters);
+            self.shadows = Some(shadows);
+        }
+        self.lights.table.flush(gpu, scatters);
+        scatters.extend(self.fixtures.unbaked());
 
         let map = self.environment.map(|environment| environment.map);
         let map = map.filter(|&map| !map.is_none() && self.assets.equirect(map).is_none());
@@ -185,20 +192,6 @@ impl Scene {
     /// The UI, if there has been one since the last baseline.
     pub fn overlay(&self) -> Option<&ui::Overlay> {
         self.overlay.as_ref().filter(|_| ui::MAY_MEET)
-    }
-
-    fn set_point_lights(&mut self, rows: &[PointLightRow]) -> Result<()> {
-        for &PointLightRow { slot, position, range, intensity } in rows.iter().filter(|row| row.slot < MAX_POINT_LIGHTS)
-        {
-            let light = PointLight { position, inverse_range_squared: (range * range).recip(), intensity, range };
-            self.point_lights.set(slot, if range > 0.0 && position.is_finite() { light } else { PointLight::zeroed() });
-        }
-        if !rows.is_empty() {
-            let last = self.point_lights.rows().iter().rposition(|light| light.range > 0.0);
-            self.point_lights.truncate(last.map_or(0, |last| last as u32 + 1));
-        }
-        let slots = rows.iter().map(|row| u64::from(row.slot) + 1).max();
-        within("point lights", slots.unwrap_or(0), MAX_POINT_LIGHTS)
     }
 }
 

@@ -29,11 +29,13 @@ pub const BLOCK: u32 = 256;
 const MAX_ITEMS: u32 = LIMITS.max_compute_workgroups_per_dimension * BLOCK;
 const MAX_RUNS: u32 = 1 << 19;
 
-// A run's flags, as in `cull.wgsl`.
+// A run's flags, as in `items.wgsl`.
 const CAN_OCCLUDE: u32 = 1;
 const THIN: u32 = 2;
 const NEVER_HIDDEN: u32 = 4;
 const UNBOUNDED: u32 = 8;
+const CASTS: u32 = 16;
+const LIVELY: u32 = 32;
 
 #[derive(PartialEq)]
 pub struct Batch {
@@ -111,6 +113,10 @@ impl Plan {
         &self.batches[..self.solid_batches]
     }
 
+    pub fn items(&self) -> u32 {
+        self.batches.last().map_or(0, |batch| batch.items.end)
+    }
+
     pub fn solid_items(&self) -> u32 {
         self.solid().last().map_or(0, |batch| batch.items.end)
     }
@@ -148,6 +154,8 @@ impl Plan {
                 (THIN, style.topology != Topology::Triangles),
                 (NEVER_HIDDEN, style.stage != Stage::Opaque),
                 (UNBOUNDED, reach.is_none()),
+                (CASTS, style.casts()),
+                (LIVELY, style.is_lively()),
             ];
             runs.push(Run {
                 centre: part.centre,
@@ -208,6 +216,7 @@ impl Plan {
                         continue;
                     }
                 };
+                problems.extend(styles.first().and_then(|style| style.excess(look)));
                 let claimed = values.claim(group / 2, part, guid, look, assets);
                 let Ok(material) = claimed.map_err(|error| problems.push(error)) else { continue };
                 unplaced.extend(styles.into_iter().zip(&look.resolved.passes).map(|(style, pass)| {

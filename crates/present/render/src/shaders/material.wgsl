@@ -12,6 +12,10 @@ const NORMALS = 14u;
 const TANGENTS = 15u;
 const OWN_VALUES = 16u;
 const DEFORMED = 17u;
+// It is drawn into a shadow map.
+const CASTER = 19u;
+// Its values have the layout of `Declaration::layered`.
+const LAYERED = 20u;
 // From this bit on: 0 for colour, 1 for a sample of a survey, or 2 plus the `Cover` that such a sample is marked with,
 // or `PREPASS`.
 const SURVEY = 24u;
@@ -24,7 +28,7 @@ fn has(bit: u32) -> bool {
 @group(0) @binding(1) var<storage> transforms: array<Transform>;
 // `Values` in `values.rs` says what these two hold.
 @group(0) @binding(2) var<storage> values: array<vec4f>;
-@group(0) @binding(9) var<storage> own_values: array<u32>;
+@group(0) @binding(5) var<storage> own_values: array<u32>;
 
 struct Corner {
     // A slot, and the first row of its material.
@@ -65,10 +69,6 @@ fn handedness() -> f32 {
     return select(1.0, -1.0, has(MIRRORED));
 }
 
-fn unit(direction: vec3f) -> vec3f {
-    return direction * inverseSqrt(max(dot(direction, direction), 1e-37));
-}
-
 fn eye_from_instance(slot: u32) -> mat4x3f {
     return eye_from_model(transforms[slot]);
 }
@@ -96,6 +96,11 @@ fn turned_tangent(m: mat4x3f, tangent: vec4f) -> vec4f {
 }
 
 fn clip_of(position: vec3f) -> vec4f {
+    // #if Shadows
+    if has(CASTER) {
+        return shadow_clip(cast_into, position + (view.eye - cast_into.origin));
+    }
+    // #end
     return view.clip_from_eye * vec4f(position, 1.0);
 }
 
@@ -154,6 +159,18 @@ fn tangent_frame(position: vec3f, normal: vec3f, given: vec4f, uv: vec2f) -> mat
     return mat3x3f(tangent, cross(normal, tangent) * select(-1.0, 1.0, along.w >= 0.0), normal);
 }
 
+// Widens a lobe by how far the normal turns within a pixel, so that highlights on what is small or far do not sparkle.
+// The jittered rounds of an exact frame each stand for a small part of the pixel.
+fn antialiased(roughness: f32, normal: vec3f) -> f32 {
+    let part = select(1.0, 0.25, view.still != 0.0 && any(view.jitter != vec2f()));
+    let x = dpdx(unit(normal)) * part;
+    let y = dpdy(unit(normal)) * part;
+    let alpha = roughness * roughness;
+    // A curve that is too slight to sparkle leaves a mirror sharp.
+    let variance = clamp((dot(x, x) + dot(y, y)) / 12.0 - 2e-5, 0.0, 0.18);
+    return sqrt(sqrt(min(alpha * alpha + variance, 1.0)));
+}
+
 fn cut_out(alpha: f32, cutoff: f32) {
     if has(MASK) && alpha < cutoff {
         discard;
@@ -165,18 +182,31 @@ fn premultiplied(light: vec3f, alpha: f32) -> vec4f {
     return vec4f(clamp(light, vec3f(), vec3f(BRIGHTEST)) * coverage, coverage);
 }
 
-// The normal that this fragment was lit by.
-var<private> shaded_normal: vec3f;
-var<private> shaded_roughness = 1.0;
+// All that a fragment is shaded from.
+struct Point {
+    surface: MetalRough,
+    emissive: vec3f,
+    alpha: f32,
+    cutoff: f32,
+}
 
-fn shade(surface: MetalRough, emissive: vec3f, alpha: f32, cutoff: f32, pixel: vec2f) -> vec4f {
-    cut_out(alpha, cutoff);
-    shaded_normal = surface.normal;
-    shaded_roughness = surface.roughness;
-    if has(UNLIT) {
-        return premultiplied(surface.color, alpha);
+// The surface that this fragment was lit as.
+var<private> shaded = MetalRough(vec3f(), vec3f(), vec3f(), 0.0, 1.0, 1.0);
+// The share of light that passes through it.
+var<private> clarity = 0.0;
+
+fn shade_point(point: Point, pixel: vec2f) -> vec4f {
+    cut_out(point.alpha, point.cutoff);
+    // #if Shadows
+    if has(CASTER) {
+        let_through(1.0 - select(1.0, point.alpha, has(BLEND)) * (1.0 - clarity), pixel);
     }
-    return premultiplied(reflected(surface, pixel) + emissive, alpha);
+    // #end
+    shaded = point.surface;
+    if has(UNLIT) || has(CASTER) {
+        return premultiplied(point.surface.color, point.alpha);
+    }
+    return premultiplied(reflected(point.surface, pixel) + point.emissive, point.alpha);
 }
 
 // What a fragment writes: its colour or, in a survey, a `Sample`.
@@ -186,12 +216,12 @@ fn sighted(color: vec4f, slot: u32, depth: f32) -> vec4f {
         return color;
     }
     if survey == PREPASS {
-        return vec4f(shaded_normal, shaded_roughness);
+        return vec4f(shaded.normal, shaded.roughness);
     }
     let light = max(color.r, max(color.g, color.b));
     if has(BLEND) && max(light, color.a) < 1.0 / 255.0 {
         discard;
     }
-    let detail = select(survey - 2u, pack4x8unorm(vec4f(shaded_normal * 0.5 + 0.5, 0.0)), survey == 1u);
+    let detail = select(survey - 2u, pack4x8unorm(vec4f(shaded.normal * 0.5 + 0.5, 0.0)), survey == 1u);
     return vec4f(f32(slot + 1u), depth, f32(detail), light);
 }

@@ -69,14 +69,6 @@ struct View {
     suns: array<Sun, 8>,
 }
 
-struct PointLight {
-    // In the world.
-    position: vec3f,
-    inverse_range_squared: f32,
-    intensity: vec3f,
-    range: f32,
-}
-
 // World from model: four columns of three numbers.
 struct Transform {
     a: vec4f,

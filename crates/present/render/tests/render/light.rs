@@ -139,7 +139,7 @@ fn clustered_lights_add_up_to_the_sum_over_all_lights() {
 #[test]
 fn sky_mirror_and_chalk_agree_on_where_the_environment_is() {
     let mut rig = Rig::new();
-    (rig.header.size, rig.views[0].lens) = ([33, 33], Lens::Perspective(1.0));
+    (rig.header.size, rig.views[0].lens) = ([129, 129], Lens::Perspective(1.0));
     let radiance = |direction: Vec3| direction + 1.0;
     let map = rig.put("map", &equirect(radiance));
     let (mirror, matte) = (chalk().with_metallic(1.0).with_roughness(0.0), chalk());
@@ -170,7 +170,8 @@ fn sky_mirror_and_chalk_agree_on_where_the_environment_is() {
 #[test]
 fn a_rougher_metal_spreads_a_small_light_wider() {
     let mut rig = Rig::new();
-    rig.header.size = [65, 65];
+    // A ball of few pixels is no mirror, since its lobe is widened by its curve.
+    rig.header.size = [257, 257];
     let map = rig.put("map", &equirect(|direction| Vec3::splat(if direction.z > 0.98 { 10.0 } else { 0.0 })));
     rig.environment = Some(Environment { map, gradient: [Color::BLACK; 3], luminance: 1.0, rotation: 0.0, sky: false });
     let ball = rig.model(BuiltinMesh::Sphere, &Material::default());
@@ -189,6 +190,7 @@ fn a_rougher_metal_spreads_a_small_light_wider() {
 #[test]
 fn a_new_gradient_is_baked_again() {
     let mut rig = Rig::new();
+    rig.header.size = [129, 129];
     let ball = rig.model(BuiltinMesh::Sphere, &chalk().with_metallic(1.0).with_roughness(0.0));
     rig.spawn(ball, scaled(2.0, 2.0, 2.0));
     for colors in [[RED, GREEN, BLUE], [BLUE, RED, GREEN]] {

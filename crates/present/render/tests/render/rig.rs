@@ -16,11 +16,13 @@ use oriel_assets::{
 };
 use oriel_core::{
     Color, Guid, Handle, Result,
-    math::{Mat4, Vec3},
+    math::{Affine3A, Mat4, Vec3},
 };
 use oriel_frame::{
     FrameReceipt, FrameWriter, Header, Stage,
     channels::{self, *},
+    lights::{self, LightShape, Shadowed},
+    poses::{POSE_NUMBERS, POSES, PoseRow},
 };
 use oriel_render::{Features, Output, Renderer};
 use pollster::block_on;
@@ -48,6 +50,9 @@ pub struct Changes {
     pub instances: Vec<InstanceRow>,
     pub transforms: Vec<TransformRow>,
     pub point_lights: Vec<PointLightRow>,
+    pub shapes: Vec<(u32, LightShape)>,
+    /// A slot, and the one joint of its mesh.
+    pub pose: Option<(u32, Affine3A)>,
     pub slots: Vec<(u32, SlotMaterials)>,
     pub values: Vec<(u32, NamedNumbers)>,
 }
@@ -65,6 +70,7 @@ pub struct Rig {
     /// The layers of the next models.
     pub layers: u32,
     pub suns: Vec<Sun>,
+    pub shadows: Vec<Shadowed>,
     pub environment: Option<Environment>,
     pub overrides: Vec<ParameterOverride>,
     pub time: f32,
@@ -106,6 +112,7 @@ impl Rig {
             outlines: Vec::new(),
             layers: 1,
             suns: Vec::new(),
+            shadows: Vec::new(),
             environment: None,
             overrides: Vec::new(),
             time: 0.0,
@@ -195,6 +202,12 @@ impl Rig {
         writer.value(channels::INSTANCE_VALUES, &changes.values);
         writer.value(channels::MATERIAL_OVERRIDES, &self.overrides);
         writer.value(channels::TIME, &self.time);
+        if let Some((slot, joint)) = changes.pose {
+            writer.rows(POSES, &[PoseRow { slot, first: 0, joints: 1, weights: 0 }]);
+            writer.rows(POSE_NUMBERS, &joint.to_cols_array());
+        }
+        writer.value(lights::LIGHT_SHAPES, &changes.shapes);
+        writer.value(lights::SHADOWS, &self.shadows);
         writer.value(channels::SUNS, &self.suns);
         writer.value(channels::ENVIRONMENT, &self.environment);
         writer.value(channels::VIEWS, &self.views);

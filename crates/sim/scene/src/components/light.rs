@@ -1,6 +1,6 @@
 //! Lights, in physical units. Their defaults suit the camera's default exposure.
 
-use oriel_assets::Equirect;
+use oriel_assets::{Equirect, IesProfile, Texture};
 use oriel_core::{Color, Handle, math::Vec3};
 use oriel_ecs::Component;
 
@@ -37,7 +37,7 @@ pub struct PointLight {
     pub range: f32,
 }
 
-/// A cone of light. Models bring these, but the renderer does not draw them yet.
+/// A cone of light, or a real lamp's measured beam.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(requires(Transform), builders)]
 #[non_exhaustive]
@@ -59,13 +59,62 @@ pub struct SpotLight {
     /// The angle from the axis at which it ends.
     #[field(unit = "rad", min = 0, max = 1.58)]
     pub outer_angle: f32,
+    /// An `.ies` file. Its candelas, times `color`, take the place of `intensity` and the cone.
+    pub profile: Handle<IesProfile>,
+    /// A picture that it projects, over the square that holds its cone.
+    pub cookie: Handle<Texture>,
+    /// Turns its profile and cookie about its axis, anticlockwise as it sees them.
+    #[field(unit = "rad")]
+    pub roll: f32,
+}
+
+/// A glowing rectangle, which lights what is in front of it. It is not drawn itself.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(requires(Transform), builders)]
+#[non_exhaustive]
+pub struct AreaLight {
+    /// Its colour.
+    #[field(min = 0)]
+    pub color: Color,
+    /// How bright it looks. A ceiling panel is about 3,000, a screen 200.
+    #[field(unit = "cd/m2", min = 0)]
+    pub luminance: f32,
+    /// Its level side. The `Transform`'s scale does not change it.
+    #[field(unit = "m", min = 0)]
+    pub width: f32,
+    /// Its other side.
+    #[field(unit = "m", min = 0)]
+    pub height: f32,
+    /// Its light fades to nothing this far from its middle.
+    #[field(unit = "m", min = 0)]
+    pub range: f32,
+    /// The way that it faces. It turns with the `Transform`.
+    pub direction: Vec3,
+}
+
+impl Default for AreaLight {
+    fn default() -> Self {
+        let PointLight { color, intensity, range } = PointLight::default();
+        Self { color, luminance: intensity, width: 1.0, height: 1.0, range, direction: Vec3::NEG_Z }
+    }
 }
 
 impl Default for SpotLight {
     fn default() -> Self {
         let PointLight { color, intensity, range } = PointLight::default();
         let outer_angle = std::f32::consts::FRAC_PI_4;
-        Self { color, intensity, range, direction: Vec3::NEG_Z, inner_angle: 0.0, outer_angle }
+        let (profile, cookie) = (Handle::NONE, Handle::NONE);
+        Self {
+            color,
+            intensity,
+            range,
+            direction: Vec3::NEG_Z,
+            inner_angle: 0.0,
+            outer_angle,
+            profile,
+            cookie,
+            roll: 0.0,
+        }
     }
 }
 

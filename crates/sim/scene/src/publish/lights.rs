@@ -1,42 +1,59 @@
 //! Keeps the renderer's lights in step with a World's.
 //!
-//! Point lights may be many, so only those that changed are visited. The rest are few, and are read every frame.
-
-use std::collections::BTreeMap;
+//! Suns, the environment and shadows are few, and are read every frame.
 
 use oriel_assets::{Equirect, Registry};
-use oriel_core::{Error, Guid, Result, math::Vec3};
-use oriel_ecs::{Changed, Entity, Or, QueryState, RemovedState, With, World};
-use oriel_frame::channels::{Environment, PointLightRow, Sun};
+use oriel_core::{Error, Guid, Result, lean::may_meet, math::Vec3};
+use oriel_ecs::{Entity, QueryState, World};
+use oriel_frame::{
+    channels::{Environment, Sun},
+    lights::{Budget, Shadowed, Source},
+};
 
-use super::Outbox;
+use super::{Outbox, local::Locals};
 use crate::{
-    DirectionalLight, EnvironmentLight, GlobalTransform, PointLight, Sky,
+    AreaLight, DirectionalLight, EnvironmentLight, PointLight, Shadows, Sky, SpotLight,
+    components::shadows::{Casting, exceeded, in_turn},
     motion::Poses,
     rotation_of,
     tree::{invalid, is_shown},
 };
 
-type PointChanged = (With<PointLight>, Or<(Changed<PointLight>, Changed<GlobalTransform>)>);
+const SPOTS: bool = may_meet(&["SpotLight"]);
+const AREAS: bool = may_meet(&["AreaLight"]);
+const SHADOWS: bool = may_meet(&["Shadows"]);
 
 pub struct Lights {
-    changed: QueryState<Entity, PointChanged>,
-    removed: RemovedState<PointLight>,
+    points: Locals<PointLight>,
+    spots: Option<Locals<SpotLight>>,
+    areas: Option<Locals<AreaLight>>,
+    shadows: Option<QueryState<(Entity, &'static Shadows)>>,
     suns: QueryState<(Entity, &'static DirectionalLight)>,
+    /// This frame's suns, each with its place among those of all Worlds.
+    sun_places: Vec<(Entity, u32)>,
     environments: QueryState<(Entity, &'static EnvironmentLight)>,
-    slots: BTreeMap<Entity, u32>,
-    dirty: Vec<Entity>,
     /// The environment map in use, and why the renderer could not be given it.
     map: (Guid, Option<Error>),
     warned: Warned,
+    /// Those whose `Shadows` have been reported.
+    unshadowed: Warned,
 }
 
 impl Lights {
     pub fn new(world: &mut World) -> Result<Self> {
-        let (changed, removed) = (QueryState::new(world)?, RemovedState::new(world)?);
-        let (suns, environments) = (QueryState::new(world)?, QueryState::new(world)?);
-        let (slots, dirty, map, warned) = Default::default();
-        Ok(Self { changed, removed, suns, environments, slots, dirty, map, warned })
+        let (sun_places, map, warned, unshadowed) = Default::default();
+        Ok(Self {
+            points: Locals::new(world)?,
+            spots: if SPOTS { Some(Locals::new(world)?) } else { None },
+            areas: if AREAS { Some(Locals::new(world)?) } else { None },
+            shadows: if SHADOWS { Some(QueryState::new(world)?) } else { None },
+            suns: QueryState::new(world)?,
+            sun_places,
+            environments: QueryState::new(world)?,
+            map,
+            warned,
+            unshadowed,
+        })
     }
 
     pub fn lacking(&self) -> Option<&Error> {
@@ -44,10 +61,14 @@ impl Lights {
     }
 
     pub fn describe_suns(&mut self, poses: Poses, out: &mut Outbox) {
+        self.sun_places.clear();
         for (entity, sun) in self.suns.read(poses.world).into_iter().filter(|row| is_shown(poses.world, row.0)) {
             let illuminance = sun.color.scaled_rgb(sun.illuminance);
             match (rotation_of(&poses.of(entity)) * sun.direction).try_normalize().filter(|_| is_light(illuminance)) {
-                Some(direction) => out.suns.next.push(Sun { direction, illuminance }),
+                Some(direction) => {
+                    self.sun_places.push((entity, out.suns.next.len() as u32));
+                    out.suns.next.push(Sun { direction, illuminance });
+                }
                 None => self.warned.warn(
                     poses.world,
                     entity,
@@ -96,64 +117,77 @@ impl Lights {
         }
     }
 
-    pub fn describe_points(&mut self, poses: Poses, touched: &[Entity], out: &mut Outbox) {
-        let world = poses.world;
-        self.dirty.extend(self.changed.read(world));
-        self.dirty.extend(self.removed.read(world));
-        self.dirty.extend(touched.iter().filter(|&&entity| world.has::<PointLight>(entity)));
-        let smoothed = || poses.moves.iter().map(|moved| moved.entity).filter(|&it| world.has::<PointLight>(it));
-        self.dirty.extend(smoothed());
-        self.dirty.sort_unstable();
-        self.dirty.dedup();
-        for &entity in &self.dirty {
-            let light = world.try_get::<PointLight>(entity).filter(|_| is_shown(world, entity));
-            let row = light.map(|light| PointLightRow {
-                slot: 0,
-                position: poses.of(entity).translation.into(),
-                range: light.range,
-                intensity: light.color.scaled_rgb(light.intensity),
-            });
-            let works =
-                |row: &PointLightRow| row.position.is_finite() && is_light(row.intensity) && is_light([row.range; 3]);
-            if let Some(row) = row.filter(works) {
-                let slot = *self.slots.entry(entity).or_insert_with(|| out.light_slots.take());
-                out.point_lights.push(PointLightRow { slot, ..row });
-                continue;
-            }
-            if row.is_some() {
-                self.warned.warn(
-                    world,
-                    entity,
-                    "PointLight",
-                    "a finite place, and a range and light of 0 or more",
-                    out,
-                );
-            }
-            if let Some(slot) = self.slots.remove(&entity) {
-                out.point_lights.push(PointLightRow { slot, ..PointLightRow::default() });
-                out.light_slots.give_back(slot);
-            }
+    pub fn describe_locals(
+        &mut self,
+        poses: Poses,
+        touched: &[Entity],
+        registry: &Registry,
+        retry: bool,
+        out: &mut Outbox,
+    ) {
+        self.points.describe(poses, touched, registry, retry, out);
+        if SPOTS && let Some(spots) = &mut self.spots {
+            spots.describe(poses, touched, registry, retry, out);
         }
-        // One drawn between two steps is due again in the next frame, even if it has not moved.
-        self.dirty.clear();
-        self.dirty.extend(smoothed());
+        if AREAS && let Some(areas) = &mut self.areas {
+            areas.describe(poses, touched, registry, retry, out);
+        }
+    }
+
+    /// Call it once the lights themselves have been described.
+    pub fn describe_shadows(&mut self, poses: Poses, out: &mut Outbox) {
+        let (world, Some(query)) = (poses.world, self.shadows.as_mut().filter(|_| SHADOWS)) else { return };
+        let mut free = Budget::WHOLE;
+        // Worlds that share a picture share the budget.
+        out.shadows.next.iter().for_each(|earlier| _ = free.take(earlier.maps, earlier.side));
+        for (entity, shadows) in in_turn(world, query.read(world).into_iter()) {
+            let granted = shadows.request(world, entity).and_then(|(casting, maps, side)| {
+                free.take(maps, side).map(|()| (casting, maps, side)).map_err(|short| exceeded(world, entity, short))
+            });
+            let Ok((casting, maps, side)) = granted.map_err(|error| self.unshadowed.once(world, entity, || error, out))
+            else {
+                continue;
+            };
+            self.unshadowed.0.retain(|&told| told != entity);
+            let light = match casting {
+                Casting::Sun => self.sun_places.iter().find(|sun| sun.0 == entity).map(|sun| Source::Sun(sun.1)),
+                Casting::Spot => self.spots.as_ref().and_then(|spots| spots.slot_of(entity)).map(Source::Local),
+                Casting::Area => self.areas.as_ref().and_then(|areas| areas.slot_of(entity)).map(Source::Local),
+                Casting::Point => self.points.slot_of(entity).map(Source::Local),
+                Casting::Sky => Some(Source::Sky(poses.of(entity).translation.into())),
+            };
+            let Shadows { distance, softness, bias, contact, .. } = shadows;
+            out.shadows.next.extend(light.map(|light| Shadowed {
+                light,
+                maps,
+                side,
+                distance,
+                softness,
+                bias,
+                contact,
+            }));
+        }
     }
 }
 
 /// The lights that have been reported.
 #[derive(Default)]
-struct Warned(Vec<Entity>);
+pub struct Warned(Vec<Entity>);
 
 impl Warned {
-    fn warn(&mut self, world: &World, entity: Entity, component: &str, wanted: &str, out: &mut Outbox) {
+    pub fn warn(&mut self, world: &World, entity: Entity, component: &str, wanted: &str, out: &mut Outbox) {
+        self.once(world, entity, || invalid(world, entity, component, wanted), out);
+    }
+
+    pub fn once(&mut self, world: &World, entity: Entity, error: impl FnOnce() -> Error, out: &mut Outbox) {
         if !self.0.contains(&entity) {
             self.0.retain(|&entity| world.contains(entity));
             self.0.push(entity);
-            out.errors.push(invalid(world, entity, component, wanted));
+            out.errors.push(error());
         }
     }
 }
 
-fn is_light(values: [f32; 3]) -> bool {
+pub fn is_light(values: [f32; 3]) -> bool {
     Vec3::from(values).is_finite() && Vec3::from(values).min_element() >= 0.0
 }

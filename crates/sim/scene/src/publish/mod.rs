@@ -7,6 +7,7 @@ mod copies;
 mod describer;
 mod effects;
 mod lights;
+mod local;
 mod looks;
 mod mapping;
 mod meshes;
@@ -30,6 +31,7 @@ use oriel_frame::{
         self, Effect, Environment, InstanceRow, NamedNumbers, ParameterOverride, PointLightRow, Sun, Target,
         TransformRow, View,
     },
+    lights::{LIGHT_SHAPES, LightShape, SHADOWS, Shadowed},
     sight::{self, Layer, Survey},
 };
 
@@ -88,6 +90,8 @@ struct Outbox {
     overrides: Latest<Vec<ParameterOverride>>,
     time: Latest<f32>,
     point_lights: Vec<PointLightRow>,
+    light_shapes: Vec<(u32, LightShape)>,
+    shadows: Latest<Vec<Shadowed>>,
     suns: Latest<Vec<Sun>>,
     environment: Latest<Option<Environment>>,
     views: Latest<Vec<View>>,
@@ -235,8 +239,9 @@ impl Mirror {
             meshes.describe(poses, touched, &renewed, registry, out);
             values.describe_instances(world, meshes, out);
             values.describe_overrides(world, registry, out);
-            lights.describe_points(poses, touched, out);
+            lights.describe_locals(poses, touched, registry, !renewed.is_empty(), out);
             lights.describe_suns(poses, out);
+            lights.describe_shadows(poses, out);
             lights.describe_environment(world, registry, gives_camera, !renewed.is_empty(), out);
         }
         // A scene that no longer names what has gone may be on its way.
@@ -293,6 +298,13 @@ impl Outbox {
         self.overrides.changed().into_iter().for_each(|all| frame.value(channels::MATERIAL_OVERRIDES, all));
         self.time.changed().into_iter().for_each(|time| frame.value(channels::TIME, time));
         frame.rows(channels::POINT_LIGHTS, &self.point_lights);
+        if const { oriel_core::lean::may_meet(&["SpotLight", "AreaLight"]) } && !self.light_shapes.is_empty() {
+            frame.value(LIGHT_SHAPES, &std::mem::take(&mut self.light_shapes));
+        }
+        if const { oriel_core::lean::may_meet(&["Shadows"]) } {
+            self.shadows.changed().into_iter().for_each(|all| frame.value(SHADOWS, all));
+            self.shadows.next.clear();
+        }
         self.suns.changed().into_iter().for_each(|suns| frame.value(channels::SUNS, suns));
         self.environment.changed().into_iter().for_each(|light| frame.value(channels::ENVIRONMENT, light));
         self.views.changed().into_iter().for_each(|views| frame.value(channels::VIEWS, views));

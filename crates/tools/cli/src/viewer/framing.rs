@@ -34,6 +34,9 @@ pub struct View {
     pub target: Vec3,
     pub near: f32,
     pub far: f32,
+    /// A sphere that holds the subject.
+    pub middle: Vec3,
+    pub radius: f32,
 }
 
 impl Subject {
@@ -61,7 +64,8 @@ impl Subject {
         };
         let forward = (target - eye).normalize_or(Vec3::NEG_Z);
         let far = 2.0 * self.reach(eye, forward).max(size);
-        Some(View { eye, target, near: (-0.5 * self.reach(eye, -forward)).max(far * 1e-4), far })
+        let near = (-0.5 * self.reach(eye, -forward)).max(far * 1e-4);
+        Some(View { eye, target, near, far, middle: centre, radius: least.distance(most) / 2.0 })
     }
 
     /// The nearest eye whose frustum holds it all, and what that eye faces.

@@ -120,6 +120,8 @@ impl Viewer {
         (camera.near, camera.far, camera.priority) = (view.near, view.far, i32::MAX);
         camera.background = if self.backdrop == Backdrop::Plain { Color::hex(0x484c54) } else { Color::TRANSPARENT };
 
+        // A scene says which of its lights cast shadows, and a model cannot.
+        let mut lamps = if self.keeps_exposure { Vec::new() } else { quality::lamps(world) };
         let own: Vec<_> = shown::<EnvironmentLight>(world).map(|(entity, light)| (entity, *light)).collect();
         let environment = if let Some(map) = self.environment {
             if !self.keeps_exposure {
@@ -130,20 +132,27 @@ impl Viewer {
             if shown::<DirectionalLight>(world).next().is_none() {
                 // Over the camera's left shoulder, so that it lights what is seen and still shows form.
                 let direction = place.rotation * vec3(0.6, -0.6, -0.8);
-                world.spawn(DirectionalLight::default().with_direction(direction).with_illuminance(2600.0))?;
+                lamps
+                    .push(world.spawn(DirectionalLight::default().with_direction(direction).with_illuminance(2600.0))?);
             }
             own.first().map_or_else(studio, |(_, light)| *light)
         };
         for (entity, _) in own {
             world.remove::<Sky>(entity)?;
             world.remove::<EnvironmentLight>(entity)?;
+            if !quality::lamps(world).contains(&entity) {
+                world.remove::<Shadows>(entity)?;
+            }
         }
         let lit = world.spawn(environment)?;
         if self.backdrop == Backdrop::Sky {
             world.insert(lit, Sky::default())?;
         }
         let camera = world.spawn((place, camera))?;
-        self.samples.map_or(Ok(()), |samples| quality::apply(world, camera, samples))?;
+        if let Some(samples) = self.samples {
+            quality::refine(world, camera, samples)?;
+            quality::shade(world, lit, lamps, &view)?;
+        }
         Ok(view)
     }
 

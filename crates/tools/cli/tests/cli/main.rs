@@ -7,6 +7,7 @@ mod docs;
 mod gallery;
 mod hosts;
 mod input;
+mod lights;
 mod loading;
 mod manual;
 mod materials;

@@ -111,6 +111,9 @@ fn variants_and_material_extensions_are_kept_but_not_loaded_with_the_mesh() {
     let part = output.load::<Mesh>("#mesh/Tri").parts.remove(0);
     assert_eq!((part.slot.as_str(), part.variants["Plush"].guid()), ("Skin", output.row("#material/Velvet").guid));
     assert_eq!(output.row("#mesh/Tri").dependencies, [output.row("#material/Skin").guid]);
+    let velvet = output.load::<oriel_assets::Material>("#material/Velvet");
+    assert_eq!((velvet.numbers("ior"), &velvet.numbers("sheenColor")[..3]), (&[2.0][..], &[1.0, 0.0, 0.0][..]));
+    assert_eq!(velvet.texture("sheenRoughnessMap").texture.guid(), output.row("#texture/Picture@linear").guid);
     let layers = output.load::<MaterialLayers>("#layers/Velvet").layers;
     assert_eq!(
         (&layers["ior"].numbers["ior"], &layers["sheen"].numbers["sheenColorFactor"]),

@@ -1,4 +1,4 @@
-@group(1) @binding(TEXTURE) var $_texture: texture_2d_array<f32>;
+@group(2) @binding(TEXTURE) var $_texture: texture_2d_array<f32>;
 fn $_size() -> vec3f { return vec3f(vec2f(textureDimensions($_texture)), 1.0); }
 fn $_read(in: Fragment) -> vec4f {
     return sample_layer($_texture, $_sampler, $_map(), vec4f(in.uv, in.uv1), 0);

@@ -3,6 +3,7 @@
 //! Invariant: a material holds only what it says itself. A root declares parameters and passes, and a child replaces
 //! some of its parent's; [`Resolved`] lays one over the other, alike when cooking and when drawing.
 
+mod layers;
 mod parameters;
 mod passes;
 mod resolved;
@@ -13,7 +14,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use oriel_core::{Asset, Color, Guid, Handle};
 use serde::{Deserialize, Serialize};
 
-pub use self::{parameters::*, passes::*, resolved::*, values::*};
+pub use self::{layers::*, parameters::*, passes::*, resolved::*, values::*};
 use crate::{Cooked, cooked::require};
 
 macro_rules! builders {
@@ -99,6 +100,22 @@ impl Material {
         with_occlusion_map "occlusionMap": TextureSlot,
         /// Sets the map that multiplies the light given off.
         with_emissive_map "emissiveMap": TextureSlot,
+        /// Sets its index of refraction, from 1. Without this it is 1.5.
+        with_ior "ior": f32,
+        /// Sets how much of a dielectric's own reflection it has, from 0 to 1.
+        with_specular "specular": f32,
+        /// Gives it a clear coat, from 0 to 1.
+        with_clearcoat "clearcoat": f32,
+        /// Gives it the sheen of cloth.
+        with_sheen_color "sheenColor": Color,
+        /// Sets how much of the light that enters it passes through, from 0 to 1.
+        with_transmission "transmission": f32,
+        /// Makes what transmits a solid of this thickness, in its mesh's units.
+        with_thickness "thickness": f32,
+        /// Gives it a thin film, from 0 to 1.
+        with_iridescence "iridescence": f32,
+        /// Makes it rougher along its tangent, from 0 to 1.
+        with_anisotropy "anisotropy": f32,
     }
 
     /// Sets what alpha means in its first pass.
@@ -117,6 +134,12 @@ impl Material {
     #[must_use]
     pub fn with_unlit(self, unlit: bool) -> Self {
         self.with_pass(Pass { unlit: Some(unlit), ..Pass::default() })
+    }
+
+    /// Says whether it casts shadows.
+    #[must_use]
+    pub fn with_shadow(self, shadow: bool) -> Self {
+        self.with_pass(Pass { shadow: Some(shadow), ..Pass::default() })
     }
 
     /// Its parent. None for a root, and for a child of the standard material.
@@ -163,7 +186,7 @@ impl Asset for Material {
 }
 
 impl Cooked for Material {
-    const FORMAT: u32 = 2;
+    const FORMAT: u32 = 3;
 
     fn dependencies(&self) -> Vec<Guid> {
         let slots = self.values.values().filter_map(MaterialValue::slot);

@@ -27,6 +27,7 @@ pub struct Pass {
     pub color_write: Option<bool>,
     pub stencil: Option<Stencil>,
     pub unlit: Option<bool>,
+    pub shadow: Option<bool>,
 }
 
 /// How a pass is drawn.
@@ -50,6 +51,8 @@ pub struct PassState {
     pub stencil: Option<Stencil>,
     /// Whether a surface shows its colour as it is, with no lighting.
     pub unlit: bool,
+    /// Whether it casts shadows, if it is its material's first.
+    pub shadow: bool,
 }
 
 /// Which faces are left out.
@@ -151,6 +154,7 @@ impl Pass {
             color_write: self.color_write.unwrap_or(true),
             stencil: self.stencil.filter(|&stencil| stencil != Stencil::default()),
             unlit: self.unlit.unwrap_or(false),
+            shadow: self.shadow.unwrap_or(true),
         }
     }
 
@@ -163,7 +167,7 @@ impl Pass {
         macro_rules! take {
             ($($field:ident),*) => { $(self.$field = newer.$field.or(self.$field);)* };
         }
-        take!(reach, order, blend, cull, depth_test, depth_write, depth_bias, color_write, stencil, unlit);
+        take!(reach, order, blend, cull, depth_test, depth_write, depth_bias, color_write, stencil, unlit, shadow);
     }
 
     pub(super) fn check(&self) -> Result<(), String> {

@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use oriel_core::{Color, Error, Result, codes};
+use oriel_core::{Color, Error, Result, codes, lean::may_meet};
 
 use super::{Declaration, Dimension, Material, MaterialValue, Parameter, ParameterType, Pass, TextureSlot};
 
@@ -17,6 +17,8 @@ pub struct Resolved {
     pub values: Vec<MaterialValue>,
     /// In the order that they are drawn.
     pub passes: Vec<Pass>,
+    /// For the standard material, a bit for each layer that it has.
+    pub layers: u32,
 }
 
 /// `mesh.wgsl` is written against this declaration's layout.
@@ -40,7 +42,7 @@ static STANDARD: LazyLock<Resolved> = LazyLock::new(|| {
     ];
     let (parameters, values) = rows.into_iter().unzip();
     let passes = vec![Pass { name: "main".into(), ..Pass::default() }];
-    Resolved { declaration: Declaration { parameters }.into(), values, passes }
+    Resolved { declaration: Declaration { parameters }.into(), values, passes, layers: 0 }
 });
 
 impl Resolved {
@@ -59,6 +61,14 @@ impl Resolved {
             Some(declaration) => Self::blank(declaration, material)?,
             None => self.clone(),
         };
+        if const { may_meet(&["material"]) } {
+            material.values.keys().for_each(|name| resolved.declare(name));
+            let mut passes = resolved.passes.iter().chain(&material.passes);
+            if let Some(pass) = passes.find(|pass| resolved.layers != 0 && pass.program.is_some()) {
+                let (wanted, found) = ("no shader, since the material has layers".into(), "a shader".into());
+                return Err(codes::InvalidValue { field: pass.name.clone(), wanted, found }.into());
+            }
+        }
         refused.extend(material.values.iter().filter_map(|(name, value)| resolved.set(name, value).err()));
         for pass in &material.passes {
             let index = resolved.find_pass(&pass.name)?;
@@ -80,6 +90,9 @@ impl Resolved {
 
     /// Replaces a parameter's value, or says why not.
     pub fn set(&mut self, name: &str, value: &MaterialValue) -> Result<()> {
+        if const { may_meet(&["material"]) } {
+            self.check_layer(name)?;
+        }
         let index = self.declaration.find(name)?;
         self.values[index] = self.declaration.parameters[index].accept(value)?;
         Ok(())
@@ -109,6 +122,6 @@ impl Resolved {
             _ => MaterialValue::Numbers(vec![f32::from(ty == ParameterType::Color).max(least).min(most); ty.width()]),
         });
         let passes = named().map(|pass| Pass { name: pass.name.clone(), ..Pass::default() }).collect();
-        Ok(Self { declaration: declaration.clone(), values: values.collect(), passes })
+        Ok(Self { declaration: declaration.clone(), values: values.collect(), passes, layers: 0 })
     }
 }

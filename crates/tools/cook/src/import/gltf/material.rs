@@ -4,7 +4,10 @@
 
 use std::{borrow::Cow, collections::BTreeSet};
 
-use oriel_assets::{AlphaMode, Material, MaterialLayer, MaterialLayers, Texture, TextureSlot, Wrap};
+use oriel_assets::{
+    AlphaMode, Material, MaterialLayer, MaterialLayers, MaterialValue, Texture, TextureSlot, Wrap,
+    material::{Layer, Member},
+};
 use oriel_core::{Color, Handle, Result, json};
 use rayon::prelude::*;
 
@@ -33,9 +36,9 @@ pub fn import_all(import: &mut Import, document: &Document) -> Result<Vec<Import
     let mut reader = Reader { import, document, images, bytes, wanted: BTreeSet::new() };
     let mut imported = Vec::new();
     for (key, node) in document.keyed("materials")? {
-        let material = reader.material(node)?;
-        let layers = reader.layers(node)?;
-        let names = Vec::from_iter(layers.layers.keys());
+        let (base, layers) = (reader.material(node)?, reader.layers(node)?);
+        let material = with_layers(base, &layers);
+        let names = Vec::from_iter(layers.layers.keys().map(String::as_str));
         let add_layers = || reader.import.add(&format!("layers/{key}"), &layers, json!({}));
         let related = (!names.is_empty()).then(add_layers).transpose()?;
         let handle = reader.import.add(&format!("material/{key}"), &material, of_standard(&material, &names)?)?;
@@ -44,6 +47,36 @@ pub fn import_all(import: &mut Import, document: &Document) -> Result<Vec<Import
     }
     reader.cook_textures()?;
     Ok(imported)
+}
+
+/// `material`, with those of its extensions that are drawn and have an effect.
+fn with_layers(mut material: Material, given: &MaterialLayers) -> Material {
+    for layer in Layer::ALL {
+        let Some(MaterialLayer { numbers, maps, .. }) = given.layers.get(layer.name) else { continue };
+        let value = |&(name, key, member): &(&'static str, &str, Member)| {
+            let number = |at: usize, default: f32| *numbers.get(key).and_then(|all| all.get(at)).unwrap_or(&default);
+            let value: MaterialValue = match member {
+                // glTF spells an endless index of refraction as 0.
+                Member::Number(default, _, most) if name == "ior" && number(0, default) == 0.0 => most.into(),
+                Member::Number(default, least, most) => number(0, default).clamp(least, most).into(),
+                Member::Tint(grey) => {
+                    MaterialValue::Numbers([0, 1, 2].map(|at| number(at, grey).clamp(0.0, f32::MAX)).into())
+                }
+                Member::ColorMap | Member::DataMap => maps.get(key).copied().unwrap_or_default().into(),
+            };
+            (name, value)
+        };
+        let is_idle = match layer.name {
+            "specular" => false,
+            "volume" if material.numbers("transmission").is_empty() => true,
+            _ => value(&layer.members[0]).1.numbers().iter().all(|&number| number == 0.0),
+        };
+        if !is_idle {
+            let values = layer.members.iter().map(value);
+            material = values.fold(material, |material, (name, value)| material.with_value(name, value));
+        }
+    }
+    material
 }
 
 struct Reader<'a, 'b> {

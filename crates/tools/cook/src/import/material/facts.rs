@@ -10,11 +10,11 @@ use oriel_core::{Result, Value, json};
 use super::passes::{CULLS, OPERATIONS, TESTS};
 
 /// The facts of a model's material. `layers` are its glTF extensions.
-pub fn of_standard(material: &Material, layers: &[&String]) -> Result<Value> {
+pub fn of_standard(material: &Material, layers: &[&str]) -> Result<Value> {
     Ok(of(&Resolved::standard().strict_child(material)?, &[STANDARD.into()], layers))
 }
 
-pub fn of(resolved: &Resolved, lineage: &[String], layers: &[&String]) -> Value {
+pub fn of(resolved: &Resolved, lineage: &[String], layers: &[&str]) -> Value {
     let mut facts = json!({
         "lineage": lineage,
         "layers": layers,
@@ -43,6 +43,7 @@ fn pass(pass: &Pass) -> Value {
         ("reach", pass.reach.map(oriel_core::schema::float_value)),
         ("order", pass.order.map(Value::from)),
         ("colorWrite", (!state.color_write).then_some(false.into())),
+        ("shadow", (!state.shadow).then_some(false.into())),
         ("unlit", state.unlit.then_some(true.into())),
         (
             "depth",

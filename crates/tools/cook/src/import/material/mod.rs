@@ -46,7 +46,7 @@ pub fn import(import: &mut Import, bytes: &[u8], linker: &mut Linker) -> Result<
         material = material.with_pass(pass);
     }
     let resolved = parent.resolved.strict_child(&material).map_err(|error| file.blame(error))?;
-    import.add("", &material, facts::of(&resolved, &parent.lineage, &[])).map(drop)
+    import.add("", &material, facts::of(&resolved, &parent.lineage, &Vec::from_iter(resolved.layer_names()))).map(drop)
 }
 
 pub fn import_sampler(import: &mut Import, bytes: &[u8]) -> Result<()> {

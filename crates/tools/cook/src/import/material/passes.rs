@@ -15,7 +15,8 @@ use crate::{
     link::named_file,
 };
 
-const FIELDS: &[&str] = &["shader", "reach", "order", "blend", "cull", "depth", "stencil", "colorWrite", "unlit"];
+const FIELDS: &[&str] =
+    &["shader", "reach", "order", "blend", "cull", "depth", "stencil", "colorWrite", "unlit", "shadow"];
 
 pub const CULLS: &[(&str, Cull)] = &[("back", Cull::Back), ("front", Cull::Front), ("none", Cull::None)];
 
@@ -81,6 +82,7 @@ fn state(node: &Node) -> Result<Pass> {
         color_write: node.optional("colorWrite")?,
         stencil: node.get("stencil").map(stencil).transpose()?,
         unlit: node.optional("unlit")?,
+        shadow: node.optional("shadow")?,
     })
 }
 
