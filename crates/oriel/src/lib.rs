@@ -51,6 +51,10 @@ pub mod prelude {
         RigidBody, RigidBody2d,
     };
     pub use oriel_rigs::{FlyCamera, FollowCamera, OrbitCamera};
+    pub use oriel_scene::{
+        AmbientOcclusion, CubeCamera, Fog, LightProbe, PhysicalSky, ProbeUpdate, Quality, ReflectionProbe,
+        ScreenSpaceBounce, ScreenSpaceReflections, VolumetricFog,
+    };
     pub use oriel_scene::{AreaLight, Shadows};
     pub use oriel_scene::{
         AssetChange, AssetEvent, AssetScope, Assets, Camera, DirectionalLight, EnvironmentLight, GlobalTransform,

@@ -2,6 +2,7 @@
 //!
 //! Internal to Oriel: games use the `oriel` crate. Both ends are one build, so this is no stored format.
 
+pub mod air;
 pub mod channels;
 pub mod lights;
 pub mod lines;

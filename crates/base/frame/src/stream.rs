@@ -35,12 +35,22 @@ impl<T> Channel<T> {
     pub const fn new(name: &'static str) -> Self {
         Self(name, PhantomData)
     }
+
+    /// Its name in a frame.
+    pub const fn name(&self) -> &'static str {
+        self.0
+    }
 }
 
 impl<T> Rows<T> {
     /// Declares a channel of rows.
     pub const fn new(name: &'static str) -> Self {
         Self(name, PhantomData)
+    }
+
+    /// Its name in a frame.
+    pub const fn name(&self) -> &'static str {
+        self.0
     }
 }
 

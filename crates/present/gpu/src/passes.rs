@@ -28,8 +28,8 @@ pub enum Pass {
 #[derive(Clone)]
 pub struct Dispatch {
     pipeline: wgpu::ComputePipeline,
-    /// Its `@group(0)`.
-    pub group: BindGroup,
+    /// Its bind groups, from `@group(0)`.
+    pub groups: Vec<BindGroup>,
     /// How many workgroups run.
     pub workgroups: [u32; 3],
 }
@@ -78,8 +78,13 @@ impl Attachment {
 impl Gpu {
     /// Prepares a run of `kernel` over `bindings`.
     pub fn dispatch(&self, kernel: Entry, bindings: Vec<Binding>, workgroups: [u32; 3]) -> Dispatch {
-        let group = self.bind(ShaderStages::COMPUTE, bindings);
-        Dispatch { pipeline: self.compute_pipeline(kernel, &group), group, workgroups }
+        self.dispatch_groups(kernel, vec![bindings], workgroups)
+    }
+
+    /// Like [`Self::dispatch`], with the bindings of each group.
+    pub fn dispatch_groups(&self, kernel: Entry, groups: Vec<Vec<Binding>>, workgroups: [u32; 3]) -> Dispatch {
+        let groups: Vec<_> = groups.into_iter().map(|bindings| self.bind(ShaderStages::COMPUTE, bindings)).collect();
+        Dispatch { pipeline: self.compute_pipeline(kernel, &groups), groups, workgroups }
     }
 
     /// Runs passes in order, and presents the screen if one drew to it. It does not wait for the GPU.
@@ -99,9 +104,9 @@ impl Gpu {
                         });
                     let mut pass = encoder
                         .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes });
-                    for Dispatch { pipeline, group, workgroups: [x, y, z] } in dispatches {
+                    for Dispatch { pipeline, groups, workgroups: [x, y, z] } in dispatches {
                         pass.set_pipeline(pipeline);
-                        pass.set_bind_group(0, &group.0.raw, &[]);
+                        (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, &group.0.raw, &[]));
                         pass.dispatch_workgroups(*x, *y, *z);
                     }
                 }

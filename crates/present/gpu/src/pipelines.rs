@@ -228,9 +228,10 @@ impl Gpu {
         self.pipelines.built.take()
     }
 
-    pub(crate) fn compute_pipeline(&self, kernel: Entry, group: &BindGroup) -> wgpu::ComputePipeline {
+    pub(crate) fn compute_pipeline(&self, kernel: Entry, groups: &[BindGroup]) -> wgpu::ComputePipeline {
         let mut cache = self.pipelines.compute.borrow_mut();
-        let made = cache.entry((kernel, vec![group.0.layout])).or_insert_with_key(|(_, layouts)| {
+        let entry = cache.entry((kernel, groups.iter().map(|group| group.0.layout).collect()));
+        let made = entry.or_insert_with_key(|(_, layouts)| {
             self.pipelines.built.borrow_mut().push(kernel.label());
             let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(kernel.shader.name),

@@ -14,8 +14,8 @@ use crate::{
 pub struct Canvas<'a> {
     pub inputs: Inputs<'a>,
     pub view: &'a View,
-    /// Whether base materials are to go through a G-buffer.
-    pub deferred: bool,
+    /// The base materials, under deferred shading.
+    pub gbuffer: Option<Texture>,
     pub visible: Survivors,
     pub clusters: Buffer,
     /// The picture so far: exposed light before tone mapping, and encoded colour after. Both are premultiplied.
@@ -43,7 +43,8 @@ impl Canvas<'_> {
         graph.gpu.level(&self.single, 0, oriel_gpu::TextureViewDimension::D2)
     }
 
-    /// Their shading normals in the world's axes, then their roughness. Zeros where there is none.
+    /// Their shading normals in the world's axes, then their roughness. Zeros where there is none. A normal is
+    /// longer than 1 by the light that its surface gives of itself.
     pub fn normals(&mut self, graph: &mut Graph) -> Texture {
         let normals = self.prepass.take().unwrap_or_else(|| prepass::prepass(graph, self));
         self.has_depth = true;

@@ -46,6 +46,11 @@ macro_rules! kind {
 
 /// In the order that they run in, within a slot, unless a pipeline gives another.
 const KINDS: &[Option<Kind>] = &[
+    kind!("AmbientOcclusion", Slot::Prepass, passes::traced::occlusion),
+    kind!("ScreenSpaceBounce", Slot::Prepass, passes::traced::bounce),
+    kind!("ScreenSpaceReflections", Slot::Prepass, passes::traced::reflections),
+    kind!("Fog", Slot::Prepass, passes::fog::fog),
+    kind!("VolumetricFog", Slot::Prepass, passes::fog::volume),
     kind!("Msaa", Slot::Resolve, passes::msaa::msaa),
     kind!("Taa", Slot::Light, passes::taa::taa),
     kind!("DepthOfField", Slot::Light, passes::focus::focus),
@@ -66,6 +71,9 @@ pub const MAY_MEET: bool = {
     }
     !rest.is_empty()
 };
+
+/// Lavapipe 22 corrupts its memory when a branch depends on a stage's fourth uniform, so numbers can be read as storage.
+const USAGE: BufferUsages = BufferUsages::UNIFORM.union(BufferUsages::STORAGE);
 
 const LEFT_OUT: Skipped =
     Skipped { reason: "the camera's pipeline does not list it", hint: "add its name to that pipeline's `effects`" };
@@ -120,7 +128,7 @@ impl Effects {
             self.revision += u64::from(known.is_none());
             let is_same = known.as_ref().is_some_and(|given| given.effect.setting.numbers == *numbers);
             let bytes = (numbers.len().max(1) as u64 * 4).next_multiple_of(16);
-            let uniform = known.map_or_else(|| gpu.buffer("effect", bytes, BufferUsages::UNIFORM), |it| it.uniform);
+            let uniform = known.map_or_else(|| gpu.buffer("effect", bytes, USAGE), |it| it.uniform);
             if !is_same {
                 gpu.write_buffer(&uniform, 0, bytemuck::cast_slice(numbers));
             }

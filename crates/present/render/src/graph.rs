@@ -10,8 +10,8 @@ use std::{cell::Cell, collections::BTreeSet, rc::Rc};
 
 use oriel_frame::EffectReport;
 use oriel_gpu::{
-    Access, Attachment, Buffer, BufferUsages, Bundle, Dispatch, Draw, Formats, Gpu, Pass, Start, Target, Texture,
-    TextureDesc,
+    Access, Attachment, BindGroup, Buffer, BufferUsages, Bundle, Dispatch, Draw, Formats, Gpu, Pass, Start, Target,
+    Texture, TextureDesc,
 };
 
 use crate::table::MIN_BYTES;
@@ -142,7 +142,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn compute(&mut self, name: &'static str, dispatches: Vec<Dispatch>) {
-        let accesses = dispatches.iter().flat_map(|dispatch| dispatch.group.accesses()).collect();
+        let accesses = dispatches.iter().flat_map(|dispatch| &dispatch.groups).flat_map(BindGroup::accesses).collect();
         self.push(Pass::Compute { name, dispatches }, accesses);
     }
 

@@ -56,6 +56,7 @@ impl Recipe<'_> {
             .chain(self.scene.overlay().map(|overlay| overlay.id()))
             .chain([beams, lights.has_areas.into()])
             .chain(shadows)
+            .chain(self.scene.probes.signature())
             .chain(settings.map(u64::from))
             .chain(switches.map(u64::from))
             .chain(revisions)
@@ -113,7 +114,8 @@ impl Recipe<'_> {
         size: [u32; 2],
     ) -> Canvas<'s> {
         let (ViewState { uniform, culling, blended, history, .. }, effects) = (state, &self.scene.effects);
-        let inputs = Inputs::new(self.scene, self.ambient, uniform, size);
+        let mut inputs = Inputs::new(self.scene, self.ambient, uniform, size);
+        inputs.lit.around.is_capture = view.id == passes::captures::VIEW;
         let samples = if effects.has(view.id, Slot::Resolve) { 4 } else { 1 };
         if view.deferred && samples > 1 {
             graph.tell(view.id, "deferred", Err(FORWARD_UNDER_MSAA));
@@ -134,11 +136,11 @@ impl Recipe<'_> {
         };
         let visible = cull(graph, &inputs, culling, phase);
         let clusters = clusters::clusters(graph, &inputs);
-        let (deferred, (has_depth, prepass, motion, last_color)) = (view.deferred && samples == 1, Default::default());
+        let (gbuffer, has_depth, prepass, motion, last_color) = Default::default();
         let mut canvas = Canvas {
             inputs,
             view,
-            deferred,
+            gbuffer,
             visible,
             clusters,
             color,
@@ -151,7 +153,13 @@ impl Recipe<'_> {
             history,
         };
 
+        if passes::deferred::MAY_MEET && view.deferred && samples == 1 {
+            canvas.gbuffer = Some(passes::deferred::store(graph, &canvas));
+        }
         effects.add(graph, &mut canvas, Slot::Prepass);
+        if passes::traced::MAY_MEET {
+            canvas.inputs.lit.around.traced = passes::traced::trace(graph, &mut canvas);
+        }
         if shadows::MET
             && let Some(shadows) = &self.scene.shadows
         {
@@ -162,7 +170,7 @@ impl Recipe<'_> {
         }
         let color = &Target::Texture(canvas.color.clone());
         let shading = &mut Shading::new(graph, &canvas.inputs, canvas.clusters.clone(), color, &canvas.attached);
-        opaque::opaque(graph, shading, &canvas.visible);
+        opaque::opaque(graph, shading, &canvas);
         ordered::ordered(graph, shading, &canvas.visible);
         canvas.has_depth |= samples == 1;
 

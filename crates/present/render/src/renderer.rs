@@ -20,10 +20,10 @@ use oriel_gpu::{AdapterInfo, Census, Completion, Features, Gpu, LIMITS, MaybeSen
 use crate::{
     HdrPicture, Picture,
     history::Round,
-    passes::{Inputs, environment::Ambient, survey::Surveyor},
+    passes::{Inputs, captures::Captures, environment::Ambient, survey::Surveyor},
     picture::Kept,
     recipe::Recipe,
-    scene::{Scene, invalid_frame},
+    scene::{Scene, invalid_frame, probes::MAY_CAPTURE},
     shadows::{self, Shadows},
     views::Views,
     within,
@@ -44,6 +44,7 @@ pub struct Renderer {
     scene: Scene,
     ambient: Ambient,
     views: Views,
+    captures: Captures,
     /// The pass that scatters changed rows, kept for its memory.
     upload: Pass,
     kept: Option<Kept>,
@@ -92,6 +93,7 @@ impl Renderer {
             scene: Scene::new(&gpu, source),
             ambient: Ambient::new(&gpu),
             views: Views::default(),
+            captures: Captures::default(),
             upload: Pass::Compute { name: "upload", dispatches: Vec::new() },
             kept: None,
             surveyor: Surveyor::default(),
@@ -248,9 +250,13 @@ impl Renderer {
             }
             return self.gpu.submit([&self.upload, &bake]);
         }
-        let Self { gpu, scene, ambient, views, .. } = self;
+        let Self { gpu, scene, ambient, views, captures, .. } = self;
         let kept = self.kept.as_ref().filter(|_| exact);
-        let is_reshaped = views.prepare(gpu, &Recipe { scene, ambient, size, kept, occlusion: self.occlusion });
+        let recipe = Recipe { scene, ambient, size, kept, occlusion: self.occlusion };
+        let is_reshaped = views.prepare(gpu, &recipe);
+        if MAY_CAPTURE {
+            captures.prepare(gpu, &recipe);
+        }
         if shadows::MET
             && let Some(mut shadows) = scene.shadows.take()
         {
@@ -261,10 +267,9 @@ impl Renderer {
         let settles = views.decide(scene, baseline, receipt.pending == 0);
         views.tell(scene, baseline, receipt);
 
-        let casting = || scene.shadows.iter().filter(|_| shadows::MET).flat_map(Shadows::passes);
         // `settled` counts the rounds since history was last dropped.
-        let (mut before, mut rounds, mut settled) = (Vec::from([&self.upload, &bake]), 0, 0);
-        before.extend(casting());
+        let (mut before, mut rounds, mut settled) = (Some([&self.upload, &bake]), 0, 0);
+        receipt.stats.draws = opening(before, scene).map(Pass::draws).sum();
         loop {
             if exact && settled == 0 {
                 views.forget();
@@ -273,20 +278,30 @@ impl Renderer {
             let is_last = !exact || settled >= settles || rounds == MOST_ROUNDS;
             let round = if is_last { Round::Settled } else { Round::Settling };
             views.update(gpu, scene, ambient, size, if exact { round } else { Round::Live });
+            if MAY_CAPTURE && rounds == 1 && captures.is_due(scene) {
+                _ = gpu.submit(opening(before.take(), scene));
+                receipt.stats.draws += captures.draw(gpu, scene, ambient, exact, receipt.pending == 0);
+            }
             if is_last {
                 break;
             }
             let unseen = views.graph.passes().filter(|pass| !pass.is_shown());
-            _ = gpu.submit(std::mem::take(&mut before).into_iter().chain(unseen));
+            _ = gpu.submit(opening(before.take(), scene).chain(unseen));
         }
-        receipt.stats.draws = views.graph.passes().chain(casting()).map(Pass::draws).sum();
+        receipt.stats.draws += views.graph.passes().map(Pass::draws).sum::<u32>();
         receipt.pipelines = gpu.take_built();
         let seen = Some((&*scene, &*ambient, &views.states[..], size));
         let survey = if TOOLED { self.surveyor.passes(gpu, seen, &mut receipt.errors) } else { Default::default() };
         // A tool's pipelines are no hitch of the game's.
         gpu.take_built();
-        gpu.submit(before.into_iter().chain(views.graph.passes()).chain(survey.passes()))
+        gpu.submit(opening(before, scene).chain(views.graph.passes()).chain(survey.passes()))
     }
+}
+
+/// The passes that a frame runs once, before any view: these, if they have not run, and then those of shadows.
+fn opening<'a>(first: Option<[&'a Pass; 2]>, scene: &'a Scene) -> impl Iterator<Item = &'a Pass> {
+    let shadows = scene.shadows.as_ref().filter(|_| shadows::MET && first.is_some());
+    first.into_iter().flatten().chain(shadows.into_iter().flat_map(Shadows::passes))
 }
 
 /// Sends a receipt, with the device's fault if that is news.

@@ -15,7 +15,7 @@ use oriel_gpu::{Buffer, BufferUsages, Gpu, TextureFormat};
 
 use crate::{
     history::{History, Round},
-    passes::{blend::Blended, clusters::Grid, cull::Culling, depth_desc},
+    passes::{blend::Blended, clusters::Grid, cull::Culling, depth_desc, environment::Ambient},
     scene::{MAX_SUNS, Scene, plan::Run},
 };
 
@@ -53,7 +53,7 @@ struct Uniform {
     time: f32,
     ambient_turn: [f32; 2],
     ambient_scale: f32,
-    ambient_levels: f32,
+    padding: u32,
     items: u32,
     runs: u32,
     batches: u32,
@@ -145,11 +145,11 @@ impl ViewState {
         Self { id, uniform, culling: Culling::new(gpu), blended: None, history: History::default() }
     }
 
-    /// Uploads this frame's values. `ambient_levels` is those of the environment's prefiltered cube, if it has one.
-    pub fn update(&mut self, gpu: &Gpu, view: &View, size: [u32; 2], scene: &Scene, ambient_levels: Option<u32>) {
+    /// Uploads this frame's values.
+    pub fn update(&mut self, gpu: &Gpu, view: &View, size: [u32; 2], scene: &Scene, ambient: &Ambient) {
         let (frustum, grid) = (Frustum::new(view, size), Grid::new(size, scene));
         let [right, up, back] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| view.rotation.normalize() * axis);
-        let environment = scene.environment.filter(|_| ambient_levels.is_some());
+        let environment = scene.environment.filter(|_| ambient.is_there());
         let turn = environment.map_or(0.0, |environment| environment.rotation);
         let mut suns = [[Vec4::ZERO; 2]; MAX_SUNS];
         for (row, sun) in suns.iter_mut().zip(&scene.suns) {
@@ -181,7 +181,7 @@ impl ViewState {
             time: scene.time,
             ambient_turn: [cos(turn), sin(turn)],
             ambient_scale: environment.map_or(0.0, |environment| environment.luminance * view.exposure),
-            ambient_levels: ambient_levels.unwrap_or(1) as f32,
+            padding: 0,
             items: scene.plan.solid_items(),
             runs: scene.plan.solid_runs as u32,
             batches: scene.plan.solid_batches as u32,

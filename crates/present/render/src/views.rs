@@ -65,7 +65,7 @@ impl Views {
     pub fn update(&mut self, gpu: &Gpu, scene: &Scene, ambient: &Ambient, size: [u32; 2], round: Round) {
         for (state, view) in self.states.iter_mut().zip(&scene.views) {
             state.history.round = round;
-            state.update(gpu, view, view.size(scene.ground_of(view, size)), scene, ambient.levels());
+            state.update(gpu, view, view.size(scene.ground_of(view, size)), scene, ambient);
         }
     }
 

@@ -29,6 +29,7 @@ const PRIVATE: &str = include_str!("stages.wgsl");
 /// What every lit shader starts with, as in the renderer's `lit_shader!`.
 pub const LIT: &str = concat!(
     include_str!("../../../present/render/src/shaders/view.wgsl"),
+    include_str!("../../../present/render/src/shaders/screen.wgsl"),
     include_str!("../../../present/render/src/shaders/surface.wgsl"),
     include_str!("../../../present/render/src/shaders/local.wgsl"),
     include_str!("../../../present/render/src/shaders/brdf.wgsl"),
@@ -38,7 +39,9 @@ pub const LIT: &str = concat!(
     include_str!("../../../present/render/src/shaders/shadow_map.wgsl"),
     include_str!("../../../present/render/src/shaders/shadows.wgsl"),
     include_str!("../../../present/render/src/shaders/direct.wgsl"),
+    include_str!("../../../present/render/src/shaders/prefiltered.wgsl"),
     include_str!("../../../present/render/src/shaders/indirect.wgsl"),
+    include_str!("../../../present/render/src/shaders/fog.wgsl"),
     include_str!("../../../present/render/src/shaders/lighting.wgsl"),
     include_str!("../../../present/render/src/shaders/material.wgsl"),
     include_str!("../../../present/render/src/shaders/pose.wgsl"),

@@ -39,7 +39,7 @@ pub const FRAGMENT: &str = "
     current_numbers = array(in.row0, in.row1, in.row2, in.row3);
     current_front = front;
     let given = $STRUCT($MEMBERS);
-    return sighted($CALL, in.ids.x, $DEPTH);
+    return sighted($CALL, in.ids.x, $PIXEL);
 }
 ";
 
@@ -82,12 +82,12 @@ impl Stages {
     pub fn write(&self, scope: &Scope, output: &mut Output) -> Result<()> {
         let varyings = || (scope.private, scope.private.declared["Varyings"]);
         let (module, name) = self.own.map_or_else(varyings, |(index, name)| (&scope.modules[index], name));
-        let (mut packed, mut unpacked, mut depth) = (String::new(), String::new(), "0.0".to_owned());
+        let (mut packed, mut unpacked, mut pixel) = (String::new(), String::new(), "vec4f()".to_owned());
         output.piece("\nstruct Carried {", self.vertex);
         for (number, (attributes, ty)) in module.members(name).into_iter().enumerate() {
             let (mut at, member) = (attributes.start, attributes.end);
             if attributes.clone().any(|at| [at, at + 2].map(|at| module.word(at)) == ["builtin", "position"]) {
-                depth = format!("in.own{number}.z");
+                pixel = format!("in.own{number}");
             }
             while at < ty.end {
                 let (text, next) = match self.own {
@@ -118,7 +118,7 @@ impl Stages {
             None => ("Varyings".into(), format!("finish_color({fragment}(fragment_of(given)))")),
         };
         let text = FRAGMENT.replace("$CALL", &call).replace("$MEMBERS", &unpacked).replace("$STRUCT", &ty);
-        output.piece(&text.replace("$DEPTH", &depth), Some(self.fragment));
+        output.piece(&text.replace("$PIXEL", &pixel), Some(self.fragment));
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! The simulation's side of the engine, from input to frame bytes, with no GPU.
 
+mod air;
 mod app;
 mod colliders;
 mod edits;

@@ -1,32 +1,37 @@
-//! Bakes the environment into what image-based light reads: a cube prefiltered for each roughness, and a cube of
-//! irradiance.
+//! Bakes the environment into the pair of cubes that image-based light reads.
 //!
-//! Invariant: the cubes are baked again only when the map or the gradient changes. Rotation, luminance and exposure
-//! are applied as they are read.
+//! Invariant: the cubes are baked again only when the map, the gradient or the physical sky changes. Rotation,
+//! luminance and exposure are applied as they are read.
 
 use oriel_assets::material::Dimension;
 use oriel_core::Color;
 use oriel_gpu::{
-    AddressMode, Binding, Buffer, Dispatch, Entry, Gpu, Pass, Sampler, SamplerDesc, Shader, Texture, TextureDesc,
-    TextureFormat, TextureUsages, TextureViewDimension,
+    AddressMode, Binding, Buffer, BufferUsages, Dispatch, Gpu, Pass, Sampler, SamplerDesc, Shader, Texture,
+    TextureDesc, TextureFormat, TextureUsages, TextureViewDimension,
 };
 
+use super::{
+    atmosphere::{self, SkyMap},
+    prefilter::{self, Source},
+};
 use crate::scene::Scene;
 
 const CAPTURE: Shader = shader!("capture": "../shaders/cube.wgsl", "../shaders/surroundings.wgsl", "capture.wgsl");
-const FILTER: Shader = shader!("environment": "../shaders/cube.wgsl", "environment.wgsl");
-const BAKED: TextureUsages = TextureUsages::STORAGE_BINDING.union(TextureUsages::TEXTURE_BINDING);
 
 pub struct Ambient {
     /// Counts the changes to its bindings.
     pub revision: u64,
     /// For bindings that a shader's variant does not read.
     pub blank: Texture,
+    pub blank_pairs: Texture,
+    /// A uniform or storage buffer of them.
+    pub zeros: Buffer,
     blank_array: Texture,
     blank_cube: Texture,
     blank_volume: Texture,
     gradient: Buffer,
     sampler: Sampler,
+    sky: Option<SkyMap>,
     baked: Option<Baked>,
 }
 
@@ -34,14 +39,12 @@ struct Baked {
     map: Option<Texture>,
     /// The gradient that the cubes hold, if there is no map.
     gradient: Option<[Color; 3]>,
-    specular: Texture,
-    irradiance: Texture,
+    cubes: Texture,
     steps: Vec<Dispatch>,
 }
 
 impl Ambient {
     pub fn new(gpu: &Gpu) -> Self {
-        let blank_cube = cube(gpu, "blank", 1, 1);
         let blank =
             gpu.texture(TextureDesc::new("blank", [1, 1], TextureFormat::Rgba8Unorm, TextureUsages::TEXTURE_BINDING));
         Self {
@@ -49,10 +52,13 @@ impl Ambient {
             blank_array: gpu.level(&blank, 0, TextureViewDimension::D2Array),
             blank_volume: gpu.texture(TextureDesc { dimension: TextureViewDimension::D3, ..*blank.desc() }),
             blank,
-            blank_cube,
+            blank_cube: prefilter::cube(gpu, "blank", 1),
+            blank_pairs: prefilter::pairs(gpu, "blank", 1, 1),
+            zeros: gpu.buffer("zeros", 256, BufferUsages::UNIFORM | BufferUsages::STORAGE),
             gradient: gpu.uniform("gradient", bytemuck::bytes_of(&[Color::BLACK; 3])),
             sampler: gpu
                 .sampler(SamplerDesc { wrap: [AddressMode::Repeat, AddressMode::ClampToEdge], ..Default::default() }),
+            sky: None,
             baked: None,
         }
     }
@@ -66,9 +72,14 @@ impl Ambient {
         }
     }
 
-    /// The levels of the prefiltered cube, if there is an environment and it has arrived.
-    pub fn levels(&self) -> Option<u32> {
-        self.baked.as_ref().map(|baked| baked.specular.desc().levels)
+    /// Whether there is an environment, and it has arrived.
+    pub fn is_there(&self) -> bool {
+        self.baked.is_some()
+    }
+
+    /// Whether it is a physical sky.
+    pub fn is_air(&self) -> bool {
+        atmosphere::MAY_MEET && self.sky.is_some()
     }
 
     /// Whether the environment is the background.
@@ -76,11 +87,10 @@ impl Ambient {
         self.baked.is_some() && scene.environment.is_some_and(|environment| environment.sky)
     }
 
-    /// The bindings of `indirect.wgsl`.
-    pub fn lighting(&self) -> [Binding; 3] {
-        let cubes = self.baked.as_ref().map_or([&self.blank_cube; 2], |baked| [&baked.specular, &baked.irradiance]);
-        let [specular, irradiance] = cubes.map(|texture| Binding::Texture(texture.clone()));
-        [specular, irradiance, Binding::Sampler(self.sampler.clone())]
+    /// Its cubes, and a sampler for them.
+    pub fn lighting(&self) -> [Binding; 2] {
+        let cubes = self.baked.as_ref().map_or(&self.blank_pairs, |baked| &baked.cubes);
+        [Binding::Texture(cubes.clone()), Binding::Sampler(self.sampler.clone())]
     }
 
     /// The variant of `surroundings.wgsl`, and its bindings after `first`.
@@ -91,9 +101,15 @@ impl Ambient {
     /// The pass that brings the cubes up to date. It is usually empty.
     pub fn update(&mut self, gpu: &Gpu, scene: &Scene) -> Pass {
         let mut dispatches = Vec::new();
-        let wanted = scene.environment.and_then(|environment| match environment.map.is_none() {
-            true => Some((None, Some(environment.gradient))),
-            false => scene.assets.equirect(environment.map).map(|map| (Some(map), None)),
+        if atmosphere::MAY_MEET {
+            let air = scene.environment.and(scene.atmosphere);
+            self.sky = air.map(|_| self.sky.take().unwrap_or_else(|| SkyMap::new(gpu)));
+            dispatches.extend(self.sky.as_mut().zip(air).and_then(|(sky, air)| sky.update(gpu, air)));
+        }
+        let wanted = scene.environment.and_then(|environment| match &self.sky {
+            Some(sky) => Some((Some(&sky.map), None)),
+            None if environment.map.is_none() => Some((None, Some(environment.gradient))),
+            None => scene.assets.equirect(environment.map).map(|map| (Some(map), None)),
         });
         let source = |map: Option<&Texture>| map.map(Texture::id);
         let is_new = wanted.map(|(map, _)| source(map)) != self.baked.as_ref().map(|baked| source(baked.map.as_ref()));
@@ -102,7 +118,7 @@ impl Ambient {
             self.baked = wanted.map(|(map, _)| self.prepare(gpu, map));
         }
         if let Some((baked, (_, gradient))) = self.baked.as_mut().zip(wanted)
-            && (is_new || baked.gradient != gradient)
+            && (is_new || baked.gradient != gradient || !dispatches.is_empty())
         {
             baked.gradient = gradient;
             gpu.write_buffer(&self.gradient, 0, bytemuck::cast_slice(gradient.as_slice()));
@@ -122,45 +138,13 @@ impl Ambient {
     /// Makes the cubes for a map, or else the gradient, and the steps that fill them.
     fn prepare(&self, gpu: &Gpu, map: Option<&Texture>) -> Baked {
         let side = map.map_or(64, |map| (map.desc().size[0] / 4).next_power_of_two().clamp(64, 256));
-        let sharp = cube(gpu, "environment", side, side.ilog2() + 1);
-        // The roughest level is eight texels across.
-        let (specular, irradiance) = (cube(gpu, "specular", side, side.ilog2() - 2), cube(gpu, "irradiance", 16, 1));
-        let store = |cube: &Texture, level| Binding::Store(gpu.level(cube, level, TextureViewDimension::D2Array));
-        let filter = |kernel, source: &Texture, target: &Texture, level| {
-            let bindings =
-                vec![store(target, level), Binding::Texture(source.clone()), Binding::Sampler(self.sampler.clone())];
-            fill(gpu, kernel, bindings, level)
-        };
-
-        let (variant, bindings) = self.surroundings_of(map, store(&sharp, 0));
-        let mut steps = vec![fill(gpu, CAPTURE.entry("capture").variant(variant), bindings, 0)];
-        for level in 1..sharp.desc().levels {
-            steps.push(filter(
-                FILTER.entry("resample").variant(2),
-                &gpu.level(&sharp, level - 1, TextureViewDimension::Cube),
-                &sharp,
-                level,
-            ));
-        }
-        steps.push(filter(FILTER.entry("resample").variant(1), &sharp, &specular, 0));
-        // A gradient is smooth, so few samples do; a map may hold the sun.
-        let (samples, source_side) = if map.is_some() { (32, 16) } else { (8, 8) };
-        for level in 1..specular.desc().levels {
-            steps.push(filter(FILTER.entry("prefilter").variant(samples), &sharp, &specular, level));
-        }
-        steps.push(filter(FILTER.entry("irradiance").variant(source_side), &sharp, &irradiance, 0));
-        Baked { map: map.cloned(), gradient: None, specular, irradiance, steps }
+        let (sharp, cubes) = (prefilter::cube(gpu, "environment", side), prefilter::pairs(gpu, "prefiltered", side, 1));
+        let (variant, bindings) = self.surroundings_of(map, prefilter::store(gpu, &sharp, 0));
+        let source = if map.is_none() || self.is_air() { Source::Smooth } else { Source::Photograph };
+        let mut steps =
+            vec![gpu.dispatch(CAPTURE.entry("capture").variant(variant), bindings, [side / 8, side / 8, 6])];
+        steps.extend(prefilter::reduce(gpu, &sharp, &self.zeros));
+        steps.extend(prefilter::blur(gpu, &sharp, source, &cubes, &self.zeros));
+        Baked { map: map.cloned(), gradient: None, cubes, steps }
     }
-}
-
-fn cube(gpu: &Gpu, name: &'static str, side: u32, levels: u32) -> Texture {
-    let face = TextureDesc::new(name, [side; 2], TextureFormat::Rgba16Float, BAKED);
-    gpu.texture(TextureDesc { layers: 6, levels, dimension: TextureViewDimension::Cube, ..face })
-}
-
-/// Runs `kernel` once for each texel of the storage texture that is the first binding, which shows `level`.
-fn fill(gpu: &Gpu, kernel: Entry, bindings: Vec<Binding>, level: u32) -> Dispatch {
-    let Some(Binding::Store(target)) = bindings.first() else { unreachable!("the first binding is the target") };
-    let ([x, y], layers) = (target.desc().level_size(level).map(|side| side.div_ceil(8)), target.desc().layers);
-    gpu.dispatch(kernel, bindings, [x, y, layers])
 }

@@ -111,6 +111,6 @@ fn fragment_layered(in: Detailed, @builtin(front_facing) front: bool) -> @locati
         shaded.normal = layers.coat_normal;
         shaded.roughness = layers.coat_roughness;
     }
-    return sighted(color, in.ids.x, in.pixel.z);
+    return sighted(color, in.ids.x, in.pixel);
 }
 // #end

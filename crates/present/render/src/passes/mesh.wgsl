@@ -124,7 +124,7 @@ fn plain_point(in: Plain, front: bool) -> Point {
 
 @fragment
 fn fragment_plain(in: Plain, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    return sighted(shade_point(plain_point(in, front), in.pixel.xy), in.ids.x, in.pixel.z);
+    return sighted(shade_point(plain_point(in, front), in.pixel.xy), in.ids.x, in.pixel);
 }
 
 // A normal map gives its direction. Any other gives a factor, which its strength draws from white.
@@ -163,5 +163,5 @@ fn detailed_point(in: Detailed, front: bool) -> Point {
 
 @fragment
 fn fragment_detailed(in: Detailed, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    return sighted(shade_point(detailed_point(in, front), in.pixel.xy), in.ids.x, in.pixel.z);
+    return sighted(shade_point(detailed_point(in, front), in.pixel.xy), in.ids.x, in.pixel);
 }

@@ -24,6 +24,7 @@ macro_rules! lit_shader {
         shader!(
             $name:
             "../shaders/view.wgsl",
+            "../shaders/screen.wgsl",
             "../shaders/surface.wgsl",
             "../shaders/local.wgsl",
             "../shaders/brdf.wgsl",
@@ -33,7 +34,9 @@ macro_rules! lit_shader {
             "../shaders/shadow_map.wgsl",
             "../shaders/shadows.wgsl",
             "../shaders/direct.wgsl",
+            "../shaders/prefiltered.wgsl",
             "../shaders/indirect.wgsl",
+            "../shaders/fog.wgsl",
             "../shaders/lighting.wgsl",
             "../shaders/material.wgsl",
             "../shaders/pose.wgsl",
@@ -44,16 +47,20 @@ macro_rules! lit_shader {
 
 pub(crate) use shader;
 
+pub mod atmosphere;
 pub mod beams;
 pub mod blend;
 pub mod bloom;
+pub mod captures;
 pub mod clusters;
 pub mod contact;
 pub mod cull;
+pub mod deferred;
 pub mod direct;
 pub mod environment;
 pub mod exposure;
 pub mod focus;
+pub mod fog;
 pub mod fxaa;
 pub mod glass;
 pub mod grading;
@@ -68,6 +75,7 @@ pub mod occluders;
 pub mod opaque;
 pub mod ordered;
 pub mod outline;
+pub mod prefilter;
 pub mod prepass;
 pub mod present;
 pub mod pyramid;
@@ -76,6 +84,7 @@ pub mod state;
 pub mod survey;
 pub mod taa;
 pub mod tonemap;
+pub mod traced;
 pub mod ui;
 
 use oriel_gpu::{
@@ -106,6 +115,7 @@ pub struct Lit {
     pub distances: Option<oriel_gpu::Texture>,
     /// What shows through glass.
     pub behind: Option<oriel_gpu::Texture>,
+    pub around: indirect::Around,
 }
 
 impl<'a> Inputs<'a> {

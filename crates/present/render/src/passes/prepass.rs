@@ -4,8 +4,8 @@
 
 use oriel_gpu::{Target, Texture, TextureDesc};
 
-use super::{mesh::Shading, radiance_desc};
-use crate::{canvas::Canvas, graph::Graph, scene::style::Stage};
+use super::{deferred, mesh::Shading, radiance_desc};
+use crate::{canvas::Canvas, graph::Graph};
 
 /// `PREPASS` in `material.wgsl`, at the bit `SURVEY`.
 const PREPASS: u32 = 5 << 24;
@@ -16,9 +16,7 @@ pub fn prepass(graph: &mut Graph, canvas: &Canvas) -> Texture {
     // With nothing that an effect has left, which may itself come from these normals.
     let (inputs, color) = (super::Inputs { lit: Default::default(), ..*inputs }, Target::Texture(normals.clone()));
     let mut shading = Shading::new(graph, &inputs, canvas.clusters.clone(), &color, single);
-    let batches = canvas.visible.batches(inputs.scene).filter(|(batch, ..)| batch.style.stage == Stage::Opaque);
-    let draws = batches.map(|(batch, list, call)| shading.draw_as(graph, &batch.style, list, call, PREPASS, |it| it));
-    let draws = draws.collect();
+    let draws = deferred::opaque_draws(graph, canvas, &mut shading, PREPASS);
     graph.render("prepass", Some(&color), Some(single), draws);
     normals
 }

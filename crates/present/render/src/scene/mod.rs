@@ -6,6 +6,7 @@ pub mod instances;
 pub mod lights;
 pub mod plan;
 pub mod poses;
+pub mod probes;
 pub mod style;
 pub mod values;
 
@@ -15,15 +16,17 @@ use oriel_assets::Source;
 use oriel_core::{Error, Result, codes, lean::may_meet};
 use oriel_frame::{
     Frame,
+    air::{self, Atmosphere},
     channels::{self, Environment, Sun, View},
 };
 use oriel_gpu::{Dispatch, Gpu};
 
-use self::{instances::Instances, lights::Lights, plan::Plan, values::Values};
+use self::{instances::Instances, lights::Lights, plan::Plan, probes::Probes, values::Values};
 use crate::{
     assets::Assets,
     effects::{self, Effects},
     passes::{
+        atmosphere,
         direct::Fixtures,
         lines::{self, Lines},
         outline::Outlines,
@@ -48,6 +51,8 @@ pub struct Scene {
     pub fixtures: Fixtures,
     pub suns: Vec<Sun>,
     pub environment: Option<Environment>,
+    pub atmosphere: Option<Atmosphere>,
+    pub probes: Probes,
     pub views: Vec<View>,
     pub standby: Vec<View>,
     pub effects: Effects,
@@ -73,6 +78,8 @@ impl Scene {
             fixtures: Fixtures::new(gpu),
             suns: Vec::new(),
             environment: None,
+            atmosphere: None,
+            probes: Probes::default(),
             views: Vec::new(),
             standby: Vec::new(),
             effects: Effects::default(),
@@ -89,6 +96,13 @@ impl Scene {
     /// half changed, and only a baseline mends it.
     pub fn apply(&mut self, gpu: &Gpu, frame: &Frame, errors: &mut Vec<Error>) -> Result<()> {
         let had_shadows = shadows::MET && shadows::apply(gpu, self, frame)?;
+        if probes::MAY_MEET {
+            self.probes.apply(frame, &self.instances)?;
+        }
+        if atmosphere::MAY_MEET {
+            self.atmosphere =
+                frame.value(air::ATMOSPHERE)?.unwrap_or(self.atmosphere.filter(|_| !frame.header.baseline));
+        }
         if frame.header.baseline {
             self.instances.clear();
             (self.suns, self.environment, self.views, self.time) = Default::default();
@@ -157,6 +171,9 @@ impl Scene {
         }
         if lines::MAY_MEET {
             self.lines.flush(gpu);
+        }
+        if probes::MAY_MEET {
+            self.probes.flush(gpu, &mut self.assets, errors);
         }
         self.plan.update(&self.instances, &self.assets, &mut self.values, errors);
         if let Some(poses) = self.poses.as_mut().filter(|_| poses::DEFORMS) {

@@ -19,6 +19,8 @@ const NORMAL_MAP: usize = 2;
 const BASE_MAPS: usize = 5;
 /// `LAYERED` in `material.wgsl`.
 const LAYERED: u32 = 1 << 20;
+/// `TINTS` there.
+const TINTS: u32 = 1 << 21;
 
 /// A binding for each of a material's texture parameters.
 pub type Maps = [Option<Map>; Declaration::MOST_TEXTURES];
@@ -162,7 +164,8 @@ impl Style {
             deformed,
         ];
         let flags: u32 = (8..).zip(flags).map(|(bit, set)| u32::from(set) << bit).sum();
-        flags | u32::from(self.base_maps) | self.layers.map_or(0, |_| LAYERED)
+        let tints = if state.blend > AlphaMode::Blend { TINTS } else { 0 };
+        flags | tints | u32::from(self.base_maps) | self.layers.map_or(0, |_| LAYERED)
     }
 
     /// The same faces, with nothing that could leave out a fragment.

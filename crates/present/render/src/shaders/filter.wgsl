@@ -8,5 +8,5 @@ fn source_at(uv: vec2f) -> vec4f {
 }
 
 fn luminance(color: vec3f) -> f32 {
-    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+    return dot(color, LUMA);
 }

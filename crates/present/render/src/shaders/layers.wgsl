@@ -177,6 +177,7 @@ fn seen_through(surface: MetalRough, to_eye: vec3f) -> vec3f {
         let corner = vec2f(vec2u(tap & 1u, tap >> 1u)) * 2.0 - 1.0;
         behind += 0.25 * textureSampleLevel(screen_copy, clamped, place + corner * reach, level);
     }
+    behind = unfogged(behind, surface.position);
     let beyond = ambient_along(exit, select(-to_eye, ray, layers.thickness > 0.0), roughness);
     return behind.rgb + mix(beyond, view.background.rgb, view.background.a) * saturate(1.0 - behind.a);
 }

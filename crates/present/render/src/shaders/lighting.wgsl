@@ -70,7 +70,7 @@ fn reflected(surface: MetalRough, pixel: vec2f) -> vec3f {
     }
     // #end
     let direct = direct_light(lobes, surface.position, pixel);
-    let around = around_at(surface.position, surface.normal, pixel, surface.occlusion);
+    let around = around_at(surface, pixel);
     // #if material
     if LAYERS != 0u {
         return direct + layered_ambient(surface, lobes, around, sky);

@@ -16,6 +16,8 @@ const DEFORMED = 17u;
 const CASTER = 19u;
 // Its values have the layout of `Declaration::layered`.
 const LAYERED = 20u;
+// It adds to the picture or multiplies it, and covers nothing.
+const TINTS = 21u;
 // From this bit on: 0 for colour, 1 for a sample of a survey, or 2 plus the `Cover` that such a sample is marked with,
 // or `PREPASS`.
 const SURVEY = 24u;
@@ -194,6 +196,8 @@ struct Point {
 var<private> shaded = MetalRough(vec3f(), vec3f(), vec3f(), 0.0, 1.0, 1.0);
 // The share of light that passes through it.
 var<private> clarity = 0.0;
+// The light of its own that it gave.
+var<private> shaded_glow: vec3f;
 
 fn shade_point(point: Point, pixel: vec2f) -> vec4f {
     cut_out(point.alpha, point.cutoff);
@@ -203,25 +207,31 @@ fn shade_point(point: Point, pixel: vec2f) -> vec4f {
     }
     // #end
     shaded = point.surface;
+    shaded_glow = select(point.emissive, point.surface.color, has(UNLIT));
     if has(UNLIT) || has(CASTER) {
         return premultiplied(point.surface.color, point.alpha);
     }
     return premultiplied(reflected(point.surface, pixel) + point.emissive, point.alpha);
 }
 
-// What a fragment writes: its colour or, in a survey, a `Sample`.
-fn sighted(color: vec4f, slot: u32, depth: f32) -> vec4f {
+// What a fragment writes: its colour through the air or, in a survey, a `Sample`.
+fn sighted(color: vec4f, slot: u32, pixel: vec4f) -> vec4f {
     let survey = VARIANT >> SURVEY;
     if survey == 0u {
+        // #if Fog VolumetricFog
+        if lit_with(FOG) || lit_with(VOLUMETRIC_FOG) {
+            return fogged(color, pixel, !has(TINTS));
+        }
+        // #end
         return color;
     }
     if survey == PREPASS {
-        return vec4f(shaded.normal, shaded.roughness);
+        return vec4f(shaded.normal * (1.0 + clamp(dot(shaded_glow, LUMA), 0.0, 1000.0)), shaded.roughness);
     }
     let light = max(color.r, max(color.g, color.b));
     if has(BLEND) && max(light, color.a) < 1.0 / 255.0 {
         discard;
     }
     let detail = select(survey - 2u, pack4x8unorm(vec4f(shaded.normal * 0.5 + 0.5, 0.0)), survey == 1u);
-    return vec4f(f32(slot + 1u), depth, f32(detail), light);
+    return vec4f(f32(slot + 1u), pixel.z, f32(detail), light);
 }

@@ -2,6 +2,7 @@
 
 // The most that a half float holds, with room for rounding.
 const BRIGHTEST = 65000.0;
+const LUMA = vec3f(0.2126, 0.7152, 0.0722);
 
 struct Sun {
     toward: vec3f,
@@ -40,8 +41,7 @@ struct View {
     // The cosine and sine of the environment's rotation.
     ambient_turn: vec2f,
     // Its exposed luminance, or 0 if there is none.
-    ambient_scale: f32,
-    ambient_levels: f32,
+    @size(8) ambient_scale: f32,
 
     // How many of each the plan has that are not blended.
     items: u32,

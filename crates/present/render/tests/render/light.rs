@@ -13,7 +13,7 @@ use oriel_frame::channels::{Environment, Lens, PointLightRow, Sun, Tonemap};
 use crate::rig::*;
 
 /// An environment map whose value in each direction is `radiance`'s.
-fn equirect(radiance: impl Fn(Vec3) -> Vec3) -> Equirect {
+pub fn equirect(radiance: impl Fn(Vec3) -> Vec3) -> Equirect {
     let mut map = Equirect::default();
     (map.width, map.height) = (128, 64);
     for (x, y) in (0..64).flat_map(|y| (0..128).map(move |x| (x, y))) {

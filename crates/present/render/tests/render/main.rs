@@ -1,15 +1,18 @@
 //! The renderer, fed frames that are built by hand.
 
+mod air;
 mod assets;
 mod culling;
 mod effects;
 mod frames;
+mod indirect;
 mod lamps;
 mod layers;
 mod lean;
 mod light;
 mod materials;
 mod passes;
+mod probes;
 mod programs;
 mod rig;
 mod shadows;

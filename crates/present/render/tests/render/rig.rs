@@ -230,6 +230,17 @@ impl Rig {
         FrameReceipt { passes: completed.passes, ..submitted }
     }
 
+    /// Draws a frame that has only what `write` puts in it.
+    #[track_caller]
+    pub fn tell(&mut self, write: impl FnOnce(&mut FrameWriter)) -> FrameReceipt {
+        let mut writer = FrameWriter::new(Vec::new(), self.header);
+        self.header = Header { frame: self.header.frame + 1, baseline: false, ..self.header };
+        write(&mut writer);
+        let receipt = self.send(&writer.finish());
+        assert_eq!(receipt.errors, []);
+        receipt
+    }
+
     pub fn try_draw(&mut self) -> FrameReceipt {
         let frame = self.frame();
         self.send(&frame)

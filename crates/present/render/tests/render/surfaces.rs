@@ -177,8 +177,9 @@ fn each_map_multiplies_its_factor_whatever_its_size_and_colour_space() {
         .with_occlusion_map(slot("occlusion", 1, TexelFormat::Rgba8, &[[51, 0, 0, 255]; 7]).with_strength(0.5))
         .with_emissive_map(slot("glow", 1, TexelFormat::Rgba8Srgb, &[[255, 255, 188, 255]]));
     rig.wall(&material, 0.0);
-    // A smooth metal shows its colour, dimmed by an occlusion of 0.6.
-    assert_near(rig.shoot().light(0.0, 0.0), [0.6, 0.3, 1.0], 0.01);
+    // A smooth metal shows its colour, dimmed by what an occlusion of 0.6 leaves of a narrow lobe seen straight on.
+    let open = 1.6_f32.sqrt() - 0.4;
+    assert_near(rig.shoot().light(0.0, 0.0), [open, open / 2.0, 1.0], 0.01);
 }
 
 #[test]

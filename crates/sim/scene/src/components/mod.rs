@@ -1,7 +1,9 @@
 //! The built-in components of a 3D scene.
 
+mod air;
 mod camera;
 mod effects;
+mod indirect;
 mod light;
 mod mesh;
 mod node;
@@ -11,4 +13,6 @@ mod transform;
 mod views;
 
 pub use self::shadows::{ShadowBudget, ShadowUse, Shadows};
-pub use self::{camera::*, effects::*, light::*, mesh::*, node::*, overrides::*, transform::*, views::*};
+pub use self::{
+    air::*, camera::*, effects::*, indirect::*, light::*, mesh::*, node::*, overrides::*, transform::*, views::*,
+};

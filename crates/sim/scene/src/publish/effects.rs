@@ -37,6 +37,11 @@ macro_rules! kind {
 }
 
 const KINDS: &[Option<Kind>] = &[
+    kind!(AmbientOcclusion),
+    kind!(ScreenSpaceBounce),
+    kind!(ScreenSpaceReflections),
+    kind!(Fog),
+    kind!(VolumetricFog),
     kind!(Msaa),
     kind!(Taa),
     kind!(DepthOfField),

@@ -3,6 +3,7 @@
 //! Invariant: publishing changes nothing that a system or the hash can see. However many updates pass between two frames, their changes come as one, and
 //! the work done follows the number of changes, not of entities.
 
+mod air;
 mod copies;
 mod describer;
 mod effects;
@@ -73,6 +74,7 @@ pub struct Shown<'a> {
 pub struct Mirror {
     epoch: u64,
     eye: Eye,
+    air: air::Air,
     drawn: Option<(Watch, Meshes, Lights, Values)>,
     /// Assets that left the catalog, and that the renderer may still be drawing.
     gone: Vec<Guid>,
@@ -94,6 +96,7 @@ struct Outbox {
     shadows: Latest<Vec<Shadowed>>,
     suns: Latest<Vec<Sun>>,
     environment: Latest<Option<Environment>>,
+    air: air::Gathered,
     views: Latest<Vec<View>>,
     standby: Latest<Vec<View>>,
     effects: Latest<Vec<Effect>>,
@@ -148,7 +151,8 @@ impl Publisher {
             let mirror = match mirror {
                 Some(mirror) => mirror,
                 None => {
-                    mirror.insert(Mirror { epoch: world.epoch(), eye: Eye::new(world)?, drawn: None, gone: Vec::new() })
+                    let (air, drawn, gone) = Default::default();
+                    mirror.insert(Mirror { epoch: world.epoch(), eye: Eye::new(world)?, air, drawn, gone })
                 }
             };
             mirror.describe(world, drawn, gives_camera, self.observer, out)?;
@@ -243,6 +247,9 @@ impl Mirror {
             lights.describe_suns(poses, out);
             lights.describe_shadows(poses, out);
             lights.describe_environment(world, registry, gives_camera, !renewed.is_empty(), out);
+            if air::MAY_MEET {
+                self.air.describe(poses, out);
+            }
         }
         // A scene that no longer names what has gone may be on its way.
         let mourn = !self.gone.is_empty() && registry.progress().done == registry.progress().total;
@@ -307,6 +314,7 @@ impl Outbox {
         }
         self.suns.changed().into_iter().for_each(|suns| frame.value(channels::SUNS, suns));
         self.environment.changed().into_iter().for_each(|light| frame.value(channels::ENVIRONMENT, light));
+        self.air.write(&mut frame);
         self.views.changed().into_iter().for_each(|views| frame.value(channels::VIEWS, views));
         if effects::MAY_MEET {
             self.effects.changed().into_iter().for_each(|effects| frame.value(channels::EFFECTS, effects));
@@ -345,6 +353,7 @@ pub(crate) fn register_views(world: &mut World) -> Result<()> {
     if const { oriel_core::lean::may_meet(&["pipeline"]) } {
         world.register::<crate::Pipeline>()?;
     }
+    air::register(world)?;
     effects::register(world)
 }
 
