@@ -92,3 +92,31 @@ fn a_child_made_by_code_follows_its_parent_and_bad_values_are_refused() {
     assert!(add(Material::child_of(parent).with_value("any", f32::NAN)).is_err());
     assert_eq!(thirds(renderer.draw(&mut app).unwrap()), "ggg");
 }
+
+#[test]
+fn a_game_reads_a_target_and_a_recording_repeats_that_with_no_renderer() {
+    let game = |scope: &mut Scope| {
+        square("red", Color::rgb(1.0, 0.0, 0.0), 0.0)(scope)?;
+        let (lens, film) = (Camera::default().with_tonemap(Tonemap::Linear), RenderTarget::default());
+        let film = scope.world().spawn((lens, Transform::at(Vec3::Z * 0.5), film.with_width(2).with_height(1)))?;
+        scope.system(Update, move |world: &mut World| {
+            let targets = world.resource_mut::<Targets>()?;
+            targets.read(film);
+            let Some(pixels) = targets.receive() else { return Ok(()) };
+            let seen = format!("{:?} {:?}", targets.state(pixels.target()), &pixels.rgba[..4]);
+            world.spawn(Name::new(seen)).map(drop)
+        })
+    };
+    let [mut app, mut again] =
+        [game; 2].map(|game| App::with_settings(AppSettings::default().with_viewport([4, 4]), game).unwrap());
+    let mut renderer = Offscreen::new(&mut app).unwrap();
+    app.record();
+    for _ in 0..2 {
+        app.step_frame().unwrap();
+        renderer.draw(&mut app).unwrap();
+    }
+    app.world().unwrap().find("Drawn [255, 0, 0, 255]").unwrap();
+    again.replay(app.take_recording().unwrap()).unwrap();
+    (0..2).for_each(|_| again.step_frame().unwrap());
+    assert_eq!(again.hash(), app.hash());
+}

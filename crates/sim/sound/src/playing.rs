@@ -11,7 +11,7 @@ use std::{
 
 use oriel_core::{Error, Result, codes, math::Vec3};
 use oriel_ecs::{Entity, FixedTime, QueryState, Resource, Time, With, World};
-use oriel_scene::{Assets, Camera, GlobalTransform, Hierarchy};
+use oriel_scene::{Assets, Camera, GlobalTransform, Hierarchy, Viewport};
 
 use crate::{
     SoundBus, SoundCue, SoundListener, SoundSource,
@@ -104,7 +104,11 @@ impl Queries {
         let listener = self.listeners.read(world).iter().next();
         let Some(entity) = listener.or_else(|| {
             let active = self.cameras.read(world).into_iter().filter(|(_, camera)| camera.active);
-            active.min_by_key(|(entity, camera)| (Reverse(camera.priority), entity.index())).map(|(entity, _)| entity)
+            // Not a minimap or a mirror. The bits of a float that is not negative keep its order.
+            let share = |entity| Viewport::share_of(world, entity).to_bits();
+            active
+                .min_by_key(|(entity, camera)| (Reverse((share(*entity), camera.priority)), entity.index()))
+                .map(|(entity, _)| entity)
         }) else {
             return Ears::default();
         };

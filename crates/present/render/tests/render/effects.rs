@@ -165,6 +165,18 @@ fn an_outline_goes_round_what_is_seen_or_through_what_hides_it() {
 }
 
 #[test]
+fn an_outline_follows_a_pose() {
+    let mut rig = Rig::new();
+    let model = rig.morphing(&unlit(RED), Vec3::X * 0.25);
+    let slot = rig.spawn(model, at(0.0, 0.0, 0.0));
+    rig.effect("Outline", 0, &[]);
+    rig.outlines.push(Outlined { slots: vec![slot], color: GREEN, width: 2.0, through: false });
+    rig.changes.morph = Some((slot, 1.0));
+    let shot = rig.shoot();
+    assert_eq!([-0.55, -0.3, 0.55, 0.8].map(|x| shot.color(x, 0.0)[1]), [0, 255, 0, 255]);
+}
+
+#[test]
 fn a_distorted_picture_shows_a_point_where_the_view_projects_it() {
     let (mut rig, point) = (Rig::new(), vec3(0.7, -0.4, 0.0));
     rig.header.size = [96, 64];

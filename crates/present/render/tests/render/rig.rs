@@ -55,6 +55,8 @@ pub struct Changes {
     pub pose: Option<(u32, Affine3A)>,
     pub slots: Vec<(u32, SlotMaterials)>,
     pub values: Vec<(u32, NamedNumbers)>,
+    /// A slot, and the weight of its one morph target.
+    pub morph: Option<(u32, f32)>,
 }
 
 pub struct Rig {
@@ -157,6 +159,15 @@ impl Rig {
         self.model_of(mesh, material)
     }
 
+    /// A new model: a quad whose morph target moves it by `offset`.
+    pub fn morphing(&mut self, material: &Material, offset: Vec3) -> u32 {
+        let (mut mesh, mut target) = (BuiltinMesh::Quad.mesh(), oriel_assets::MorphTarget::default());
+        target.positions = vec![offset; mesh.parts[0].positions.len()];
+        mesh.parts[0].targets.push(target);
+        let (mesh, material) = (self.put("morphing", &mesh), self.put(&format!("material {}", self.models), material));
+        self.model_of(mesh, material)
+    }
+
     pub fn spawn(&mut self, model: u32, transform: Mat4) -> u32 {
         let slot = self.slots;
         self.slots += 1;
@@ -201,6 +212,10 @@ impl Rig {
         writer.value(channels::MODEL_SLOTS, &changes.slots);
         writer.value(channels::INSTANCE_VALUES, &changes.values);
         writer.value(channels::MATERIAL_OVERRIDES, &self.overrides);
+        if let Some((slot, weight)) = changes.morph {
+            writer.rows(POSES, &[PoseRow { slot, first: 0, joints: 0, weights: 1 }]);
+            writer.rows(POSE_NUMBERS, &[weight]);
+        }
         writer.value(channels::TIME, &self.time);
         if let Some((slot, joint)) = changes.pose {
             writer.rows(POSES, &[PoseRow { slot, first: 0, joints: 1, weights: 0 }]);

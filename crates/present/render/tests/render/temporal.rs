@@ -1,7 +1,9 @@
 //! Effects that remember earlier frames.
 
-use oriel_assets::BuiltinMesh;
-use oriel_core::{Color, math::Mat4};
+use oriel_core::{
+    Color,
+    math::{Mat4, Vec3},
+};
 
 use crate::rig::*;
 
@@ -19,22 +21,26 @@ fn taa_follows_what_moves_and_an_exact_frame_owes_nothing_to_earlier_ones() {
     rig.wall(&unlit(Color::rgb(0.1, 0.0, 0.0)), -1.0);
     let stripes: Vec<_> = (0..16).map(|at| [at % 2 * 255; 4]).collect();
     let stripes = rig.texture("stripes", 16, oriel_assets::TexelFormat::Rgba8Srgb, &stripes);
-    let model = rig.model(BuiltinMesh::Quad, &unlit(Color::WHITE).with_value("baseColorMap", stripes));
     let place = |x: f32| at(x, 0.0, 0.0) * Mat4::from_rotation_z(0.2) * scaled(2.0, 1.0, 1.0);
+    let along = place(0.0).inverse().transform_vector3(Vec3::X);
+    let model = rig.morphing(&unlit(Color::WHITE).with_value("baseColorMap", stripes), along);
     let slot = rig.spawn(model, place(0.0));
     rig.effect("Taa", TAA, &[]);
     let settled = rig.shoot();
 
-    // It and then the camera move by the width of a stripe in each frame, so history that stayed put would be its inverse.
-    for moves_camera in [false, true] {
+    // It, the camera and its pose each move by the width of a stripe in each frame, so history that stayed put would be its inverse.
+    for mover in 0..3 {
         let frames = (0..=12).rev().map(|left| {
             let x = left as f32 * 0.125;
-            rig.place(slot, place(if moves_camera { 0.0 } else { x }));
-            rig.views[0].position.x = if moves_camera { x } else { 0.0 };
+            match mover {
+                0 => rig.place(slot, place(x)),
+                1 => rig.views[0].position.x = x,
+                _ => rig.changes.morph = Some((slot, x)),
+            }
             rig.play()
         });
         let apart = difference(&frames.collect::<Vec<_>>()[12], &settled);
-        assert!(apart < 6.0, "{apart} from the settled picture");
+        assert!(apart < 6.0, "{mover}: {apart} from the settled picture");
     }
     assert!(rig.shoot() == settled);
 }

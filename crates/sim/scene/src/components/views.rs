@@ -2,7 +2,7 @@
 
 use oriel_assets::{RenderPipeline, Texture};
 use oriel_core::Handle;
-use oriel_ecs::{Component, Entity};
+use oriel_ecs::{Component, Entity, World};
 
 use crate::Camera;
 
@@ -95,6 +95,14 @@ impl Viewport {
     /// A part of the screen.
     pub fn new(left: f32, top: f32, width: f32, height: f32) -> Self {
         Self { left, top, width, height, ..Self::default() }
+    }
+
+    /// How much of the screen a camera asks for. The main one has the most.
+    #[doc(hidden)]
+    pub fn share_of(world: &World, camera: Entity) -> f32 {
+        let Self { left, top, width, height, target, .. } = world.try_get(camera).copied().unwrap_or_default();
+        let is_on_screen = target == Entity::NONE && !world.has::<RenderTarget>(camera);
+        if is_on_screen { width.min(1.0 - left) * height.min(1.0 - top) } else { 0.0 }
     }
 }
 

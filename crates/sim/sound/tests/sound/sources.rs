@@ -3,7 +3,7 @@ use oriel_core::{
     Code, Guid, Handle,
     math::{Quat, Vec3, vec3},
 };
-use oriel_scene::{Camera, Transform};
+use oriel_scene::{Camera, Transform, Viewport};
 use oriel_sound::{SoundCue, SoundListener, SoundSource};
 
 use crate::{Game, LEVEL, assert_near, clip, tone};
@@ -14,6 +14,10 @@ fn a_source_on_the_right_is_louder_on_the_right_until_the_listener_turns_round()
     let hum = game.hum().with_spatial(true);
     game.spawn("hum", (hum, Transform::at(vec3(3.0, 0.0, 0.0))));
     game.spawn("camera", Camera::default());
+    game.spawn(
+        "map",
+        (Camera::default().with_priority(1), Viewport::new(0.0, 0.0, 0.2, 0.2), Transform::at(Vec3::X * 6.0)),
+    );
     game.step(30);
     let turned = Transform::default().with_rotation(Quat::from_rotation_y(std::f32::consts::PI));
     game.spawn("ears", (SoundListener::default(), turned));
