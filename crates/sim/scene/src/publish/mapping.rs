@@ -3,7 +3,7 @@
 //! Invariant: it is the mapping that a frame carries, viewport and distortion included, at the latest `GlobalTransform`.
 
 use oriel_core::{
-    Result,
+    Error, Result, codes,
     math::{UVec2, Vec2, Vec3},
 };
 use oriel_ecs::{Entity, World};
@@ -33,6 +33,11 @@ impl CameraView {
         let mut views = [(camera, place.put(world, camera, view))];
         Effects::default().describe(world, &world.resource::<Assets>()?.registry, &mut views, &mut out);
         let picture = targets.iter().find(|it| it.id == place.target).map_or(screen.into(), |target| target.size);
+        if picture.contains(&0) {
+            let (field, wanted, found) = ("screen".into(), "a width and a height above 0".into(), screen.to_string());
+            let error = Error::from(codes::InvalidValue { field, wanted, found });
+            return Err(error.with_hint("ask in an update: before the first, the screen's size is not known"));
+        }
         Ok(Self { view: views[0].1, picture })
     }
 

@@ -144,7 +144,13 @@ impl Eye {
             views.retain(|(_, view)| view.target != 0);
             views.push((entity, Self::observed(observer, world.try_get(entity).copied().unwrap_or_default())?));
         }
-        let Some(viewer) = main(views) else { return Err(lacking.unwrap_or_else(|| codes::NoCamera {}.into())) };
+        let Some(viewer) = main(views) else {
+            let mut error = Error::from(codes::NoCamera {});
+            if placing::MAY_MEET && !views.is_empty() {
+                error = error.with_hint("every active one draws to a `RenderTarget`: add one for the screen");
+            }
+            return Err(lacking.unwrap_or(error));
+        };
         if placing::MAY_MEET {
             views.retain_mut(|(entity, view)| {
                 let through =

@@ -105,6 +105,8 @@ fn picks_labels_and_a_scripts_rays_land_through_a_viewport_and_its_distortion() 
         "camera": { "Transform": { "position": [0, 0, 3] }, "Viewport": { "width": 0.4 }, "Layers": { "mask": 2 } },
     }));
     let session = Session::start(project.path(), &[]);
+    session.run(&["eval", "cameras.project(world.find('bent'), [0, 0, 0])"]).error("eval-failed");
+    session.run(&["step", "1"]).value();
     let label = session.run(&["shot", "--labels"]).value()["labels"][0].take();
     let [left, top, width, height] = [0, 1, 2, 3].map(|at| label["box"][at].as_f64().unwrap());
     let pixel = eval(&session, "cameras.project(world.find('bent'), [0, 0, 0])");
