@@ -60,10 +60,11 @@ fn write_without(assets: &Path, name: &str, keys: &[String]) {
     for (folder, file) in files {
         let text = fs::read_to_string(assets.join(folder).join(&file)).unwrap();
         let renamed =
-            |text: String, it: &String| text.replace(&format!("materials/{it}"), &format!("materials/off-{it}"));
+            |text: String, it: &String| text.replace(&format!("materials/{it}"), &format!("materials/off-{name}-{it}"));
         let mut value = serde_json::from_str(&own.iter().fold(text, renamed)).unwrap();
         remove(&mut value, keys);
-        write(assets, &format!("{folder}off-{file}"), value.to_string());
+        let path = if folder.is_empty() { format!("off-{file}") } else { format!("{folder}off-{name}-{file}") };
+        write(assets, &path, value.to_string());
     }
 }
 
