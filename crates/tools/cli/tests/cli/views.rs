@@ -99,7 +99,7 @@ fn a_held_picture_is_of_the_tick_that_asked_though_nobody_looked_then() {
 fn picks_labels_and_a_scripts_rays_land_through_a_viewport_and_its_distortion() {
     let project = project(json!({
         "bent": {
-            "Transform": { "position": [-1.5, -1, 6] }, "Camera": { "priority": 1 },
+            "Transform": { "position": [-0.9, -1, 6] }, "Camera": { "priority": 1 },
             "Viewport": { "left": 0.4, "width": 0.6 }, "Distortion": { "amount": 0.6 },
         },
         "camera": { "Transform": { "position": [0, 0, 3] }, "Viewport": { "width": 0.4 }, "Layers": { "mask": 2 } },
@@ -121,7 +121,7 @@ fn picks_labels_and_a_scripts_rays_land_through_a_viewport_and_its_distortion() 
     assert!((0..3).all(|axis| picked["position"][axis].as_f64().unwrap().abs() < 0.08), "{picked}");
 
     let code = format!("const it = cameras.ray(world.find('bent'), {pixel})!; it.direction[0] / it.direction[2]");
-    assert!((eval(&session, &code).as_f64().unwrap() + 0.25).abs() < 1e-3);
+    assert!((eval(&session, &code).as_f64().unwrap() + 0.15).abs() < 1e-3);
     assert_eq!(eval(&session, "cameras.ray(world.find('bent'), [5, 5])"), Value::Null);
     session.run(&["set", "bent", "Camera.active", "false"]).value();
     assert_eq!(session.run(&["why", "square"]).value()["reason"], "other-layer");
