@@ -43,7 +43,6 @@ function finish(game: Game): void {
   jumpTo(game, -1.8, -13.8);
   runTo(game, -2.1, -15);
   jumpTo(game, -3, -18);
-  look(game, 'orchard');
   runTo(game, -6, -22);
   runTo(game, -5.5, -25.5);
   runTo(game, -3.5, -27.5);
@@ -53,7 +52,6 @@ function finish(game: Game): void {
   runTo(game, 6.3, -27.3);
   game.until('raft.PathFollower.distance < 0.3', { within: 400 });
   jumpTo(game, 8.2, -30.1);
-  look(game, 'raft');
   game.until('raft.PathFollower.distance > 4.6', { within: 200 });
   jumpTo(game, 13, -36.2);
   runTo(game, 16.3, -39.7);
@@ -72,6 +70,7 @@ test('gathering every coin wins, also after a restore in mid-jump', (game) => {
   game.step(7);
   expect(game.get('player', 'CharacterController.velocity.y')).toBeGreaterThan(1);
   game.call('snapshot save', { name: 'mid-jump' });
+  look(game, 'jump');
 
   const win = (): string => {
     finish(game);
@@ -91,7 +90,13 @@ test('gathering every coin wins, also after a restore in mid-jump', (game) => {
   game.click('again');
   game.step(5);
   expect([game.resource('Run.coins'), game.query('Coin').length]).toEqual([0, 10]);
-  expect(game.resource('Run.best')).toBeGreaterThan(0);
+
+  // The best time comes back from storage, as it does at a start.
+  const best = game.resource('Run.best');
+  game.setResource('Run.best', 0);
+  game.eval(`storage.read('best')`);
+  game.step(3);
+  expect(game.resource('Run.best')).toBe(best);
 
   game.step(2, { hold: 'pause' });
   look(game, 'pause');

@@ -1,6 +1,6 @@
 /** Islands, what grows on them, and clouds. The top of an island is level, at its origin. */
 import { cone, type Geometry, lathe, merge, noise, type Point2, pack, random, sphere } from 'oriel/pack';
-import { blob, type Hue, MATERIALS, paint, ramp, ring } from './paint.ts';
+import { type Hue, MATERIALS, paint, ramp, ring } from './paint.ts';
 
 const { atan2, cos, hypot, sin, sqrt } = Math;
 
@@ -52,12 +52,12 @@ function meadow(radius: number): Geometry {
 }
 
 /** Balls heaped round a larger one. */
-function heap(seed: number, count: number, spread: number): Geometry {
-  const next = random(seed);
+function heap(seed: number, count: number, spread: number, segments = 22): Geometry {
+  const [next, ball] = [random(seed), sphere(1, segments)];
   const around = ring(count, (angle) =>
-    blob(0.5 + next() * 0.25).translate(cos(angle) * spread, next() * 0.3 - 0.35, sin(angle) * spread),
+    ball.scale(0.5 + next() * 0.25).translate(cos(angle) * spread, next() * 0.3 - 0.35, sin(angle) * spread),
   );
-  return merge(blob(1), around);
+  return merge(ball, around);
 }
 
 function tree(shade: Hue, light: Hue): Geometry {
@@ -131,9 +131,9 @@ export default pack(() => ({
     cherry: tree('blossom', 'petal'),
     pine: pine(),
     bush: paint(heap(5, 4, 0.8).scale(0.5).translate(0, 0.25, 0), 'leaf', 'lime', ([, y]) => ramp(0, 1.1, y)),
-    cloud: paint(merge(heap(1, 5, 1), heap(2, 3, 0.8).scale(0.7).translate(1.6, -0.2, 0.2)), 'cloud'),
+    cloud: paint(merge(heap(1, 5, 1, 16), heap(2, 3, 0.8, 12).scale(0.7).translate(1.6, -0.2, 0.2)), 'cloud'),
   },
-  materials: { ...MATERIALS, cloud: { baseColor: '#c9c2c6', roughness: 1, emissive: '#9a94ad' } },
+  materials: { ...MATERIALS, cloud: { baseColor: '#c9c2c6', roughness: 1, emissive: '#9a94ad', shadow: false } },
   scenes: {
     large: isle('large'),
     small: isle('small'),

@@ -15,25 +15,28 @@ fn new(language: &str) -> TempDir {
     project
 }
 
-/// Passes so many playtests, and gives the hash that the winning one prints.
+/// Passes so many playtests, and gives the hash that the winning one prints. With a GPU, that one also takes pictures
+/// and counts the pipelines that were built for them.
 #[track_caller]
 fn win(project: &Path, flags: &[&str], count: u32) -> String {
-    let answer = oriel(project, &[&["test", "--no-gpu"], flags].concat());
+    let answer = oriel(project, &[&["test"], flags].concat());
+    let has_counted = answer.stderr.contains("pipelines were built ahead");
     let hash = answer.stderr.split_once("with the hash ").map(|(_, rest)| rest[..16].to_owned());
     assert_eq!(answer.value()["passed"], count);
+    assert_eq!(has_counted, !flags.contains(&"--no-gpu"));
     hash.expect("the winning test prints its hash")
 }
 
 #[test]
-fn typescript_wins_with_one_hash_natively_and_in_chromium() {
+fn typescript_wins_with_one_hash_natively_and_in_chromium_and_builds_no_pipeline_in_play() {
     let project = new("ts");
-    assert_eq!(win(project.path(), &[], 4), win(project.path(), &["--web", WINNING], 1));
+    assert_eq!(win(project.path(), &[WINNING], 1), win(project.path(), &["--no-gpu", "--web"], 4));
 }
 
 #[test]
 fn rust_wins_with_one_hash_natively_and_in_chromium() {
     let project = new("rust");
-    assert_eq!(win(project.path(), &[], 4), win(project.path(), &["--web", WINNING], 1));
+    assert_eq!(win(project.path(), &["--no-gpu"], 4), win(project.path(), &["--no-gpu", "--web", WINNING], 1));
 }
 
 #[cfg(unix)]
@@ -93,7 +96,7 @@ fn it_is_won_with_the_character_props_and_sounds_of_another_kit() {
     edit(project, "ui.scene.json", &[("art/props.pack.ts#texture/coin", "sprites/coin.png")], |it| {
         it["entities"]["theme"]["UiTheme"]["fonts"] = json!(["fonts/lilita_one_regular.ttf"]);
     });
-    win(project, &[WINNING], 1);
+    win(project, &["--no-gpu", WINNING], 1);
 
     let session = Session::start(project, &["--no-gpu"]);
     let run = |line: &str| session.run(&line.split(' ').collect::<Vec<_>>()).value();
