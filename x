@@ -87,10 +87,11 @@ build() {
   built=$(target_dir)/release/oriel
   mkdir -p target/release
   [[ $built -ef target/release/oriel ]] || install "$built" target/release/oriel
-  local playing shipping beside=target/release/oriel-runtime
-  if playing=$(target/release/oriel runtime) && shipping=$(target/release/oriel runtime --ship web); then
+  local playing common whole beside=target/release/oriel-runtime
+  if playing=$(target/release/oriel runtime) && common=$(target/release/oriel runtime --ship web) &&
+    whole=$(target/release/oriel runtime --ship web-whole); then
     # Only this command's own are kept, so that all can be copied anywhere together.
-    rm -rf "$beside.new" && mkdir "$beside.new" && cp -R "$playing" "$shipping" "$beside.new"
+    rm -rf "$beside.new" && mkdir "$beside.new" && cp -R "$playing" "$common" "$whole" "$beside.new"
     rm -rf "$beside" && mv "$beside.new" "$beside"
     chmod -R a+rX "$beside"
   elif has_wasm; then

@@ -3,9 +3,9 @@
 //! Invariant: rows that come from outside are checked as a whole before any is used, so a bad catalog or a bad change
 //! never replaces a good one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use oriel_core::{Error, Guid, Map, Result, Value, codes, lean::ordered};
+use oriel_core::{Error, Guid, Map, Result, SortedMap, SortedSet, Value, codes};
 use serde::{Deserialize, Serialize, de};
 
 use crate::{BuiltinMesh, Digest, Source};
@@ -64,8 +64,8 @@ pub struct Origin {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalog {
     scope: String,
-    rows: BTreeMap<Guid, Row>,
-    paths: BTreeMap<String, Guid>,
+    rows: SortedMap<Guid, Row>,
+    paths: SortedMap<String, Guid>,
     failures: BTreeMap<String, Error>,
 }
 
@@ -119,8 +119,8 @@ impl Catalog {
 
     /// A catalog of these rows, which are trusted.
     pub fn new(rows: impl IntoIterator<Item = Row>) -> Self {
-        let rows: BTreeMap<_, _> = ordered(rows.into_iter().map(|row| (row.guid, row)));
-        Self { paths: ordered(rows.values().map(|row| (row.path.clone(), row.guid))), rows, ..Self::default() }
+        let rows = SortedMap::from_iter(rows.into_iter().map(|row| (row.guid, row)));
+        Self { paths: rows.values().map(|row| (row.path.clone(), row.guid)).collect(), rows, ..Self::default() }
     }
 
     /// Says which project it belongs to.
@@ -162,8 +162,8 @@ impl Catalog {
     }
 
     fn checked(rows: Vec<Row>) -> Result<Self> {
-        let mut guids: BTreeSet<_> = ordered(BuiltinMesh::ALL.map(|mesh| mesh.handle().guid()));
-        let mut paths = BTreeSet::new();
+        let mut guids = SortedSet::from_iter(BuiltinMesh::ALL.map(|mesh| mesh.handle().guid()));
+        let mut paths = SortedSet::new();
         for row in &rows {
             let Location { pack, offset, length } = &row.location;
             let plain = |part: &str| {

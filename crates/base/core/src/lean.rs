@@ -4,8 +4,12 @@
 //! Code that ships reads JSON with `from_slice`, since `from_str` would add a second copy of the reader.
 
 /// The kinds of asset that the game was cooked with, and the names of types that its scenes and code mention. Each
-/// ends in a comma. It is `*` if the game may meet anything.
+/// ends in a comma. After a `*`, they are all that it cannot meet.
 const WORDS: Option<&str> = option_env!("ORIEL_SHIPPED_WORDS");
+
+/// The words of the runtime that most TypeScript games are shipped with. One that names any of these gets the whole.
+pub const COMMON: &str = "*RigidBody2d,Collider2d,CharacterController2d,Joint2d,Physics2d,Contact2d,packs,Ragdoll,\
+    SplineIk,VertexOverride,Pipeline,LightProbe,ReflectionProbe,CubeCamera,VolumetricFog,AreaLight,DepthOfField,";
 
 /// Whether a tool may ask things of this build. What only a tool asks for is behind this, so a player's lacks it.
 pub const TOOLED: bool = WORDS.is_none();
@@ -15,12 +19,16 @@ pub const TOOLED: bool = WORDS.is_none();
 pub const fn may_meet(mut names: &[&str]) -> bool {
     let Some(words) = WORDS else { return true };
     while let [name, others @ ..] = names {
-        if words.eq_ignore_ascii_case("*") || has_word(words.as_bytes(), name.as_bytes()) {
+        if meets(words.as_bytes(), name.as_bytes()) {
             return true;
         }
         names = others;
     }
     false
+}
+
+const fn meets(words: &[u8], name: &[u8]) -> bool {
+    if let [b'*', absent @ ..] = words { !has_word(absent, name) } else { has_word(words, name) }
 }
 
 const fn has_word(mut words: &[u8], word: &[u8]) -> bool {
@@ -34,13 +42,6 @@ const fn has_word(mut words: &[u8], word: &[u8]) -> bool {
         (at_start, words) = (*first == b',', rest);
     }
     false
-}
-
-/// Like `collect`, for an ordered map or set. That would sort first, with a copy of the sort for each type.
-pub fn ordered<Item, Tree: Default + Extend<Item>>(items: impl IntoIterator<Item = Item>) -> Tree {
-    let mut tree = Tree::default();
-    tree.extend(items);
-    tree
 }
 
 /// Text that only a tool shows.
@@ -83,7 +84,7 @@ const fn meets_line(words: &[u8], mut names: &[u8]) -> bool {
             end += 1;
         }
         let (name, rest) = names.split_at(end);
-        if matches!(words, [b'*']) || has_word(words, name) {
+        if meets(words, name) {
             return true;
         }
         let [b' ', others @ ..] = rest else { return false };

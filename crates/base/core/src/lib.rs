@@ -10,6 +10,7 @@ pub mod lean;
 mod log;
 pub mod math;
 pub mod schema;
+mod sorted;
 
 pub use color::Color;
 pub use error::{Code, CodeInfo, DetailInfo, Error, Place, Result, codes, nearest};
@@ -17,3 +18,4 @@ pub use guid::Guid;
 pub use handle::{Asset, Handle};
 pub use log::{LogLevel, LogLine};
 pub use serde_json::{Map, Value, json};
+pub use sorted::{SortedMap, SortedSet};

@@ -133,3 +133,8 @@ pub struct Environment {
     /// Whether it is also drawn as the background.
     pub sky: bool,
 }
+
+/// Whether this build may have anything to send in [`INSTANCE_VALUES`].
+pub const HAS_OWN_VALUES: bool = oriel_core::lean::may_meet(&["MaterialValues"]);
+/// Likewise for [`MATERIAL_OVERRIDES`].
+pub const HAS_OVERRIDES: bool = oriel_core::lean::may_meet(&["MaterialOverride"]);

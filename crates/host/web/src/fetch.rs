@@ -4,11 +4,11 @@
 //! It stays outside wasm memory, which never shrinks. Only a file that is read with no range, as the catalog is, can
 //! change, so that is fetched each time.
 
-use std::{cell::RefCell, collections::BTreeMap, ops::Range, rc::Rc};
+use std::{cell::RefCell, ops::Range, rc::Rc};
 
 use js_sys::{Promise, Uint8Array};
 use oriel_assets::{Catalog, Reading, Source};
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, SortedMap, codes};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::Response;
@@ -24,7 +24,7 @@ pub struct Remote {
     /// The catalog's address, up to its usual name. A build puts a hash after the folder's slash.
     cooked: String,
     /// Each resolves to an `ArrayBuffer`, or rejects with an error as JSON.
-    files: Rc<RefCell<BTreeMap<String, Promise>>>,
+    files: Rc<RefCell<SortedMap<String, Promise>>>,
 }
 
 impl Remote {

@@ -6,8 +6,9 @@
 //! Invariant: passes run in the order declared, and the first pass that draws to a target clears it to zero, unless it
 //! covers it.
 
-use std::{cell::Cell, collections::BTreeSet, rc::Rc};
+use std::{cell::Cell, rc::Rc};
 
+use oriel_core::SortedSet;
 use oriel_frame::EffectReport;
 use oriel_gpu::{
     Access, Attachment, BindGroup, Buffer, BufferUsages, Bundle, Dispatch, Draw, Formats, Gpu, Pass, Start, Target,
@@ -27,8 +28,8 @@ pub struct Graph<'a> {
     scratch: Scratch,
     nodes: Vec<(Pass, Vec<Access>, Vec<Gate>)>,
     /// The targets that hold something.
-    drawn: BTreeSet<u64>,
-    outputs: BTreeSet<u64>,
+    drawn: SortedSet<u64>,
+    outputs: SortedSet<u64>,
     gates: Vec<Gate>,
     told: Vec<EffectReport>,
 }
@@ -69,7 +70,7 @@ impl<'a> Graph<'a> {
     /// Starts the graph that replaces `last`.
     pub fn new(gpu: &'a Gpu, last: Compiled) -> Self {
         let (scratch, nodes, drawn, gates, told) = Default::default();
-        Self { gpu, spare: last.scratch, scratch, nodes, drawn, outputs: [SCREEN].into(), gates, told }
+        Self { gpu, spare: last.scratch, scratch, nodes, drawn, outputs: SortedSet::from_iter([SCREEN]), gates, told }
     }
 
     /// Lends a texture until the same one is asked for again.

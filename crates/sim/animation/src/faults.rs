@@ -1,14 +1,12 @@
 //! Reports what is wrong with an entity once, and again only if it was right in between.
 
-use std::collections::BTreeMap;
-
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, SortedMap, codes};
 use oriel_ecs::{Entity, World};
 use oriel_scene::Hierarchy;
 
 #[derive(Default)]
 pub struct Faults {
-    known: BTreeMap<Entity, Error>,
+    known: SortedMap<Entity, Error>,
     news: Vec<Error>,
 }
 

@@ -2,10 +2,8 @@
 //!
 //! Invariant: joints are found by their paths of names, all or none, so what is found follows from the World alone.
 
-use std::collections::BTreeMap;
-
 use oriel_assets::Skeleton;
-use oriel_core::{Error, Result, codes, math::Affine3A};
+use oriel_core::{Error, Result, SortedMap, codes, math::Affine3A};
 use oriel_ecs::{Changed, ChildOf, Children, Disabled, Entity, Or, QueryState, RemovedState, World};
 use oriel_scene::{Hierarchy, Name, SceneInstance, Transform, add_descendants, lineage};
 
@@ -13,7 +11,7 @@ use oriel_scene::{Hierarchy, Name, SceneInstance, Transform, add_descendants, li
 #[derive(Default)]
 pub struct Paths {
     pub nodes: Vec<(Option<u32>, String)>,
-    places: BTreeMap<(Option<u32>, String), u32>,
+    places: SortedMap<(Option<u32>, String), u32>,
 }
 
 impl Paths {

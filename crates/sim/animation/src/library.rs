@@ -3,10 +3,10 @@
 //! Invariant: it changes only between updates, and an entity uses only what it named before the update began. So
 //! whether an asset happened to be loaded already, as after a restore, never changes a run.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use oriel_assets::{AnimationClip, AnimationGraph, Registry, Skeleton, Skin};
-use oriel_core::{Asset, Error, Guid, Handle, Result, codes, lean::may_meet};
+use oriel_core::{Asset, Error, Guid, Handle, Result, SortedMap, codes, lean::may_meet};
 use oriel_ecs::{Changed, Component, Disabled, Entity, QueryState, Resource, World};
 use oriel_scene::{Assets, Hierarchy};
 
@@ -36,7 +36,7 @@ pub struct Binds {
 }
 
 /// Assets of one kind. Each is None while it is on its way.
-pub struct Shelf<T>(BTreeMap<Guid, Result<Option<Arc<T>>>>, fn(&Registry, Guid) -> Result<Option<T>>);
+pub struct Shelf<T>(SortedMap<Guid, Result<Option<Arc<T>>>>, fn(&Registry, Guid) -> Result<Option<T>>);
 
 type Watch<T> = QueryState<(Entity, &'static T, Option<&'static Disabled>), Changed<T>>;
 type Watches = (Watch<AnimationPlayer>, Watch<Animator>, Watch<Playback>, Watch<SkinnedMesh>);
@@ -97,9 +97,9 @@ impl Library {
         let watches =
             (QueryState::new(world)?, QueryState::new(world)?, QueryState::new(world)?, QueryState::new(world)?);
         Ok(Self {
-            clips: Shelf(BTreeMap::new(), clip),
-            graphs: Shelf(BTreeMap::new(), if const { may_meet(&[AnimationGraph::KIND]) } { graph } else { absent }),
-            skins: Shelf(BTreeMap::new(), skin),
+            clips: Shelf(SortedMap::new(), clip),
+            graphs: Shelf(SortedMap::new(), if const { may_meet(&[AnimationGraph::KIND]) } { graph } else { absent }),
+            skins: Shelf(SortedMap::new(), skin),
             revision: 0,
             named: Vec::new(),
             arrivals: 0,

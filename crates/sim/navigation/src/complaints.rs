@@ -1,8 +1,6 @@
 //! Invariant: a fault is reported when it begins, and not again until it has been mended or has become another.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use oriel_core::{Error, codes};
+use oriel_core::{Error, SortedMap, SortedSet, codes};
 use oriel_ecs::{Entity, World};
 use oriel_scene::Hierarchy;
 
@@ -10,8 +8,8 @@ use oriel_scene::Hierarchy;
 #[derive(Default)]
 pub struct Complaints {
     /// What was expected of each entity in the last run, and in this one.
-    before: BTreeSet<(Entity, String)>,
-    now: BTreeMap<(Entity, String), Error>,
+    before: SortedSet<(Entity, String)>,
+    now: SortedMap<(Entity, String), Error>,
 }
 
 impl Complaints {

@@ -2,10 +2,10 @@
 //!
 //! Invariant: a follower's `distance` is all its state, and after a step it lies on its path.
 
-use std::{collections::BTreeMap, f32::consts::PI};
+use std::f32::consts::PI;
 
 use oriel_core::{
-    Result,
+    Result, SortedMap,
     math::{self, Affine3A, Quat, Vec3},
 };
 use oriel_ecs::{ChildOf, Component, Entity, FixedTime, FixedUpdate, Label, QueryState, World};
@@ -160,7 +160,7 @@ pub fn steered_paths(scope: &mut Scope, steer: Steer) -> Result<()> {
     let (mut rows, mut complaints) = (Vec::new(), Complaints::default());
     let follow = move |world: &mut World| -> Result<()> {
         rows.extend(all.read(world).iter().map(|(entity, follower, transform)| (entity, *follower, *transform)));
-        let (seconds, mut curves) = (world.resource::<FixedTime>()?.delta, BTreeMap::new());
+        let (seconds, mut curves) = (world.resource::<FixedTime>()?.delta, SortedMap::new());
         for (entity, follower, transform) in rows.drain(..) {
             let parent = world.try_get::<ChildOf>(entity).map(|parent| parent.0);
             let path = Some(follower.path).filter(|&path| path != Entity::NONE).or(parent);

@@ -2,10 +2,10 @@
 //!
 //! Invariant: its [`Curve`] is no state. It follows from the component and its place, and is kept until either changes.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use oriel_core::{
-    Result, codes,
+    Result, SortedMap, codes,
     math::{Affine3A, Vec3},
 };
 use oriel_ecs::{Component, Entity, Resource, World};
@@ -57,7 +57,7 @@ impl Curve {
 
 #[derive(Default)]
 struct Curves {
-    kept: BTreeMap<Entity, (Path, Affine3A, Arc<Curve>)>,
+    kept: SortedMap<Entity, (Path, Affine3A, Arc<Curve>)>,
     /// How many were left when those of dead entities were last dropped.
     swept: usize,
 }

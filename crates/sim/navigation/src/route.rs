@@ -2,12 +2,9 @@
 //!
 //! Invariant: each straight piece of a route lies on the mesh, and ties are broken by index, so every host agrees.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BinaryHeap},
-};
+use std::{cmp::Reverse, collections::BinaryHeap};
 
-use oriel_core::math::Vec3;
+use oriel_core::{SortedMap, math::Vec3};
 
 use crate::ground::{Ground, Spot, flat, on_segment};
 
@@ -80,7 +77,7 @@ impl Ground {
 
     /// The edges to cross. None only if the mesh has links that go one way.
     fn search(&self, start: Spot, end: Spot) -> Option<Vec<Portal>> {
-        let (mut known, mut open) = (BTreeMap::<Edge, Crossing>::new(), BinaryHeap::new());
+        let (mut known, mut open) = (SortedMap::<Edge, Crossing>::new(), BinaryHeap::new());
         // The bits of positive numbers are in their order.
         let rank = |it: &Crossing| (it.cost + it.point.distance(end.position)).to_bits();
         let (mut polygon, mut point, mut cost, mut edge) = (start.polygon, start.position, 0.0, None::<Edge>);

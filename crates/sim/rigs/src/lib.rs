@@ -6,10 +6,10 @@ mod fly;
 mod follow;
 mod orbit;
 
-use std::{collections::BTreeSet, f32::consts::FRAC_PI_2};
+use std::f32::consts::FRAC_PI_2;
 
 use oriel_core::{
-    Result, codes,
+    Result, SortedSet, codes,
     math::{Quat, Vec2, Vec3},
 };
 use oriel_ecs::{Component, Entity, FixedUpdate, IntoSystem, Last, QueryState, Schedule, Time, Update, World};
@@ -54,7 +54,7 @@ fn add<R: Rig>(scope: &mut Scope) -> Result<()> {
     let schedules: &[Schedule] = if R::FOLLOWS { &[Update, FixedUpdate] } else { &[Update] };
     for schedule in schedules {
         let (mut rigs, is_fixed) = (QueryState::<(Entity, &R)>::new(scope.world())?, *schedule == FixedUpdate);
-        let mut reported = BTreeSet::new();
+        let mut reported = SortedSet::new();
         let run = move |world: &mut World| -> Result<()> {
             let all: Vec<_> = rigs.read(world).iter().map(|(entity, rig)| (entity, *rig)).collect();
             reported.retain(|it| all.iter().any(|(entity, rig)| entity == it && rig.fault().is_some()));

@@ -29,4 +29,4 @@ pub use self::{
 };
 
 #[doc(hidden)]
-pub use oriel_core::Result;
+pub use oriel_core::{Result, lean::for_tools};

@@ -2,14 +2,11 @@
 //!
 //! Invariant: an element that is hidden or faulty is left out with all its children, and each fault is reported once.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use oriel_assets::{Cooked, Font, Payload, Texture, TextureShape, texels};
 use oriel_core::{
-    Error, Handle, Result, codes,
+    Error, Handle, Result, SortedMap, SortedSet, codes,
     lean::may_meet,
     math::{Vec2, vec2},
 };
@@ -28,7 +25,7 @@ const MOST_ELEMENTS: usize = 16_384;
 
 /// What has been reported, of which entity.
 #[derive(Default)]
-pub struct Reported(BTreeSet<(Entity, &'static str)>);
+pub struct Reported(SortedSet<(Entity, &'static str)>);
 
 impl Reported {
     pub fn once(&mut self, world: &mut World, entity: Entity, what: &'static str, error: impl FnOnce(String) -> Error) {
@@ -49,7 +46,7 @@ pub struct Gather<'a> {
     pub theme: &'a UiTheme,
     pub reported: &'a mut Reported,
     /// The nodes of the trees that are being replaced, whose shaping may still hold.
-    pub old: &'a mut BTreeMap<Entity, Node>,
+    pub old: &'a mut SortedMap<Entity, Node>,
     pub nodes: Vec<Node>,
     /// Counts the texts that were shaped.
     pub shaped: &'a mut u64,
@@ -95,8 +92,8 @@ impl Gather<'_> {
         let children = self.world.try_get::<Children>(entity).into_iter().flat_map(|children| children.iter());
         let order = |child: Entity| self.world.try_get::<crate::Ui>(child).map(|ui| ui.order);
         let children = children.enumerate().filter_map(|(place, &child)| Some(((order(child)?, place), child)));
-        let mut added = BTreeMap::new();
-        for ((_, place), child) in oriel_core::lean::ordered::<_, BTreeMap<_, _>>(children) {
+        let mut added = SortedMap::new();
+        for ((_, place), child) in SortedMap::from_iter(children) {
             added.extend(self.add(child, Some(index), depth + 1)?.map(|child| (place, child)));
         }
         self.nodes[index].children = added.into_values().collect();

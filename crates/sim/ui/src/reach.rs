@@ -2,7 +2,7 @@
 //!
 //! Invariant: what is drawn in front is met first, and nothing that is drawn before a modal element can be reached.
 
-use oriel_core::math::Vec2;
+use oriel_core::{SortedMap, math::Vec2};
 use oriel_ecs::Entity;
 
 use crate::{
@@ -76,6 +76,6 @@ impl Screen {
             let depth = (tree.rank(), index);
             (tree.nodes[index].element.is_enabled() && Some(depth) >= modal).then_some((depth, entity))
         });
-        oriel_core::lean::ordered::<_, std::collections::BTreeMap<_, _>>(placed).into_values().collect()
+        SortedMap::from_iter(placed).into_values().collect()
     }
 }

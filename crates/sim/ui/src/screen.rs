@@ -3,10 +3,8 @@
 //! Invariant: it is only a cache. What it holds follows from the components, the fonts and the picture's size, so a
 //! shot at another size changes nothing that the game can see. Only the trees in which something changed are redone.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use oriel_core::{
-    Result,
+    Result, SortedMap, SortedSet,
     math::{UVec2, Vec2},
 };
 use oriel_ecs::{ChildOf, Children, Disabled, Entity, QueryState, Resource, With, World};
@@ -46,7 +44,7 @@ pub struct Screen {
     /// Pixels in a unit.
     pub scale: f32,
     /// By their roots, shown or not.
-    pub trees: BTreeMap<Entity, Tree>,
+    pub trees: SortedMap<Entity, Tree>,
     /// The roots of those that are shown, from back to front.
     pub stack: Vec<Entity>,
     /// Rises with every change.
@@ -59,7 +57,7 @@ pub struct Screen {
     pub stale: bool,
     pub work: Work,
     /// Each shown element's root, and its place in that tree.
-    places: BTreeMap<Entity, (Entity, usize)>,
+    places: SortedMap<Entity, (Entity, usize)>,
     any: QueryState<Entity, With<Ui>>,
     /// With the World's epoch, and the version of its fonts.
     watch: Option<(Watch, u64, u64)>,
@@ -170,8 +168,8 @@ impl Screen {
     }
 
     /// The roots of the trees that must be laid out again, and of those that have taken on a change of looks.
-    fn sort(&mut self, world: &World, touched: &Touched) -> (BTreeSet<Entity>, BTreeSet<Entity>) {
-        let (mut reshaped, mut retouched) = (Vec::new(), BTreeSet::new());
+    fn sort(&mut self, world: &World, touched: &Touched) -> (SortedSet<Entity>, SortedSet<Entity>) {
+        let (mut reshaped, mut retouched) = (Vec::new(), SortedSet::new());
         for &entity in &touched.edited {
             let element = Element::read(world, entity).filter(|element| element.fault().is_none());
             let place = self.places.get(&entity).copied();
@@ -189,7 +187,7 @@ impl Screen {
                 }
             }
         }
-        let mut redone = BTreeSet::new();
+        let mut redone = SortedSet::new();
         for &entity in reshaped.iter().chain(&touched.moved) {
             redone.extend(self.places.get(&entity).map(|&(root, _)| root));
             redone.extend(self.trees.contains_key(&entity).then_some(entity));
@@ -204,9 +202,9 @@ impl Screen {
         (redone, retouched)
     }
 
-    fn redo(&mut self, world: &mut World, roots: &BTreeSet<Entity>, anew: bool) -> Result<()> {
-        let (mut old, mut ranks) = (BTreeMap::new(), Vec::new());
-        for root in roots {
+    fn redo(&mut self, world: &mut World, roots: &SortedSet<Entity>, anew: bool) -> Result<()> {
+        let (mut old, mut ranks) = (SortedMap::new(), Vec::new());
+        for root in roots.iter() {
             let tree = self.trees.remove(root).unwrap_or_default();
             ranks.push(tree.rank());
             for node in tree.nodes {
@@ -239,7 +237,7 @@ impl Screen {
         }
         if reranked {
             let ranked = self.trees.iter().filter_map(|(&root, tree)| Some((tree.rank()?, root)));
-            self.stack = oriel_core::lean::ordered::<_, BTreeMap<_, _>>(ranked).into_values().collect();
+            self.stack = SortedMap::from_iter(ranked).into_values().collect();
         }
         Ok(())
     }
@@ -255,7 +253,7 @@ impl Screen {
     /// Moves the trees that follow something to where a view shows that.
     pub fn follow(&mut self, world: &World, views: &[View], pixels: UVec2) {
         let main = main_view(views);
-        for (&root, tree) in &mut self.trees {
+        for (&root, tree) in self.trees.iter_mut() {
             let Some(follow) = tree.nodes.first().and_then(|node| node.element.follow) else { continue };
             let target = follow.target.or(world.try_get::<ChildOf>(root).map(|parent| parent.0)).unwrap_or(root);
             let is_there =

@@ -66,7 +66,7 @@ impl Registry {
     }
 
     fn decode_again(&mut self, kind: &str) {
-        for (guid, slot) in &mut self.loads.slots {
+        for (guid, slot) in self.loads.slots.iter_mut() {
             let row = self.catalog.get(*guid).filter(|row| row.kind == kind);
             if let (Some(row), Some(Held { bytes: Some(bytes), decoded, .. })) = (row, &mut slot.held) {
                 *decoded = self.decoders.get(kind).map(|decoder| decoder(bytes).map_err(|it| it.in_file(&row.path)));

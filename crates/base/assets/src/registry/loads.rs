@@ -3,12 +3,9 @@
 //! Invariant: an asset is requested after all that it depends on, and results come in that order. So a version that
 //! has loaded is replaced only by another that is whole.
 
-use std::{
-    collections::{BTreeMap, BTreeSet, VecDeque},
-    sync::Arc,
-};
+use std::{collections::VecDeque, sync::Arc};
 
-use oriel_core::{Asset, Error, Guid, Handle, Result, codes, lean::ordered};
+use oriel_core::{Asset, Error, Guid, Handle, Result, SortedMap, SortedSet, codes};
 use serde::{Serialize, Serializer};
 
 use super::{Registry, builtin, decoders::Held, not_found};
@@ -16,9 +13,9 @@ use crate::{AssetRef, Digest, Payload, Scene};
 
 #[derive(Default)]
 pub(super) struct Loads {
-    wishes: BTreeMap<Guid, Wish>,
-    pub slots: BTreeMap<Guid, Slot>,
-    released: BTreeSet<Guid>,
+    wishes: SortedMap<Guid, Wish>,
+    pub slots: SortedMap<Guid, Slot>,
+    released: SortedSet<Guid>,
     requests: Vec<AssetRef>,
     /// What was asked for and has news to come, oldest first.
     expected: VecDeque<Guid>,
@@ -136,9 +133,9 @@ impl Registry {
     }
 
     fn free_unneeded(&mut self) {
-        let needed: BTreeSet<_> = ordered(self.needed());
+        let needed = SortedSet::from_iter(self.needed());
         let Loads { slots, released, requests, .. } = &mut self.loads;
-        released.extend(slots.extract_if(.., |guid, _| !needed.contains(guid)).map(|(guid, _)| guid));
+        released.extend(slots.take_if(|guid, _| !needed.contains(guid)).into_iter().map(|(guid, _)| guid));
         requests.retain(|asset| needed.contains(&asset.guid));
     }
 
@@ -227,7 +224,7 @@ impl Registry {
     }
 
     /// Fetches the present versions of those that are wanted, and tries again whatever failed for want of them.
-    pub(super) fn refetch(&mut self, guids: &BTreeSet<Guid>) {
+    pub(super) fn refetch(&mut self, guids: &SortedSet<Guid>) {
         if !guids.iter().any(|guid| self.loads.slots.contains_key(guid)) {
             return;
         }
@@ -235,7 +232,7 @@ impl Registry {
         let failed: Vec<_> =
             self.loads.slots.keys().copied().filter(|&it| self.has_failed(it)).filter(reaches).collect();
         let asked = self.loads.wishes.iter().filter(|(_, wish)| wish.is_deep()).map(|(&guid, _)| guid);
-        let known: BTreeSet<_> = ordered(self.loads.expected.iter().copied());
+        let known = SortedSet::from_iter(self.loads.expected.iter().copied());
         let touched: Vec<_> = asked.filter(|guid| !known.contains(guid)).filter(reaches).collect();
         self.loads.expected.extend(touched);
         failed.iter().for_each(|&guid| self.loads.slots.entry(guid).or_default().failure = None);

@@ -8,12 +8,9 @@ mod evidence;
 mod loads;
 mod rows;
 
-use std::{
-    any::Any,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::any::Any;
 
-use oriel_core::{Asset, Error, Guid, Handle, Result, codes, lean::ordered, schema::References};
+use oriel_core::{Asset, Error, Guid, Handle, Result, SortedMap, SortedSet, codes, schema::References};
 
 use self::loads::Loads;
 pub use self::{
@@ -30,17 +27,17 @@ pub struct Registry {
     /// What was cooked, and the rows of every package.
     catalog: Catalog,
     /// For each row that is not cooked, its package and its bytes.
-    packed: BTreeMap<Guid, (String, Vec<u8>)>,
-    made: BTreeMap<Guid, AssetRef>,
+    packed: SortedMap<Guid, (String, Vec<u8>)>,
+    made: SortedMap<Guid, AssetRef>,
     /// Of the meshes that were made.
-    outlines: BTreeMap<Guid, MeshOutline>,
-    names: BTreeMap<Guid, String>,
+    outlines: SortedMap<Guid, MeshOutline>,
+    names: SortedMap<Guid, String>,
     /// For the kinds that a game has added.
-    decoders: BTreeMap<String, Decoder>,
+    decoders: SortedMap<String, Decoder>,
     loads: Loads,
     /// What the renderer, the spawner and the game have yet to hear of.
-    changed: BTreeSet<Guid>,
-    edited_scenes: BTreeSet<Guid>,
+    changed: SortedSet<Guid>,
+    edited_scenes: SortedSet<Guid>,
     news: Vec<RowNews>,
 }
 
@@ -123,10 +120,10 @@ impl Registry {
     /// Announces that an asset has a new version, and fetches it if it is wanted. A load that failed is tried again.
     pub fn invalidate(&mut self, guid: Guid) {
         let deep = self.with_dependencies(guid).into_iter().filter(|&guid| self.has_failed(guid));
-        self.renew(ordered(deep.chain([guid])));
+        self.renew(SortedSet::from_iter(deep.chain([guid])));
     }
 
-    fn renew(&mut self, guids: BTreeSet<Guid>) {
+    fn renew(&mut self, guids: SortedSet<Guid>) {
         self.refetch(&guids);
         let scenes: Vec<_> = guids.iter().filter(|&&guid| self.kind(guid) == Some(Scene::KIND)).collect();
         self.edited_scenes.extend(scenes);
@@ -172,7 +169,7 @@ impl Registry {
     }
 
     /// The scenes that have a new version since the last call.
-    pub fn take_edited_scenes(&mut self) -> BTreeSet<Guid> {
+    pub fn take_edited_scenes(&mut self) -> SortedSet<Guid> {
         std::mem::take(&mut self.edited_scenes)
     }
 
@@ -189,7 +186,7 @@ impl Registry {
     /// Some assets, and all that the flagged ones depend on. Each comes after what it depends on, cycles aside.
     fn closure(&self, roots: impl IntoIterator<Item = (Guid, bool)>) -> Vec<Guid> {
         let (deep, alone): (Vec<_>, Vec<_>) = roots.into_iter().partition(|root| root.1);
-        let (mut met, mut ordered) = (BTreeSet::new(), Vec::new());
+        let (mut met, mut ordered) = (SortedSet::new(), Vec::new());
         let mut trail: Vec<_> = deep.iter().rev().map(|root| (root.0, false)).collect();
         while let Some((guid, opened)) = trail.pop() {
             if opened {

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oriel_core::{Error, Guid, Map, Result, Value};
+use oriel_core::{Error, Guid, Map, Result, SortedMap, Value};
 use serde::Serialize;
 
 use super::Registry;
@@ -131,7 +131,7 @@ impl Registry {
         })
     }
 
-    fn switch_to(&mut self, next: Catalog, pack: impl FnOnce(&mut BTreeMap<Guid, (String, Vec<u8>)>)) -> Result<()> {
+    fn switch_to(&mut self, next: Catalog, pack: impl FnOnce(&mut SortedMap<Guid, (String, Vec<u8>)>)) -> Result<()> {
         let Some(delta) = self.catalog.delta_to(&next)? else { return Ok(()) };
         let before = std::mem::replace(&mut self.catalog, next);
         pack(&mut self.packed);

@@ -2,9 +2,9 @@
 //!
 //! Invariant: an edge fills every column that its target has and its source lacks, exactly once.
 
-use std::{any::TypeId, collections::BTreeMap, sync::Arc};
+use std::{any::TypeId, sync::Arc};
 
-use oriel_core::{Result, codes};
+use oriel_core::{Result, SortedMap, codes};
 
 use super::World;
 use crate::{
@@ -22,7 +22,7 @@ pub(super) struct Graph {
     by_type: IdMap<TypeId, BundleId>,
     by_parts: IdMap<Vec<Part>, BundleId>,
     /// Every table but the first, which has no components.
-    by_components: BTreeMap<Vec<ComponentId>, usize>,
+    by_components: SortedMap<Vec<ComponentId>, usize>,
     /// By table.
     exits: Vec<Exits>,
     pub edges: Vec<Edge>,

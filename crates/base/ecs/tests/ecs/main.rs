@@ -9,6 +9,7 @@ mod queries;
 mod relationships;
 mod schedules;
 mod scratch;
+mod sorted;
 mod time;
 
 use std::sync::{Arc, Mutex};

@@ -1,8 +1,6 @@
 //! What passes between an App's Worlds and its host's page, window and storage.
 
-use std::collections::BTreeMap;
-
-use oriel_core::Value;
+use oriel_core::{SortedMap, Value};
 use oriel_shell::{Errand, Mail, StorageAction, StorageRequest};
 
 use super::App;
@@ -10,7 +8,7 @@ use super::App;
 /// Where errands go.
 pub(super) enum Post {
     /// Nowhere. Storage is these texts, so that a run repeats whatever earlier ones stored.
-    Kept(BTreeMap<String, String>),
+    Kept(SortedMap<String, String>),
     /// To a host, each with the name of its World.
     Sent(Vec<(String, Errand)>),
 }
@@ -63,7 +61,10 @@ impl App {
     }
 }
 
-fn keep(texts: &mut BTreeMap<String, String>, StorageRequest { key, action, text }: &StorageRequest) -> Option<String> {
+fn keep(
+    texts: &mut SortedMap<String, String>,
+    StorageRequest { key, action, text }: &StorageRequest,
+) -> Option<String> {
     match (action, text) {
         (StorageAction::Read, _) => return texts.get(key).cloned(),
         (_, Some(text)) => texts.insert(key.clone(), text.clone()),

@@ -12,12 +12,9 @@ mod time;
 pub(crate) mod views;
 mod worlds;
 
-use std::{
-    any::Any,
-    collections::{BTreeMap, VecDeque},
-};
+use std::{any::Any, collections::VecDeque};
 
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, SortedMap, codes};
 use oriel_ecs::{FixedTime, Resource, World};
 use oriel_plugin::Scope;
 use oriel_scene::Publisher;
@@ -51,7 +48,7 @@ pub struct App {
     asked: sight::Asked,
     heard: views::Heard,
     /// The renderer's latest error for each asset that it has named.
-    complaints: BTreeMap<String, Error>,
+    complaints: SortedMap<String, Error>,
     errors: Vec<Error>,
     last_error: Option<Error>,
     listeners: Vec<Listener>,
@@ -125,11 +122,11 @@ impl App {
             obeying: false,
             rumble_ticket: 0,
             sound_log: None,
-            post: mail::Post::Kept(BTreeMap::new()),
+            post: mail::Post::Kept(SortedMap::new()),
             publisher: Publisher::new(crate::features::describers),
             asked: Default::default(),
             heard: Default::default(),
-            complaints: BTreeMap::new(),
+            complaints: SortedMap::new(),
             errors,
             last_error,
             listeners,

@@ -3,16 +3,13 @@
 //! Invariant: a material's look is replaced only by one that is whole: its parent and textures are here, and this
 //! device has compiled its shaders. Until then the last look stays, and so does all that it names.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    rc::{Rc, Weak},
-};
+use std::rc::{Rc, Weak};
 
 use oriel_assets::{
     Cooked, Digest, Material, MaterialValue, TextureSlot,
     material::{Layout, Program, Resolved},
 };
-use oriel_core::{Error, Guid, Handle, Result, codes, lean::ordered};
+use oriel_core::{Error, Guid, Handle, Result, SortedMap, SortedSet, codes};
 use oriel_frame::channels::ParameterOverride;
 use oriel_gpu::{Gpu, LoadedShader};
 
@@ -49,13 +46,13 @@ struct Entry {
 
 pub struct Materials {
     /// The engine's default is that of [`Guid::NONE`].
-    entries: BTreeMap<Guid, Entry>,
-    overrides: BTreeMap<Guid, Vec<ParameterOverride>>,
-    shaders: BTreeMap<Digest, Weak<LoadedShader>>,
+    entries: SortedMap<Guid, Entry>,
+    overrides: SortedMap<Guid, Vec<ParameterOverride>>,
+    shaders: SortedMap<Digest, Weak<LoadedShader>>,
     /// The assets of any kind that came, went or changed since the last update.
-    changed: BTreeSet<Guid>,
+    changed: SortedSet<Guid>,
     /// What was wrong with each material that was laid anew, until that is reported.
-    problems: BTreeMap<Guid, Vec<Error>>,
+    problems: SortedMap<Guid, Vec<Error>>,
 }
 
 impl Look {
@@ -108,13 +105,13 @@ impl Materials {
     }
 
     /// The textures and samplers that are drawn with, or would be without overrides.
-    pub fn in_use(&self) -> BTreeSet<Guid> {
+    pub fn in_use(&self) -> SortedSet<Guid> {
         let looks = self.entries.values().flat_map(|entry| entry.base.iter().chain(&entry.shown));
-        ordered(looks.flat_map(|look| named(&look.resolved)))
+        SortedSet::from_iter(looks.flat_map(|look| named(&look.resolved)))
     }
 
     /// Lays anew each material that a change touches, parents first. Says whether there was a change.
-    pub(super) async fn update(&mut self, gpu: &Gpu, resident: &BTreeMap<Guid, Resident>) -> bool {
+    pub(super) async fn update(&mut self, gpu: &Gpu, resident: &SortedMap<Guid, Resident>) -> bool {
         if self.changed.is_empty() {
             return false;
         }
@@ -162,7 +159,7 @@ impl Materials {
         &mut self,
         gpu: &Gpu,
         (guid, depth): (Guid, usize),
-        resident: &BTreeMap<Guid, Resident>,
+        resident: &SortedMap<Guid, Resident>,
         problems: &mut Vec<Error>,
     ) -> Result<()> {
         within("materials from a child up to its root", depth as u64, Resolved::DEEPEST as u64)?;
@@ -189,7 +186,7 @@ impl Materials {
     }
 
     /// Lays a material's overrides over its base, and checks the shapes of its textures.
-    fn show(&mut self, guid: Guid, resident: &BTreeMap<Guid, Resident>, problems: &mut Vec<Error>) {
+    fn show(&mut self, guid: Guid, resident: &SortedMap<Guid, Resident>, problems: &mut Vec<Error>) {
         let entry = self.entries.get_mut(&guid).expect("it is being updated");
         entry.shown.clone_from(&entry.base);
         let Some(look) = &mut entry.shown else { return };
@@ -223,7 +220,7 @@ impl Materials {
 async fn compile(
     gpu: &Gpu,
     program: &Program,
-    shaders: &mut BTreeMap<Digest, Weak<LoadedShader>>,
+    shaders: &mut SortedMap<Digest, Weak<LoadedShader>>,
     refused: &mut Option<(Digest, Error)>,
 ) -> Result<Rc<LoadedShader>> {
     if let Some(shader) = shaders.get(&program.digest).and_then(Weak::upgrade) {

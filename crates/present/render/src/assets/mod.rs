@@ -8,16 +8,10 @@ pub mod materials;
 pub mod shape;
 pub mod textures;
 
-use std::{
-    collections::{BTreeMap, BTreeSet, VecDeque},
-    rc::Rc,
-};
+use std::{collections::VecDeque, rc::Rc};
 
 use oriel_assets::{AssetRef, Cooked, Digest, Equirect, IesProfile, Loader, Material, Mesh, Sampler, Source, Texture};
-use oriel_core::{
-    Asset, Error, Guid, Result, codes,
-    lean::{may_meet, ordered},
-};
+use oriel_core::{Asset, Error, Guid, Result, SortedMap, SortedSet, codes, lean::may_meet};
 use oriel_frame::{FrameReceipt, channels::AssetChange};
 use oriel_gpu::Gpu;
 
@@ -52,16 +46,16 @@ pub struct Assets {
     pub textures: Textures,
     pub materials: Materials,
     /// The parts of each environment map that cast shadows.
-    pub sky_parts: BTreeMap<Guid, Vec<sky::Part>>,
+    pub sky_parts: SortedMap<Guid, Vec<sky::Part>>,
     /// Counts the changes to what is resident.
     pub revision: u64,
-    resident: BTreeMap<Guid, Resident>,
+    resident: SortedMap<Guid, Resident>,
     /// The version of each asset that is resident once every step is taken.
-    wanted: BTreeMap<Guid, Digest>,
+    wanted: SortedMap<Guid, Digest>,
     /// Assets whose absence has been reported.
-    reported: BTreeSet<Guid>,
+    reported: SortedSet<Guid>,
     /// Textures and samplers that were dropped, and go once no material is drawn with them.
-    lingering: BTreeSet<Guid>,
+    lingering: SortedSet<Guid>,
     /// Textures that the renderer draws, by the asset that each takes the place of.
     stand_ins: Vec<(Guid, Layer)>,
     loader: Loader,
@@ -76,7 +70,7 @@ impl Assets {
             geometry,
             textures,
             materials,
-            sky_parts: BTreeMap::new(),
+            sky_parts: SortedMap::new(),
             revision,
             resident,
             wanted,
@@ -90,7 +84,8 @@ impl Assets {
 
     /// Queues a frame's changes. A baseline also drops whatever it does not name.
     pub fn change(&mut self, changes: Vec<AssetChange>, baseline: bool) {
-        let mut unnamed: BTreeSet<Guid> = if baseline { ordered(self.wanted.keys().copied()) } else { BTreeSet::new() };
+        let mut unnamed: SortedSet<Guid> =
+            if baseline { SortedSet::from_iter(self.wanted.keys().copied()) } else { SortedSet::new() };
         for change in changes {
             match change {
                 AssetChange::Put(asset) => {
@@ -140,8 +135,8 @@ impl Assets {
         receipt.pending = self.loader.pending() as u32;
         if self.materials.update(gpu, &self.resident).await {
             self.revision += 1;
-            let in_use = if self.lingering.is_empty() { BTreeSet::new() } else { self.materials.in_use() };
-            for guid in &self.lingering - &in_use {
+            let in_use = if self.lingering.is_empty() { SortedSet::new() } else { self.materials.in_use() };
+            for guid in Vec::from_iter(self.lingering.iter().copied().filter(|guid| !in_use.contains(guid))) {
                 self.replace(gpu, guid, None);
             }
         }

@@ -2,11 +2,11 @@
 //!
 //! Invariant: it is made again only when the set of them, or one of their versions, changes.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
 use half::f16;
 use oriel_assets::{IesProfile, material::Dimension};
-use oriel_core::{Error, Guid, codes, lean::ordered};
+use oriel_core::{Error, Guid, SortedSet, codes};
 use oriel_gpu::{
     Binding, Dispatch, Gpu, SamplerDesc, Shader, Texture, TextureDesc, TextureFormat, TextureUsages,
     TextureViewDimension,
@@ -53,7 +53,7 @@ impl Beams {
         errors: &mut Vec<Error>,
     ) {
         let (mut layers, mut problems) = (Vec::new(), Vec::new());
-        for guid in ordered::<_, BTreeSet<_>>(named) {
+        for guid in SortedSet::from_iter(named) {
             match (assets.profile(guid), assets.texture(guid)) {
                 (Some(profile), _) => {
                     let peak = profile.intensities.iter().copied().fold(f32::MIN_POSITIVE, f32::max);

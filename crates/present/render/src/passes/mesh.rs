@@ -2,9 +2,8 @@
 //!
 //! Invariant: a draw binds eight textures for lighting at most, and at most eight for its material.
 
-use std::collections::BTreeMap;
-
 use oriel_assets::Sampler;
+use oriel_core::SortedMap;
 use oriel_gpu::{
     BindGroup, Binding, Buffer, Call, Draw, Entry, Formats, Gpu, Raster, Shader, ShaderStages, Target, Texture,
     TextureFormat, VertexLayout,
@@ -34,8 +33,8 @@ pub struct Shading<'a> {
     pub groups: Vec<BindGroup>,
     /// `LIGHTING` in `surface.wgsl`.
     lighting: u32,
-    maps: BTreeMap<Maps, BindGroup>,
-    samplers: BTreeMap<Sampler, oriel_gpu::Sampler>,
+    maps: SortedMap<Maps, BindGroup>,
+    samplers: SortedMap<Sampler, oriel_gpu::Sampler>,
 }
 
 /// A pipeline that has a device compile all of a game's shader.
@@ -70,7 +69,7 @@ impl<'a> Shading<'a> {
             [direct::bindings(inputs, clusters, caster), indirect::bindings(inputs)];
         let groups = vec![gpu.bind(ShaderStages::VERTEX_FRAGMENT, direct), gpu.bind(ShaderStages::FRAGMENT, indirect)];
         let lighting = if caster.is_some() { 0 } else { low | high };
-        Self { inputs, color, depth, groups, lighting, maps: BTreeMap::new(), samplers: BTreeMap::new() }
+        Self { inputs, color, depth, groups, lighting, maps: SortedMap::new(), samplers: SortedMap::new() }
     }
 
     /// An entry point of a lit shader, with no code for lighting that this view lacks.

@@ -3,9 +3,7 @@
 //! Invariant: its cost follows what is outlined, and a change of colour or width is only an upload. It has the same
 //! three pipelines whatever is outlined, so choosing something builds none.
 
-use std::collections::BTreeMap;
-
-use oriel_core::{Error, Result};
+use oriel_core::{Error, Result, SortedMap};
 use oriel_frame::{
     Frame,
     channels::{OUTLINES, Outlined},
@@ -94,7 +92,7 @@ fn mark(graph: &mut Graph, canvas: &mut Canvas, marks: &Texture) {
     let (gpu, scene, depth, to) = (graph.gpu, canvas.inputs.scene, canvas.depth(graph), Target::Texture(marks.clone()));
     let mut draws = Vec::new();
     for (number, outlined) in (1u32..).zip(&scene.outlines.all) {
-        let mut by_model = BTreeMap::<_, Vec<u32>>::new();
+        let mut by_model = SortedMap::<_, Vec<u32>>::new();
         outlined.slots.iter().for_each(|&slot| by_model.entry(scene.instances.model_of(slot)).or_default().push(slot));
         let bindings = vec![
             Binding::Uniform(canvas.inputs.view.clone()),

@@ -3,10 +3,8 @@
 //! Invariant: it has a graph and lists of its own, so it changes neither the picture nor any view's history. It is
 //! for tools, and visits every instance.
 
-use std::collections::BTreeMap;
-
 use oriel_assets::Topology;
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, SortedMap, codes};
 use oriel_frame::{
     channels::View,
     sight::{Cover, Layer, Samples, Survey},
@@ -33,7 +31,7 @@ pub struct Surveyor {
     pub asked: Survey,
     /// A copy of the shared indices, while `Wires` is asked for.
     indices: Vec<u32>,
-    layers: BTreeMap<Layer, Drawn>,
+    layers: SortedMap<Layer, Drawn>,
 }
 
 /// One layer, as each view of the screen saw it.
@@ -149,7 +147,7 @@ impl<'a> Drafter<'a> {
 
     fn wires(&mut self, graph: &Graph, shared: &[u32]) -> Result<Vec<Draw>> {
         let batches = self.batches(graph.gpu, |batch, _| batch.style.topology == Topology::Triangles);
-        let (mut edges, mut ranges) = (Vec::<u32>::new(), BTreeMap::new());
+        let (mut edges, mut ranges) = (Vec::<u32>::new(), SortedMap::new());
         for (Batch { indices, .. }, ..) in &batches {
             ranges.entry(indices.start).or_insert_with(|| {
                 let (first, corners) = (edges.len() as u32, shared.get(indices.start as usize..indices.end as usize));

@@ -4,9 +4,9 @@
 //! start of its range in one shared table, and zeros fill the rest. A range is a power of two long and seldom moves,
 //! so most comings and goings change two rows and leave the plan alone.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
-use oriel_core::{Error, Guid, Result, math::Vec3};
+use oriel_core::{Error, Guid, Result, SortedMap, math::Vec3};
 use oriel_frame::{
     Frame,
     channels::{self, InstanceRow, Model, TransformRow},
@@ -51,7 +51,7 @@ pub struct Instances {
     /// Counts the frames applied.
     pub stamp: u64,
     /// For the models that have them, the materials of named slots.
-    pub slots: BTreeMap<usize, Vec<(String, Guid)>>,
+    pub slots: SortedMap<usize, Vec<(String, Guid)>>,
     models: Vec<Option<Model>>,
     memberships: Vec<Membership>,
     space: Space,

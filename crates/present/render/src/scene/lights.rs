@@ -3,11 +3,9 @@
 //! Invariant: the table ends with its last light, and a row of zeros gives no light. A spot whose profile or cookie has not
 //! arrived is dark.
 
-use std::collections::BTreeMap;
-
 use bytemuck::{Pod, Zeroable};
 use oriel_core::{
-    Error, Guid, Result,
+    Error, Guid, Result, SortedMap,
     lean::may_meet,
     math::{Vec2, Vec3, cos},
 };
@@ -47,7 +45,7 @@ pub struct Lights {
     /// Whether there has been an area light since the baseline. It stays, so that one which blinks builds no pipeline.
     pub has_areas: bool,
     /// The spots that have a profile or a cookie: those two, and the intensity that a profile's candelas multiply.
-    shaped: BTreeMap<u32, ([Guid; 2], [f32; 3])>,
+    shaped: SortedMap<u32, ([Guid; 2], [f32; 3])>,
     /// The revision of assets that their rows were written for, unless one has changed since.
     shaped_at: Option<u64>,
 }
@@ -102,7 +100,7 @@ impl Lights {
             return;
         }
         self.beams.hold(gpu, assets, self.shaped.values().flat_map(|shaped| shaped.0), work, errors);
-        for (&slot, &(named, intensity)) in &self.shaped {
+        for (&slot, &(named, intensity)) in self.shaped.iter() {
             let [profile, cookie] = named.map(|guid| self.beams.find(guid));
             let (layers, peak) = profile.zip(cookie).map_or(([0; 2], 0.0), |(a, b)| ([a.0, b.0], a.1));
             if let Some(light) = self.get(slot) {

@@ -108,7 +108,9 @@ impl Scene {
             (self.suns, self.environment, self.views, self.time) = Default::default();
         }
         self.assets.change(frame.value(channels::ASSETS)?.unwrap_or_default(), frame.header.baseline);
-        if let Some(overrides) = frame.value(channels::MATERIAL_OVERRIDES)?.or(frame.header.baseline.then(Vec::new)) {
+        if channels::HAS_OVERRIDES
+            && let Some(overrides) = frame.value(channels::MATERIAL_OVERRIDES)?.or(frame.header.baseline.then(Vec::new))
+        {
             self.assets.materials.set_overrides(overrides);
         }
         if ui::MAY_MEET {

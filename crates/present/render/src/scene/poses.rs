@@ -6,11 +6,11 @@
 //! Invariant: the box of a run holds every pose of its group's instances. So whatever culls, sorts or caches by runs
 //! and stamps follows poses without knowing of them.
 
-use std::{collections::BTreeMap, ops::Range, rc::Rc};
+use std::{ops::Range, rc::Rc};
 
 use oriel_assets::Corners;
 use oriel_core::{
-    Error, Result,
+    Error, Result, SortedMap,
     lean::may_meet,
     math::{Affine3A, Vec3},
 };
@@ -28,7 +28,7 @@ pub const DEFORMS: bool = may_meet(&["SkinnedMesh", "MorphWeights", "skin"]);
 
 #[derive(Default)]
 pub struct Poses {
-    poses: BTreeMap<u32, Pose>,
+    poses: SortedMap<u32, Pose>,
     /// The slots whose rows must be written, and those that were in the last frame.
     stale: Vec<u32>,
     moving: Vec<u32>,
@@ -36,7 +36,7 @@ pub struct Poses {
     freed: Vec<Range<u32>>,
     directory: Range<u32>,
     /// By model: the shape of its mesh, and the first of that's rows.
-    models: BTreeMap<usize, (Rc<Shape>, u32)>,
+    models: SortedMap<usize, (Rc<Shape>, u32)>,
     shapes: Vec<(Rc<Shape>, Range<u32>)>,
     /// Each run that can be posed, and how far its pass may move a vertex.
     runs: Vec<(u32, Vec3)>,
@@ -140,7 +140,7 @@ impl Poses {
             let parts = assets.mesh(model.mesh)?;
             Some((group, (parts, parts.first()?.shape.as_ref()?)))
         });
-        let drawn: BTreeMap<_, _> = oriel_core::lean::ordered(drawn);
+        let drawn = SortedMap::from_iter(drawn);
         let unused = self.shapes.extract_if(.., |(own, _)| drawn.values().all(|it| !Rc::ptr_eq(it.1, own)));
         unused.for_each(|(_, rows)| _ = values.fit(rows, 0));
         let margins = (0..).zip(plan.runs.rows()).filter_map(|(number, run)| {
@@ -164,7 +164,7 @@ impl Poses {
                 Err(error) => outcome = Err(error),
             }
         }
-        let shape = |models: &BTreeMap<_, (Rc<Shape>, u32)>, slot| {
+        let shape = |models: &SortedMap<_, (Rc<Shape>, u32)>, slot| {
             models.get(&instances.model_of(slot)?).map(|it| (Rc::as_ptr(&it.0), it.1))
         };
         self.stale.extend(self.poses.keys().filter(|&&slot| shape(&old, slot) != shape(&self.models, slot)));
@@ -222,7 +222,7 @@ impl Poses {
     }
 
     fn fit_runs(&mut self, instances: &Instances, plan: &mut Plan) {
-        let (since, mut boxes) = (std::mem::replace(&mut self.fitted, instances.stamp), BTreeMap::new());
+        let (since, mut boxes) = (std::mem::replace(&mut self.fitted, instances.stamp), SortedMap::new());
         for &(number, margin) in &self.runs {
             let mut run = plan.runs.rows()[number as usize];
             let (group, model) = (&instances.groups[run.group as usize], self.models.get(&(run.group as usize / 2)));

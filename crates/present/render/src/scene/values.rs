@@ -6,20 +6,16 @@
 //!
 //! Invariant: rows stay where they are for as long as they are used, so a change uploads only what differs.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-    rc::Rc,
-};
+use std::{ops::Range, rc::Rc};
 
 use oriel_assets::{Digest, MaterialValue, TextureSlot, material::Dimension};
 use oriel_core::{
-    Error, Guid, Result,
+    Error, Guid, Result, SortedMap, SortedSet,
     math::{Vec2, cos, sin},
 };
 use oriel_frame::{
     Frame,
-    channels::{self, InstanceRow},
+    channels::{self, HAS_OWN_VALUES, InstanceRow},
 };
 use oriel_gpu::{Dispatch, Gpu};
 
@@ -35,7 +31,7 @@ use crate::{
 
 type Row = [f32; 4];
 /// The materials of a model, by their first rows.
-type Looks = BTreeMap<u32, Rc<Look>>;
+type Looks = SortedMap<u32, Rc<Look>>;
 
 pub struct Values {
     pub rows: Table<Row>,
@@ -44,14 +40,14 @@ pub struct Values {
     space: Space,
     /// By material and, if that has a physical size, by the bits of a part's density. Those of the last plan wait in
     /// `unclaimed` while the next is made.
-    shared: BTreeMap<(Guid, [u32; 4]), Range<u32>>,
-    unclaimed: BTreeMap<(Guid, [u32; 4]), Range<u32>>,
-    models: BTreeMap<usize, Looks>,
-    own: BTreeMap<u32, Own>,
+    shared: SortedMap<(Guid, [u32; 4]), Range<u32>>,
+    unclaimed: SortedMap<(Guid, [u32; 4]), Range<u32>>,
+    models: SortedMap<usize, Looks>,
+    own: SortedMap<u32, Own>,
     /// The slots whose copies must be written again.
-    stale: BTreeSet<u32>,
+    stale: SortedSet<u32>,
     /// The names that were refused, and by which declaration.
-    told: BTreeSet<(Digest, String)>,
+    told: SortedSet<(Digest, String)>,
 }
 
 #[derive(Default)]
@@ -77,6 +73,9 @@ impl Values {
 
     /// Takes a frame's changes, which `instances` has taken already.
     pub fn apply(&mut self, frame: &Frame, instances: &Instances) -> Result<()> {
+        if !HAS_OWN_VALUES {
+            return Ok(());
+        }
         if frame.header.baseline {
             Vec::from_iter(self.own.keys().copied()).into_iter().for_each(|slot| self.set_own(slot, Vec::new()));
         }
@@ -97,7 +96,7 @@ impl Values {
     }
 
     /// Starts a plan, and returns what [`Self::end_plan`] needs.
-    pub fn begin_plan(&mut self) -> BTreeMap<usize, Looks> {
+    pub fn begin_plan(&mut self) -> SortedMap<usize, Looks> {
         self.unclaimed = std::mem::take(&mut self.shared);
         std::mem::take(&mut self.models)
     }
@@ -122,19 +121,19 @@ impl Values {
     }
 
     /// Frees what the plan did not claim, and notes the instances whose materials it changed.
-    pub fn end_plan(&mut self, before: &BTreeMap<usize, Looks>, instances: &Instances) {
+    pub fn end_plan(&mut self, before: &SortedMap<usize, Looks>, instances: &Instances) {
         std::mem::take(&mut self.unclaimed).into_values().for_each(|range| self.space.free(range));
-        let marks = |models: &BTreeMap<usize, Looks>, model: Option<usize>| -> Vec<_> {
-            let looks = model.and_then(|model| models.get(&model)).into_iter().flatten();
+        let marks = |models: &SortedMap<usize, Looks>, model: Option<usize>| -> Vec<_> {
+            let looks = model.and_then(|model| models.get(&model)).into_iter().flat_map(Looks::iter);
             looks.map(|(&first, look)| (first, Rc::as_ptr(look))).collect()
         };
         let differs = |model| marks(before, model) != marks(&self.models, model);
-        self.stale.extend(self.own.keys().filter(|&&slot| differs(instances.model_of(slot))));
+        self.stale.extend(self.own.keys().filter(|&&slot| HAS_OWN_VALUES && differs(instances.model_of(slot))));
         self.rows.truncate(self.space.end());
     }
 
     pub fn flush(&mut self, gpu: &Gpu, instances: &Instances, scatters: &mut Vec<Dispatch>, errors: &mut Vec<Error>) {
-        for slot in std::mem::take(&mut self.stale) {
+        for slot in std::mem::take(&mut self.stale).into_iter().filter(|_| HAS_OWN_VALUES) {
             let copies = self.copies(slot, instances, errors);
             let old = self.own.get_mut(&slot).map(|own| std::mem::take(&mut own.range)).unwrap_or_default();
             let fitted = self.fit(old, copies.iter().map(|(_, numbers)| numbers.len() + 1).sum());
@@ -147,7 +146,9 @@ impl Values {
                 (at..).zip([link].into_iter().chain(numbers)).for_each(|(at, row)| self.rows.update(at, row));
                 at = end;
             }
-            self.own.entry(slot).and_modify(|own| own.range = range);
+            if let Some(own) = self.own.get_mut(&slot) {
+                own.range = range;
+            }
         }
         self.rows.flush(gpu, scatters);
         self.heads.flush(gpu, scatters);

@@ -3,9 +3,9 @@
 //! Invariant: all that is here can be worked out again from the World and the library, and is dropped as soon as
 //! that might give something else.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
-use oriel_core::{Guid, Result};
+use oriel_core::{Guid, Result, SortedMap};
 use oriel_ecs::{Entity, World};
 
 use super::program::{Program, mix};
@@ -24,8 +24,8 @@ pub struct Binding {
 }
 
 pub struct Bindings {
-    programs: BTreeMap<Vec<Guid>, Arc<Program>>,
-    bound: BTreeMap<Entity, (Arc<Program>, Result<Arc<Binding>>)>,
+    programs: SortedMap<Vec<Guid>, Arc<Program>>,
+    bound: SortedMap<Entity, (Arc<Program>, Result<Arc<Binding>>)>,
     renames: Renames,
     /// The World's epoch and the library's revision.
     made_from: [u64; 2],
@@ -33,7 +33,12 @@ pub struct Bindings {
 
 impl Bindings {
     pub fn new(world: &mut World) -> Result<Self> {
-        Ok(Self { programs: BTreeMap::new(), bound: BTreeMap::new(), renames: Renames::new(world)?, made_from: [0; 2] })
+        Ok(Self {
+            programs: SortedMap::new(),
+            bound: SortedMap::new(),
+            renames: Renames::new(world)?,
+            made_from: [0; 2],
+        })
     }
 
     /// Forgets what may no longer hold. `players` is how many entities may have a binding.

@@ -3,10 +3,8 @@
 //! Invariant: a pose has a value for each property that any of the clips moves, and for no other. Where a clip says
 //! nothing of one, the layers beneath show, and under them the rest pose.
 
-use std::collections::BTreeMap;
-
 use oriel_assets::{Property, graph::Layer};
-use oriel_core::{Guid, math::Vec4};
+use oriel_core::{Guid, SortedMap, math::Vec4};
 
 use super::{
     keys::{arc, sample},
@@ -51,7 +49,7 @@ pub fn mix(digest: u32, word: u32) -> u32 {
 
 impl Program {
     pub fn new(key: Vec<Guid>, name: String, clips: Vec<Clip>, layers: &[Layer]) -> Self {
-        let (mut paths, mut found, mut digest) = (Paths::default(), BTreeMap::new(), 0);
+        let (mut paths, mut found, mut digest) = (Paths::default(), SortedMap::new(), 0);
         let mut moved = Vec::new();
         for Clip { keys, skeleton, .. } in &clips {
             let joints = paths.add(skeleton, keys.channels.iter().map(|channel| channel.joint));

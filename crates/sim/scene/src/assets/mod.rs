@@ -4,13 +4,10 @@
 
 mod news;
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex},
-};
+use std::sync::{Arc, Mutex};
 
 use oriel_assets::{AssetRow, Catalog, Cooked, Decoded, Evidence, LoadState, Progress, Registry};
-use oriel_core::{Asset, Error, Guid, Handle, Result, schema::References};
+use oriel_core::{Asset, Error, Guid, Handle, Result, SortedMap, schema::References};
 use oriel_ecs::{Resource, World, catch_panic};
 use oriel_plugin::Scope;
 
@@ -20,7 +17,7 @@ pub use self::news::{AssetChange, AssetEvent};
 /// for those that the game itself reads. A function that takes an asset takes its handle or its GUID.
 pub struct Assets {
     pub(crate) registry: Registry,
-    followers: BTreeMap<Guid, Follower>,
+    followers: SortedMap<Guid, Follower>,
     arrivals: u64,
 }
 
@@ -31,7 +28,7 @@ impl Resource for Assets {}
 
 impl Assets {
     pub(crate) fn new(catalog: Catalog) -> Self {
-        Self { registry: Registry::new(catalog), followers: BTreeMap::new(), arrivals: 0 }
+        Self { registry: Registry::new(catalog), followers: SortedMap::new(), arrivals: 0 }
     }
 
     /// The asset with this path under `assets/`, such as `models/Fox.glb`, or this `builtin:` name, name given to

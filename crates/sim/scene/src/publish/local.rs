@@ -2,11 +2,9 @@
 //!
 //! Invariant: they may be many, so only those that changed are visited.
 
-use std::collections::BTreeMap;
-
 use oriel_assets::{IesProfile, Registry, Texture};
 use oriel_core::{
-    Color, Guid, Result,
+    Color, Guid, Result, SortedMap,
     math::{Affine3A, Quat, Vec3},
 };
 use oriel_ecs::{Changed, Component, Entity, Or, QueryState, RemovedState, With, World};
@@ -96,7 +94,7 @@ pub struct Locals<T: Placed> {
     changed: QueryState<Entity, Touched<T>>,
     removed: RemovedState<T>,
     /// Each one's slot, and the assets that are held for it.
-    slots: BTreeMap<Entity, (u32, [Guid; 2])>,
+    slots: SortedMap<Entity, (u32, [Guid; 2])>,
     dirty: Vec<Entity>,
     /// Those whose assets could not be held, which are tried again when the catalog changes.
     lacking: Vec<Entity>,

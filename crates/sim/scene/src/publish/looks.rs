@@ -2,14 +2,8 @@
 //!
 //! Invariant: an override that does not fit is reported once and left out, so the entity is drawn without it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use oriel_assets::{MeshOutline, Registry};
-use oriel_core::{
-    Error, Guid, Result,
-    lean::{may_meet, ordered},
-    nearest,
-};
+use oriel_core::{Error, Guid, Result, SortedMap, SortedSet, lean::may_meet, nearest};
 use oriel_ecs::{Changed, Component, Entity, QueryState, RemovedState, World};
 use oriel_frame::channels::{Model, SlotMaterials};
 
@@ -20,36 +14,47 @@ use crate::{
 };
 
 const MAY_LAYER: bool = may_meet(&["Layers"]);
+const MAY_SLOT: bool = may_meet(&["MaterialSlots"]);
+const MAY_VARY: bool = may_meet(&["MaterialVariant"]);
+const MAY_PATCH: bool = may_meet(&["VertexOverride"]);
 
-/// The entities that have a `T`, and those whose `T` has changed.
-pub struct Holders<T: Component> {
-    pub all: BTreeSet<Entity>,
-    changed: QueryState<Any, Changed<T>>,
-    removed: RemovedState<T>,
+type Watch<T> = (QueryState<Any, Changed<T>>, RemovedState<T>);
+
+/// The entities that have a `T`, and those whose `T` has changed. A build that has not `MET` the type has none.
+pub struct Holders<T: Component, const MET: bool> {
+    all: SortedSet<Entity>,
+    watch: Option<Watch<T>>,
 }
 
-impl<T: Component> Holders<T> {
+impl<T: Component, const MET: bool> Holders<T, MET> {
     pub fn new(world: &mut World) -> Result<Self> {
-        Ok(Self { all: BTreeSet::new(), changed: QueryState::new(world)?, removed: RemovedState::new(world)? })
+        let watch = if MET { Some((QueryState::new(world)?, RemovedState::new(world)?)) } else { None };
+        Ok(Self { all: SortedSet::new(), watch })
     }
 
     /// Those that gained, changed or lost theirs since the last call.
     pub fn gather(&mut self, world: &World) -> Vec<Entity> {
-        let mut touched: Vec<_> = self.removed.read(world).inspect(|entity| _ = self.all.remove(entity)).collect();
-        touched
-            .extend(self.changed.read(world).iter().map(|(entity, _)| entity).inspect(|&it| _ = self.all.insert(it)));
+        let (true, Some((changed, removed))) = (MET, &mut self.watch) else { return Vec::new() };
+        let mut touched: Vec<_> = removed.read(world).inspect(|entity| _ = self.all.remove(entity)).collect();
+        touched.extend(changed.read(world).iter().map(|(entity, _)| entity).inspect(|&it| _ = self.all.insert(it)));
         touched
     }
 
+    #[inline(always)]
+    pub fn any(&self) -> bool {
+        MET && !self.all.is_empty()
+    }
+
     /// Quick while nothing has one.
+    #[inline(always)]
     pub fn get<'w>(&self, world: &'w World, entity: Entity) -> Option<&'w T> {
-        self.all.contains(&entity).then(|| world.try_get(entity))?
+        if MET && self.all.contains(&entity) { world.try_get(entity) } else { None }
     }
 }
 
 /// What was last wrong with each entity's component.
 #[derive(Default)]
-pub struct Faults(BTreeMap<(Entity, &'static str), String>);
+pub struct Faults(SortedMap<(Entity, &'static str), String>);
 
 impl Faults {
     /// The value, or else a report of what was wanted, unless that is no news.
@@ -74,14 +79,14 @@ impl Faults {
 }
 
 pub struct Looks {
-    slots: Holders<MaterialSlots>,
-    variants: Holders<MaterialVariant>,
-    vertices: Holders<VertexOverride>,
-    layers: Option<Holders<Layers>>,
+    slots: Holders<MaterialSlots, MAY_SLOT>,
+    variants: Holders<MaterialVariant, MAY_VARY>,
+    vertices: Holders<VertexOverride, MAY_PATCH>,
+    layers: Holders<Layers, MAY_LAYER>,
     /// For each entity whose vertices are overridden, the mesh beneath and the one that was made from it.
-    patched: BTreeMap<Entity, (Guid, Guid)>,
+    patched: SortedMap<Entity, (Guid, Guid)>,
     /// Those of them whose mesh must be made again.
-    outdated: BTreeSet<Entity>,
+    outdated: SortedSet<Entity>,
     faults: Faults,
 }
 
@@ -89,8 +94,7 @@ impl Looks {
     pub fn new(world: &mut World) -> Result<Self> {
         let (slots, variants, vertices) = (Holders::new(world)?, Holders::new(world)?, Holders::new(world)?);
         let (patched, outdated, faults) = Default::default();
-        let layers = if MAY_LAYER { Some(Holders::new(world)?) } else { None };
-        Ok(Self { slots, variants, vertices, layers, patched, outdated, faults })
+        Ok(Self { slots, variants, vertices, layers: Holders::new(world)?, patched, outdated, faults })
     }
 
     /// Appends the entities whose look may have changed, given the assets that have a new version.
@@ -99,18 +103,16 @@ impl Looks {
             world.try_get::<MeshRenderer>(**entity).is_some_and(|it| renewed.binary_search(&it.mesh.guid()).is_ok())
         };
         let mut varied = self.variants.gather(world);
-        self.outdated = ordered(self.vertices.gather(world));
+        self.outdated = SortedSet::from_iter(self.vertices.gather(world));
         dirty.extend(self.slots.gather(world));
         if !renewed.is_empty() {
-            varied.extend(&self.variants.all);
+            varied.extend(self.variants.all.iter());
             self.outdated.extend(self.vertices.all.iter().filter(is_renewed));
             dirty.extend(self.slots.all.iter().filter(is_renewed));
         }
-        if MAY_LAYER && let Some(layers) = &mut self.layers {
-            varied.extend(layers.gather(world));
-        }
+        varied.extend(self.layers.gather(world));
         add_descendants(world, &mut varied);
-        dirty.extend(varied.iter().chain(&self.outdated));
+        dirty.extend(varied.iter().chain(self.outdated.iter()));
         self.faults.forget_the_dead(world);
     }
 
@@ -123,8 +125,8 @@ impl Looks {
         out: &mut Outbox,
     ) -> Look {
         let (base, material) = (renderer.mesh.guid(), renderer.material.guid());
-        let mut slots = BTreeMap::new();
-        let may_vary = material.is_none() && !self.variants.all.is_empty();
+        let mut slots = SortedMap::new();
+        let may_vary = material.is_none() && self.variants.any();
         if let Some((holder, variant)) =
             may_vary.then(|| lineage(world, entity).find_map(|it| Some((it, self.variants.get(world, it)?)))).flatten()
         {
@@ -145,7 +147,7 @@ impl Looks {
                 self.faults.pass(world, (entity, "MaterialSlots"), checked, &mut out.errors).into_iter().flatten(),
             );
         }
-        let mesh = self.mesh(world, entity, base, registry, out);
+        let mesh = if MAY_PATCH { self.mesh(world, entity, base, registry, out) } else { base };
         Look {
             model: Model { mesh, material, layers: self.layers_of(world, entity) },
             slots: slots.into_iter().collect(),
@@ -154,11 +156,11 @@ impl Looks {
 
     /// Those of its nearest ancestor that has some, or its own. A camera's say what it sees, and not where it is.
     fn layers_of(&self, world: &World, entity: Entity) -> u32 {
-        let holders = self.layers.as_ref().filter(|holders| MAY_LAYER && !holders.all.is_empty());
-        let own = |holders: &Holders<Layers>| {
-            lineage(world, entity).filter(|&it| !world.has::<Camera>(it)).find_map(|it| holders.get(world, it)).copied()
+        let own = || {
+            let mut holders = lineage(world, entity).filter(|&it| !world.has::<Camera>(it));
+            holders.find_map(|it| self.layers.get(world, it)).copied()
         };
-        holders.and_then(own).unwrap_or_default().mask
+        if self.layers.any() { own() } else { None }.unwrap_or_default().mask
     }
 
     /// The mesh that is drawn for `base`.

@@ -3,10 +3,8 @@
 //! Invariant: an entity has a slot exactly while it is shown, and each slot is written at most once a frame. An
 //! entity that only moved takes a short path; any other change makes it read the World again.
 
-use std::collections::BTreeMap;
-
 use oriel_assets::Registry;
-use oriel_core::{Error, Guid, Result, math::Affine3A};
+use oriel_core::{Error, Guid, Result, SortedMap, math::Affine3A};
 use oriel_ecs::{Changed, Entity, Or, QueryState, RemovedState, With, Without, World};
 use oriel_frame::channels::InstanceRow;
 
@@ -18,6 +16,7 @@ use crate::{
 };
 
 const NONE: u32 = InstanceRow::EMPTY;
+const MAY_COPY: bool = oriel_core::lean::may_meet(&["Instances"]);
 
 type Moved = (Changed<GlobalTransform>, With<MeshRenderer>, Without<Instances>);
 type CopiesChanged = (With<Instances>, Or<(Changed<Instances>, Changed<GlobalTransform>)>);
@@ -31,8 +30,8 @@ pub struct Meshes {
     looks: Looks,
     /// By entity index.
     records: Vec<Record>,
-    copies: BTreeMap<Entity, Copies>,
-    failed: BTreeMap<Entity, Error>,
+    copies: SortedMap<Entity, Copies>,
+    failed: SortedMap<Entity, Error>,
     /// Those that the last frame read from the World again.
     dirty: Vec<Entity>,
     /// Drawn between two steps in the last frame, so due again even if they have not moved.
@@ -62,8 +61,8 @@ impl Meshes {
             copies_removed: RemovedState::new(world)?,
             looks: Looks::new(world)?,
             records: Vec::new(),
-            copies: BTreeMap::new(),
-            failed: BTreeMap::new(),
+            copies: SortedMap::new(),
+            failed: SortedMap::new(),
             dirty: Vec::new(),
             smoothed: Vec::new(),
             frame: 0,
@@ -111,8 +110,10 @@ impl Meshes {
         self.dirty.extend(self.failed.keys().take_while(|_| !renewed.is_empty()));
         self.looks.gather(world, renewed, &mut self.dirty);
         self.dirty.extend(self.changed.read(world));
-        self.dirty.extend(self.copies_removed.read(world));
-        self.dirty.extend(self.copies_changed.read(world));
+        if MAY_COPY {
+            self.dirty.extend(self.copies_removed.read(world));
+            self.dirty.extend(self.copies_changed.read(world));
+        }
         self.dirty.extend(touched);
         for at in 0..self.dirty.len() {
             self.refresh(self.dirty[at], poses, registry, out);
@@ -169,7 +170,7 @@ impl Meshes {
         }
         let record = &mut self.records[index];
         let shown = record.model != NONE && is_shown(world, entity);
-        let copies = world.has::<Instances>(entity);
+        let copies = MAY_COPY && world.has::<Instances>(entity);
         match (shown && !copies, record.slot) {
             (true, NONE) => record.slot = out.add(record.model),
             (true, slot) if record.model != old => {
@@ -207,11 +208,11 @@ impl Meshes {
             return;
         };
         let finite = match (self.copies.get_mut(&entity), record.slot) {
-            (Some(copies), _) => {
+            (Some(copies), _) if MAY_COPY => {
                 world.try_get(entity).is_none_or(|instances| copies.describe(instances, record.model, matrix(), out))
             }
-            (None, NONE) => return,
-            (None, slot) => out.place(slot, &matrix()),
+            (_, NONE) => return,
+            (_, slot) => out.place(slot, &matrix()),
         };
         record.placed = self.frame;
         if !finite {

@@ -165,7 +165,7 @@ impl Publisher {
         }
         self.frame += 1;
         let mut frame = FrameWriter::new(buffer, Header { frame: self.frame, baseline, exact, size });
-        if !survey.layers.is_empty() {
+        if oriel_core::lean::TOOLED && !survey.layers.is_empty() {
             survey.subject.sort_unstable();
             frame.value(sight::SURVEY, &survey);
         }
@@ -241,8 +241,12 @@ impl Mirror {
         if let Some((watch, meshes, lights, values)) = &mut self.drawn {
             let touched = watch.gather(world);
             meshes.describe(poses, touched, &renewed, registry, out);
-            values.describe_instances(world, meshes, out);
-            values.describe_overrides(world, registry, out);
+            if channels::HAS_OWN_VALUES {
+                values.describe_instances(world, meshes, out);
+            }
+            if channels::HAS_OVERRIDES {
+                values.describe_overrides(world, registry, out);
+            }
             lights.describe_locals(poses, touched, registry, !renewed.is_empty(), out);
             lights.describe_suns(poses, out);
             lights.describe_shadows(poses, out);
@@ -299,10 +303,12 @@ impl Outbox {
         self.models.write(&mut frame);
         frame.rows(channels::INSTANCES, &self.instances);
         frame.rows(channels::TRANSFORMS, &self.transforms);
-        if !self.instance_values.is_empty() {
+        if channels::HAS_OWN_VALUES && !self.instance_values.is_empty() {
             frame.value(channels::INSTANCE_VALUES, &std::mem::take(&mut self.instance_values));
         }
-        self.overrides.changed().into_iter().for_each(|all| frame.value(channels::MATERIAL_OVERRIDES, all));
+        if channels::HAS_OVERRIDES {
+            self.overrides.changed().into_iter().for_each(|all| frame.value(channels::MATERIAL_OVERRIDES, all));
+        }
         self.time.changed().into_iter().for_each(|time| frame.value(channels::TIME, time));
         frame.rows(channels::POINT_LIGHTS, &self.point_lights);
         if const { oriel_core::lean::may_meet(&["SpotLight", "AreaLight"]) } && !self.light_shapes.is_empty() {

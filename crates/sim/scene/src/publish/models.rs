@@ -3,10 +3,10 @@
 //! Invariant: an asset is announced after its dependencies and before any model that names it, and is dropped only
 //! when nothing announced names it.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use oriel_assets::{AssetRef, Material, Mesh, Registry};
-use oriel_core::{Asset, Guid, Result, codes};
+use oriel_core::{Asset, Guid, Result, SortedMap, codes};
 use oriel_frame::{
     FrameWriter,
     channels::{ASSETS, AssetChange, MODEL_SLOTS, MODELS, Model, SlotMaterials},
@@ -32,13 +32,13 @@ impl Look {
 
 #[derive(Default)]
 pub struct Models {
-    ids: BTreeMap<Look, u32>,
+    ids: SortedMap<Look, u32>,
     entries: Vec<Entry>,
     slots: Slots,
     /// Models that fell out of use, and in which frame.
     idle: VecDeque<(u64, u32)>,
     frame: u64,
-    assets: BTreeMap<Guid, Held>,
+    assets: SortedMap<Guid, Held>,
     model_changes: Vec<(u32, Option<Model>)>,
     slot_changes: Vec<(u32, SlotMaterials)>,
     asset_changes: Vec<AssetChange>,
@@ -148,7 +148,7 @@ impl Models {
                 return Err(error);
             }
         }
-        self.assets.entry(guid).and_modify(|held| held.dependencies.clone_from(&asset.dependencies));
+        self.assets.get_mut(&guid).into_iter().for_each(|held| held.dependencies.clone_from(&asset.dependencies));
         self.asset_changes.push(AssetChange::Put(asset));
         old.into_iter().flat_map(|old| old.dependencies).for_each(|dependency| self.let_go(dependency));
         Ok(())

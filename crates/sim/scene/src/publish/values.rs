@@ -2,12 +2,10 @@
 //!
 //! Only the renderer knows what a material declares. What is wrong for any material is refused here.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use oriel_assets::{Registry, Texture};
-use oriel_core::{Guid, Result, lean::ordered};
+use oriel_core::{Guid, Result, SortedMap, SortedSet};
 use oriel_ecs::{Entity, QueryState, World};
-use oriel_frame::channels::{NamedNumbers, ParameterOverride};
+use oriel_frame::channels::{HAS_OWN_VALUES, NamedNumbers, ParameterOverride};
 
 use super::{
     Outbox,
@@ -17,9 +15,9 @@ use super::{
 use crate::{MaterialOverride, MaterialValues};
 
 pub struct Values {
-    own: Holders<MaterialValues>,
+    own: Holders<MaterialValues, HAS_OWN_VALUES>,
     /// The slots that were last given each entity's values.
-    sent: BTreeMap<Entity, Vec<u32>>,
+    sent: SortedMap<Entity, Vec<u32>>,
     overrides: QueryState<(Entity, &'static MaterialOverride)>,
     /// The textures that the renderer holds for overrides.
     textures: Vec<Guid>,
@@ -35,10 +33,10 @@ impl Values {
     /// Call it once `meshes` has described this frame.
     pub fn describe_instances(&mut self, world: &World, meshes: &Meshes, out: &mut Outbox) {
         self.faults.forget_the_dead(world);
-        let mut due: BTreeSet<_> = ordered(self.own.gather(world));
-        if !self.own.all.is_empty() {
+        let mut due = SortedSet::from_iter(self.own.gather(world));
+        if self.own.any() {
             let moved = |it: &&Entity| {
-                self.own.all.contains(it) && self.sent.get(it).is_none_or(|sent| sent != meshes.slots(**it))
+                self.own.get(world, **it).is_some() && self.sent.get(*it).is_none_or(|sent| sent != meshes.slots(**it))
             };
             due.extend(meshes.refreshed().iter().filter(moved));
         }

@@ -3,13 +3,10 @@
 //! Invariant: only what differs between the scene's two versions is written. So whatever the game has done to the
 //! rest stays, and an entity that is in both keeps its handle.
 
-use std::{
-    collections::{BTreeMap, BTreeSet, VecDeque},
-    sync::Arc,
-};
+use std::{collections::VecDeque, sync::Arc};
 
 use oriel_assets::{Scene, SceneEntity};
-use oriel_core::{Map, Result, Value, lean::ordered};
+use oriel_core::{Map, Result, SortedMap, SortedSet, Value};
 use oriel_ecs::{ChildOf, ComponentId, Entity, World};
 
 use super::{
@@ -34,7 +31,7 @@ pub fn check(world: &World, scene: &Scene) -> Result<()> {
 /// Makes the instance one of `scene`. A write that the World refuses is reported, and the rest go on.
 pub fn apply(world: &mut World, holder: Option<Entity>, record: &mut Record, scene: Arc<Scene>) -> Result<()> {
     let pinned = holder.map(|holder| overrides::targets(world, holder)).unwrap_or_default();
-    let mut unmatched = BTreeMap::<_, VecDeque<_>>::new();
+    let mut unmatched = SortedMap::<_, VecDeque<_>>::new();
     for (at, (described, entity)) in record.scene.entities.iter().zip(&mut record.entities).enumerate() {
         // After a restore the handle may be another entity's.
         if record.epoch != world.epoch() && world.try_get::<Name>(*entity).is_none_or(|name| name.0 != described.name) {
@@ -99,14 +96,14 @@ struct Edit<'a> {
     old: &'a Record,
     new: &'a Record,
     /// What an override has set, and the scene therefore does not decide.
-    pinned: BTreeSet<Target>,
+    pinned: SortedSet<Target>,
 }
 
 impl Edit<'_> {
     fn components(&self, world: &mut World, entity: Entity, before: &SceneEntity, after: &SceneEntity) -> Result<()> {
         // A component that the game no longer declares has left the entity already.
         let known = before.components.iter().filter_map(|it| placed(world, it, &self.old.entities).ok());
-        let mut old: BTreeMap<_, _> = ordered(known);
+        let mut old = SortedMap::from_iter(known);
         for component in &after.components {
             let (id, fields) = placed(world, component, &self.new.entities)?;
             let written = self.fields(world, entity, id, old.remove(&id), fields);

@@ -7,17 +7,16 @@ mod edits;
 mod overrides;
 mod tree;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-    task::Poll,
-};
+use std::{sync::Arc, task::Poll};
 
 use oriel_assets::Scene;
-use oriel_core::{Error, Guid, Handle, Result};
+use oriel_core::{Error, Guid, Handle, Result, SortedMap, SortedSet};
 use oriel_ecs::{Changed, Entity, QueryState, RemovedState, World};
 
 use crate::{Assets, SceneInstance};
+
+/// Whether a scene can get a new version: from a tool, or from the game's own code.
+const MAY_EDIT: bool = oriel_core::lean::may_meet(&["Assets", "AssetScope", "App"]);
 
 /// Finds the scenes that a World is waiting for, and spawns them.
 pub struct Spawner {
@@ -25,12 +24,12 @@ pub struct Spawner {
     epoch: u64,
     changed: QueryState<(Entity, &'static SceneInstance), Changed<SceneInstance>>,
     removed: RemovedState<SceneInstance>,
-    waiting: BTreeSet<Entity>,
+    waiting: SortedSet<Entity>,
     /// Instances that did not spawn. An edit to any scene may be the cure.
-    failed: BTreeMap<Entity, Error>,
+    failed: SortedMap<Entity, Error>,
     /// By the entity that holds each. The first scene has none.
-    records: BTreeMap<Option<Entity>, Record>,
-    edited: BTreeSet<Guid>,
+    records: SortedMap<Option<Entity>, Record>,
+    edited: SortedSet<Guid>,
 }
 
 /// What one instance was made from. It is no part of the World's state, so a restore may leave it naming others.
@@ -114,8 +113,11 @@ impl Spawner {
             self.records.remove(&Some(entity));
             self.failed.remove(&entity);
         }
+        if !MAY_EDIT {
+            return Poll::Ready(Ok(false));
+        }
         let edited = world.resource_mut::<Assets>()?.registry().take_edited_scenes();
-        let retried = if edited.is_empty() { BTreeMap::new() } else { std::mem::take(&mut self.failed) };
+        let retried = if edited.is_empty() { SortedMap::new() } else { std::mem::take(&mut self.failed) };
         for entity in retried.into_keys() {
             world.get_mut::<SceneInstance>(entity).into_iter().for_each(|instance| instance.spawned = Handle::NONE);
         }

@@ -2,10 +2,10 @@
 //!
 //! Invariant: an override reaches only its own instance's entities, and no two of them set the same field.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use oriel_assets::Registry;
-use oriel_core::{Error, Guid, Map, Result, Value, codes, lean::ordered, schema::References};
+use oriel_core::{Error, Guid, Map, Result, SortedSet, Value, codes, schema::References};
 use oriel_ecs::{ComponentId, Entity, World};
 
 use crate::{
@@ -41,10 +41,10 @@ pub fn set(world: &mut World, entity: Entity, id: ComponentId, fields: &Map<Stri
 }
 
 /// The fields that this instance, or one around it, overrides.
-pub fn targets(world: &World, holder: Entity) -> BTreeSet<Target> {
+pub fn targets(world: &World, holder: Entity) -> SortedSet<Target> {
     let around = lineage(world, holder).filter_map(|it| resolve(world, it, world.try_get(it)?, &|_, error| error).ok());
     let fields = |(_, entity, id, fields): Override| fields.into_iter().map(move |(field, _)| (entity, id, field));
-    ordered(around.flatten().flat_map(fields))
+    SortedSet::from_iter(around.flatten().flat_map(fields))
 }
 
 fn resolve(
@@ -62,7 +62,7 @@ fn resolve(
     // The game may have moved some of them elsewhere.
     entities.retain(|&entity| lineage(world, entity).skip(1).any(|it| it == holder));
     let mut names = Names { world, registry: &world.resource::<Assets>()?.registry, entities, above };
-    let (mut all, mut seen) = (Vec::new(), BTreeSet::new());
+    let (mut all, mut seen) = (Vec::new(), SortedSet::new());
     for (at, text) in instance.overrides.iter().enumerate() {
         let mut read = || -> Result<()> {
             let wanted = "`overrides` that are each JSON such as {\"entity\": {\"Component\": {\"field\": 1}}}";

@@ -2,10 +2,10 @@
 //!
 //! Invariant: it is spawned whole, overrides included, or not at all.
 
-use std::{collections::BTreeMap, sync::Arc, task::Poll};
+use std::{sync::Arc, task::Poll};
 
 use oriel_assets::{Registry, Scene, SceneComponent, SceneEntity};
-use oriel_core::{Error, Guid, Handle, Map, Place, Result, Value, codes, schema::FieldType};
+use oriel_core::{Error, Guid, Handle, Map, Place, Result, SortedMap, Value, codes, schema::FieldType};
 use oriel_ecs::{ChildOf, ComponentId, Entity, World};
 
 use super::{Record, despawn_all, overrides};
@@ -50,7 +50,7 @@ pub fn spawn(world: &mut World, instance: &SceneInstance, holder: Option<Entity>
 /// A scene and all that it nests, with how many entities each comes to.
 #[derive(Default)]
 struct Tree {
-    scenes: BTreeMap<Guid, (Arc<Scene>, u64)>,
+    scenes: SortedMap<Guid, (Arc<Scene>, u64)>,
     pending: bool,
 }
 

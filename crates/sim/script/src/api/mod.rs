@@ -104,7 +104,7 @@ macro_rules! functions {
             name: stringify!($group),
             functions: &[$($crate::Function {
                 name: stringify!($name),
-                doc: concat!($($doc),+),
+                doc: $crate::for_tools(concat!($($doc),+)),
                 parameters: &[$((stringify!($parameter), <$ty as $crate::Parameter>::SHAPE.called(&[$($shown)?]))),*],
                 result: <$result as $crate::Outcome>::SHAPE.called(&[$($returned)?]),
                 moves: !concat!($(stringify!($moves))?).is_empty(),

@@ -3,9 +3,7 @@
 //! Invariant: it is one run of bytes that only grows, until it is emptied as a whole. A glyph is read by its start and
 //! its width, so nothing has to be packed.
 
-use std::collections::BTreeMap;
-
-use oriel_core::math::Vec2;
+use oriel_core::{SortedMap, math::Vec2};
 use oriel_frame::ui::MOST_GLYPH_BYTES;
 
 use crate::text::{Coverage, Face, Ink};
@@ -24,7 +22,7 @@ pub struct Atlas {
     pub world: usize,
     /// Whether a glyph has found no room.
     pub refused: bool,
-    stamps: BTreeMap<[u32; 7], Option<Stamp>>,
+    stamps: SortedMap<[u32; 7], Option<Stamp>>,
     /// The bytes that the renderer has, and those that it has yet to get.
     sent: usize,
     new: Vec<u8>,

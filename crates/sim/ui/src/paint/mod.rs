@@ -9,10 +9,8 @@ mod looks;
 mod sticks;
 mod words;
 
-use std::collections::BTreeMap;
-
 use oriel_core::{
-    Error, Guid, Result, codes,
+    Error, Guid, Result, SortedMap, codes,
     lean::may_meet,
     math::{UVec2, Vec2},
 };
@@ -48,14 +46,14 @@ pub struct Painter {
 #[derive(Default)]
 struct Painted {
     /// By root, each with its tree's version.
-    trees: BTreeMap<Entity, (u64, Drawing)>,
+    trees: SortedMap<Entity, (u64, Drawing)>,
     version: u64,
     /// The trees that are in sight, from back to front, each with its origin in pixels.
     placed: Vec<(Entity, Vec2)>,
     spare: Vec<(Entity, Vec2)>,
     sticks: Sticks,
     /// The textures that the renderer holds for it, and the last frame that changed while each was in use.
-    held: BTreeMap<Guid, u64>,
+    held: SortedMap<Guid, u64>,
 }
 
 impl Describer for Painter {
@@ -71,7 +69,7 @@ impl Describer for Painter {
             let may_fit = self.atlas.refused && Screen::with(seen.world, pixels, |_, it| Ok(it.version != painted))?;
             if may_fit || self.atlas.is_cluttered() {
                 self.atlas = Atlas::default();
-                self.worlds.iter_mut().for_each(|painted| (painted.trees, painted.version) = (BTreeMap::new(), 0));
+                self.worlds.iter_mut().for_each(|painted| (painted.trees, painted.version) = (SortedMap::new(), 0));
             }
         }
         let painted = &mut self.worlds[seen.index];
@@ -93,7 +91,7 @@ impl Describer for Painter {
                 painted.held.insert(texture, self.frame);
             }
         }
-        let unused = painted.held.extract_if(.., |_, used| *used + GRACE < self.frame);
+        let unused = painted.held.take_if(|_, used| *used + GRACE < self.frame).into_iter();
         unused.for_each(|(texture, _)| seen.textures.let_go(texture));
 
         let quads = self.worlds.iter().flat_map(Painted::drawings).map(|(drawing, _)| drawing.quads.len()).sum();

@@ -2,10 +2,10 @@
 //!
 //! Invariant: a font arrives, or is replaced, only between ticks, so a recording repeats the layout that follows.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use oriel_assets::Font;
-use oriel_core::{Guid, Handle, Result, codes};
+use oriel_core::{Guid, Handle, Result, SortedMap, codes};
 use oriel_ecs::{Resource, World};
 use oriel_scene::Assets;
 
@@ -20,8 +20,8 @@ pub struct Face {
 #[derive(Default)]
 pub struct Fonts {
     /// None for one that has not come.
-    files: BTreeMap<Guid, Option<harfrust::Font>>,
-    faces: BTreeMap<(Guid, u16), Face>,
+    files: SortedMap<Guid, Option<harfrust::Font>>,
+    faces: SortedMap<(Guid, u16), Face>,
     made: u32,
     /// Counts the fonts that have come.
     pub version: u64,

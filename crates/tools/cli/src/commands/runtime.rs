@@ -8,8 +8,9 @@ use crate::{Context, game};
 arguments!(Runtime {
     /// Asks for the optimised one. An optimised `oriel` has no other.
     release: bool = Parameter::flag(),
-    /// Asks for the one that `oriel build` puts in a game, which is optimised and answers no tool.
-    ship: Option<String> = Parameter::option("web|native", Kind::Choice(&["web", "native"])),
+    /// Asks for the one that `oriel build` puts in a game, which is optimised and answers no tool. `web-whole` is
+    /// for games that use a rare feature.
+    ship: Option<String> = Parameter::option("web|web-whole|native", Kind::Choice(&["web", "web-whole", "native"])),
 });
 
 pub fn operation() -> Operation<Context> {
@@ -22,7 +23,7 @@ pub fn operation() -> Operation<Context> {
 }
 
 fn runtime(_: &Context, Runtime { release, ship }: Runtime) -> Result<Reply> {
-    let shipping = |host| game::runtime::shipping(game::Build { release: true, web: host == "web" });
+    let shipping = |kind| game::runtime::shipping(game::Build { release: true, web: kind != "native" }, kind != "web");
     let path = ship.map_or_else(|| game::runtime::web(release), shipping)?.display().to_string();
     Ok(Reply { value: json!({ "path": path }), text: path })
 }

@@ -134,7 +134,12 @@ impl Build {
         match purpose {
             Purpose::Development => drop(cargo.arg("--features=oriel/session")),
             Purpose::Shipping(words) if self.release => {
-                let own = workspace.packages.iter().map(|package| package.name.as_str());
+                // In the engine's workspace the other packages are the engine.
+                let own = workspace
+                    .packages
+                    .iter()
+                    .filter(|it| workspace.workspace_root != files::engine() || it.manifest_path == manifest);
+                let own = own.map(|package| package.name.as_str());
                 super::profile::define(cargo.env("ORIEL_SHIPPED_WORDS", words), self.web, own);
             }
             Purpose::Shipping(_) => {}

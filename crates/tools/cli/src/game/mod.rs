@@ -20,14 +20,14 @@ use std::{
 pub use bindings::Bindings;
 pub use build::{Build, cargo, cargo_version};
 pub use child::{Asking, Output};
-use oriel_assets::{Pack, Script};
+use oriel_assets::Script;
 use oriel_core::{Asset, Error, Result, codes, schema::Schema};
 use oriel_link::Linker;
 use oriel_native::Request;
 use serde::de::DeserializeOwned;
 pub use shipped::PROGRAM;
 
-use self::build::Memory;
+use self::{build::Memory, words::Words};
 use crate::{Context, Project, files, ship::licenses};
 
 /// Among a game's bindings, the folder of those with shared memory.
@@ -77,7 +77,8 @@ impl<'a> Game<'a> {
     fn with_lanes(&self, wanted: bool, make: impl Fn(Memory) -> Result<Bindings>) -> Result<Bindings> {
         let mut made = make(Memory::Own)?;
         // A script's arrays over shared memory could not be taken back from it.
-        if wanted && !self.has_scripts()? && build::words(&self.project.root)?.has_kernels() {
+        let uses_lanes = |words: Words| words.has_kernels() && !words.has_packs();
+        if wanted && !self.has_scripts()? && uses_lanes(build::words(&self.project.root)?) {
             let hint = "lanes need `rustup component add rust-src`; or set `kernels = false` under `[workers]`";
             let shared = make(Memory::Shared).map_err(|error| error.with_hint(hint))?;
             let code = shared.into_iter().filter(|(path, _)| path != licenses::FILE);
@@ -86,9 +87,9 @@ impl<'a> Game<'a> {
         Ok(made)
     }
 
-    /// Whether it was cooked with a script or a pack, which may reach anything.
+    /// Whether it was cooked with a script, which may reach anything.
     fn has_scripts(&self) -> Result<bool> {
-        Ok(self.project.catalog()?.rows().any(|row| [Script::KIND, Pack::KIND].contains(&row.kind.as_str())))
+        Ok(self.project.catalog()?.rows().any(|row| row.kind == Script::KIND))
     }
 
     /// Its components, after those of the plugins under `assets/`, which it may load.

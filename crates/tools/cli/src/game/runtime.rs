@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, codes, lean::COMMON};
 
 use super::{
     bindings::{self, Names},
@@ -50,12 +50,16 @@ pub fn web(release: bool) -> Result<PathBuf> {
     obtain(web_variant(release), |package| bindings::bind(&build.program(package, Memory::Own)?, Names::Kept))
 }
 
-/// Likewise, the folder of the runtime that a build holds, with its licences.
-pub fn shipping(build: Build) -> Result<PathBuf> {
-    let variant = format!("ship-{}", if build.web { "web" } else { "native" });
+/// Likewise, the folder of the runtime that a build holds, with its licences. Only a download is ever less than `whole`.
+pub fn shipping(build: Build, whole: bool) -> Result<PathBuf> {
     let release = is_optimised(build.release);
-    obtain(&(variant + if release { "" } else { "-debug" }), |package| {
-        shipped::compile(Build { release, ..build }, package, shipped::ANYTHING, Memory::Own)
+    let (kind, words) = match (release, build.web && !whole) {
+        (false, _) => ("-debug", shipped::ANYTHING),
+        (true, false) => ("", shipped::ANYTHING),
+        (true, true) => ("-common", COMMON),
+    };
+    obtain(&format!("ship-{}{kind}", if build.web { "web" } else { "native" }), |package| {
+        shipped::compile(Build { release, ..build }, package, words, Memory::Own)
     })
 }
 

@@ -9,6 +9,7 @@ use super::{
     bindings::{self, Names},
     build::{self, Build, Compiled, Memory},
     runtime,
+    words::Words,
 };
 use crate::{
     files::{self, Tree},
@@ -21,13 +22,15 @@ pub(super) const ANYTHING: &str = "*";
 
 impl Game<'_> {
     /// Its bindings or its [`PROGRAM`], and the [licences](licenses::FILE) of what is linked into those. A Rust
-    /// game links only what its code, or one of these `cooked` kinds and components, can reach.
-    pub fn shipped(&self, build: Build, cooked: &BTreeSet<String>) -> Result<Tree> {
+    /// game links only what its code, or one of these `cooked` kinds and components, can reach. A TypeScript game, of
+    /// these `modules`, gets the smaller runtime if that will do.
+    pub fn shipped(&self, build: Build, cooked: &BTreeSet<String>, modules: &BTreeSet<String>) -> Result<Tree> {
         if !self.is_rust() {
-            return self.script().and_then(|_| files::read_tree(&runtime::shipping(build)?));
+            let whole = Words::of_scripts(&self.project.root, modules).has_rare(cooked);
+            return self.script().and_then(|_| files::read_tree(&runtime::shipping(build, whole)?));
         }
         let (root, words) = (&self.project.root, build::words(&self.project.root)?);
-        let listed = if self.has_scripts()? { ANYTHING.into() } else { words.listed(cooked) };
+        let listed = if self.has_scripts()? || words.has_packs() { ANYTHING.into() } else { words.listed(cooked) };
         let wants_lanes = build.web && self.project.job().launch.workers.kernels != Some(false);
         self.with_lanes(wants_lanes, |memory| compile(build, root, &listed, memory))
     }

@@ -1,23 +1,45 @@
-//! What a Rust game mentions, which decides what is linked into it.
+//! What a game mentions, which decides what is linked into it.
 //!
 //! Invariant: it errs towards more. A name in a comment costs some bytes, but one that was missed would cost a feature.
 
 use std::{collections::BTreeSet, fs, path::Path};
 
+use oriel_core::lean::COMMON;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::files;
 
 /// The calls that make use of lanes.
 const KERNELS: [&str; 2] = ["par_for_each", "par_spans"];
+const PACKS: &str = "packs";
 
-/// The names in the Rust of some packages.
+/// The names in some code.
 pub struct Words(BTreeSet<String>);
 
 impl Words {
+    /// Those in the Rust of some packages.
     pub fn of<'a>(packages: impl IntoIterator<Item = &'a Path>) -> Self {
-        let words = |text: String| Vec::from_iter(text.split(|letter| !is_in_name(letter)).map(String::from));
-        Self(packages.into_iter().flat_map(sources).flat_map(words).collect())
+        Self(packages.into_iter().flat_map(sources).flat_map(|text| names(&text)).collect())
+    }
+
+    /// Those in a project's modules, but not in their comments.
+    pub fn of_scripts(root: &Path, modules: &BTreeSet<String>) -> Self {
+        let code = modules.iter().filter_map(|module| {
+            let text = String::from_utf8_lossy(&fs::read(root.join(module)).ok()?).into_owned();
+            Some(oriel_link::compact(module, &text).unwrap_or(text).replace("assets.add", PACKS))
+        });
+        Self(code.flat_map(|text| names(&text)).collect())
+    }
+
+    /// Whether these, or the `cooked` names, need more than the common runtime.
+    pub fn has_rare(&self, cooked: &BTreeSet<String>) -> bool {
+        let is_rare = |word: &String| COMMON.split(['*', ',']).any(|rare| rare.eq_ignore_ascii_case(word));
+        self.0.iter().chain(cooked).filter(|word| !word.is_empty()).any(is_rare)
+    }
+
+    /// Whether it runs packs, whose scenes may hold anything.
+    pub fn has_packs(&self) -> bool {
+        self.0.contains(PACKS)
     }
 
     pub fn has_kernels(&self) -> bool {
@@ -37,8 +59,8 @@ impl Words {
     }
 }
 
-fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
+fn names(code: &str) -> Vec<String> {
+    code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').map(String::from).collect()
 }
 
 /// What cannot be read cannot be compiled either.

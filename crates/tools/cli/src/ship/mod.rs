@@ -36,7 +36,7 @@ impl Bundle {
         let content = Content::of(project)?;
         // Before the code, which may take minutes.
         let page = if build.web { Page::of(project)? } else { Page::default() };
-        let mut code = game.shipped(build, &content.names)?;
+        let mut code = game.shipped(build, &content.names, &content.sources)?;
         let mut notices = code.remove(licenses::FILE).unwrap_or_default();
         notices.extend(licenses::of_packages(&project.root, content.sources.iter().chain(&page.sources))?.bytes());
 
