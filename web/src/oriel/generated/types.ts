@@ -3,6 +3,20 @@ import type * as m from '../math.js';
 import { type Component, type Event, type Resource, typeNamed } from '../types.js';
 import type { Entity, Handle } from '../values.js';
 
+/** On a camera: shades creases and contacts from the environment and from probes. */
+export interface AmbientOcclusion {
+  /** Nothing farther from a point shades it. In m. At least 0. At most 1000000. Default: `1.5`. */
+  radius: number;
+  /** How deep things are taken to be. At high quality, closed meshes that are deeper are measured. In m. At least 0. At most 1000000. Default: `0.5`. */
+  thickness: number;
+  /** 1 is true to life. At least 0. At most 1. Default: `1.0`. */
+  strength: number;
+  /** How many samples it takes. Default: `"medium"`. */
+  quality: 'low' | 'medium' | 'high';
+}
+/** On a camera: shades creases and contacts from the environment and from probes. */
+export const AmbientOcclusion: Component<AmbientOcclusion, 'AmbientOcclusion'> = typeNamed('component', 'oriel.AmbientOcclusion');
+
 /** Plays a clip on the model at or under this entity. Naming another clip cross-fades to it. */
 export interface AnimationPlayer {
   /** The clip. With none, the model keeps its pose. Default: `null`. */
@@ -305,6 +319,26 @@ export interface Control {
 /** Lets an element be clicked and have the focus. A `Button`, a `Slider` and a `TextField` bring one. */
 export const Control: Component<Control, 'Control'> = typeNamed('component', 'oriel.Control');
 
+/** Draws the scene around it into a cube, which materials then read in place of `texture`. */
+export interface CubeCamera {
+  /** The cube texture that it stands in for. It gives exposed light along the world's axes, with mip levels. Default: `null`. */
+  texture: Handle | null;
+  /** The texels along a face, rounded up to a power of two. At least 16. At most 1024. Default: `128`. */
+  resolution: number;
+  /** Nothing nearer is drawn. In m. At least 0.0001. Default: `0.1`. */
+  near: number;
+  /** Nothing farther is drawn. In m. At least 0. Default: `100.0`. */
+  far: number;
+  /** The layers that it sees, a bit for each. Default: `4294967295`. */
+  layers: number;
+  /** When it is drawn again. Default: `"onChange"`. */
+  update: 'once' | 'onChange' | 'continuous';
+  /** Change this to have it drawn again. Default: `0`. */
+  revision: number;
+}
+/** Draws the scene around it into a cube, which materials then read in place of `texture`. */
+export const CubeCamera: Component<CubeCamera, 'CubeCamera', Handle | null> = typeNamed('component', 'oriel.CubeCamera');
+
 /** Blurs what is out of focus, as the lens of a 35 mm camera with this field of view would. */
 export interface DepthOfField {
   /** How far ahead things are sharp. In m. At least 0.001. Default: `5.0`. */
@@ -380,6 +414,28 @@ export interface FlyCamera {
 }
 /** Flies by WASD, the left stick or an axis called `move`, with E and Q or the triggers for up and down, and Shift for haste. Dragging, the right stick or an axis called `look` turns it. */
 export const FlyCamera: Component<FlyCamera, 'FlyCamera'> = typeNamed('component', 'oriel.FlyCamera');
+
+/** Fog that thickens with distance and thins with height. It is lit by the environment and the suns, without shadows. On a camera it is that camera's; on any other entity, every camera's. */
+export interface Fog {
+  /** At `height`, a length `d` of it lets `exp(-density * d)` through. In 1/m. At least 0. At most 1000. Default: `0.01`. */
+  density: number;
+  /** Its density falls by `exp(-falloff)` with each metre of height. With 0 it is the same everywhere. In 1/m. At least 0. At most 100. Default: `0.05`. */
+  falloff: number;
+  /** Where it has its `density`. In m. Default: `0.0`. */
+  height: number;
+  /** There is none nearer to the eye. In m. At least 0. Default: `0.0`. */
+  start: number;
+  /** The share of the light that it scatters. The rest is absorbed. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** Its own light, where it is thick. With a black `color`, this is just what it looks like. In cd/m2. At least 0. Default: `[0.0,0.0,0.0,1.0]`. */
+  glow: m.Color;
+  /** Above 0 it is brighter towards a light, and below 0 away from one. At least -0.95. At most 0.95. Default: `0.3`. */
+  anisotropy: number;
+  /** How much of it shows in front of the background, which is as distant as the camera's `far`. At least 0. At most 1. Default: `1.0`. */
+  sky: number;
+}
+/** Fog that thickens with distance and thins with height. It is lit by the environment and the suns, without shadows. On a camera it is that camera's; on any other entity, every camera's. */
+export const Fog: Component<Fog, 'Fog'> = typeNamed('component', 'oriel.Fog');
 
 /** Stays behind a target, and in front of any wall. Dragging, the right stick or an axis called `look` turns it. */
 export interface FollowCamera {
@@ -564,6 +620,16 @@ export interface Layers {
 }
 /** On a camera, the layers that it sees; without one it sees all. On anything else, the layers that its meshes and its descendants' are in; without one they are in the first. */
 export const Layers: Component<Layers, 'Layers'> = typeNamed('component', 'oriel.Layers');
+
+/** Known light, which takes the place of the environment's on matte surfaces near it. */
+export interface LightProbe {
+  /** Red, green and blue on a surface whose normal in the world is (x, y, z): spherical harmonics, as factors of 1, x, y, z, xy, yz, zx, x² - y² and 3z² - 1. One to nine of them; one is light that is the same from all sides. In lx. Default: `[[1000.0,1000.0,1000.0]]`. */
+  irradiance: ReadonlyArray<m.Vec3>;
+  /** It counts fully within half of this, and not at all beyond. In m. At least 0.001. Default: `5.0`. */
+  radius: number;
+}
+/** Known light, which takes the place of the environment's on matte surfaces near it. */
+export const LightProbe: Component<LightProbe, 'LightProbe'> = typeNamed('component', 'oriel.LightProbe');
 
 /** Replaces one parameter of a material, for everything that is drawn with it. It may be on any entity. */
 export interface MaterialOverride {
@@ -813,6 +879,20 @@ export interface PathFollower {
 /** Moves its entity along a `Path`, in each fixed step. */
 export const PathFollower: Component<PathFollower, 'PathFollower', Entity | null> = typeNamed('component', 'oriel.PathFollower');
 
+/** Makes this entity's `EnvironmentLight` a clear sky, lit by the brightest `DirectionalLight`. The same air dims and reddens every directional light, so a day and a night are one light that turns. */
+export interface PhysicalSky {
+  /** How much dust and mist there is: 0 on a mountain, 1 on a clear day, 10 over a city. At least 0. At most 50. Default: `1.0`. */
+  haze: number;
+  /** The colour of the ground, below the horizon. At least 0. At most 1. Default: `[0.25,0.23,0.2,1.0]`. */
+  ground: m.Color;
+  /** The sky's own light, which is all that is left at night. In cd/m2. At least 0. Default: `[1.0,1.5,3.0,1.0]`. */
+  night: m.Color;
+  /** Multiplies the sky's light, but not the sun's. The Earth's has 1. At least 0. At most 1000. Default: `1.0`. */
+  brightness: number;
+}
+/** Makes this entity's `EnvironmentLight` a clear sky, lit by the brightest `DirectionalLight`. The same air dims and reddens every directional light, so a day and a night are one light that turns. */
+export const PhysicalSky: Component<PhysicalSky, 'PhysicalSky'> = typeNamed('component', 'oriel.PhysicalSky');
+
 /** How this World's physics runs, in 3D and in 2D. Without one, it has the defaults. */
 export interface PhysicsSettings {
   /** How fast things fall. 2D uses its X and Y. In m/s². Default: `[0.0,-9.81,0.0]`. */
@@ -922,6 +1002,30 @@ export interface RagdollBody {
 }
 /** Kept by the engine, on a body that a `Ragdoll` made. */
 export const RagdollBody: Component<RagdollBody, 'RagdollBody', Entity | null> = typeNamed('component', 'oriel.RagdollBody');
+
+/** Draws the scene around it, and lights what is in its box with that, in place of the environment. */
+export interface ReflectionProbe {
+  /** The sides of its box, which is centred on it and turns and scales with its `Transform`. In m. At least 0.001. Default: `[10.0,10.0,10.0]`. */
+  size: m.Vec3;
+  /** How far outside the box it fades away. In m. At least 0. Default: `1.0`. */
+  blend: number;
+  /** Whether what it sees is taken to be on the walls of its box, so that reflections in a room line up. Default: `true`. */
+  boxProjection: boolean;
+  /** The texels along a face, rounded up to a power of two. All probes get the most that any asks for. At least 64. At most 512. Default: `128`. */
+  resolution: number;
+  /** Nothing nearer is drawn. In m. At least 0.0001. Default: `0.1`. */
+  near: number;
+  /** Nothing farther is drawn. In m. At least 0. Default: `100.0`. */
+  far: number;
+  /** The layers that it sees, a bit for each. Default: `4294967295`. */
+  layers: number;
+  /** When it is drawn again. Default: `"onChange"`. */
+  update: 'once' | 'onChange' | 'continuous';
+  /** Change this to have it drawn again. Default: `0`. */
+  revision: number;
+}
+/** Draws the scene around it, and lights what is in its box with that, in place of the environment. */
+export const ReflectionProbe: Component<ReflectionProbe, 'ReflectionProbe'> = typeNamed('component', 'oriel.ReflectionProbe');
 
 /** A picture that cameras draw to in place of the screen. Its entity is its identity: spawn one to create it, change its size to resize it, and despawn it to free it. */
 export interface RenderTarget {
@@ -1054,6 +1158,34 @@ export interface SceneInstance {
 }
 /** Spawns a scene or a model under this entity, between ticks, once it has loaded. Naming another replaces it. */
 export const SceneInstance: Component<SceneInstance, 'SceneInstance', Handle | null> = typeNamed('component', 'oriel.SceneInstance');
+
+/** On a camera: surfaces in view light each other, over any number of bounces. What gives light also hides the environment, so this includes ambient occlusion. */
+export interface ScreenSpaceBounce {
+  /** Nothing farther from a point lights it. In m. At least 0. At most 1000000. Default: `4.0`. */
+  radius: number;
+  /** How deep things are taken to be. At high quality, closed meshes that are deeper are measured. In m. At least 0. At most 1000000. Default: `0.5`. */
+  thickness: number;
+  /** 1 is true to life. At least 0. At most 1. Default: `1.0`. */
+  strength: number;
+  /** How many samples it takes. Default: `"medium"`. */
+  quality: 'low' | 'medium' | 'high';
+}
+/** On a camera: surfaces in view light each other, over any number of bounces. What gives light also hides the environment, so this includes ambient occlusion. */
+export const ScreenSpaceBounce: Component<ScreenSpaceBounce, 'ScreenSpaceBounce'> = typeNamed('component', 'oriel.ScreenSpaceBounce');
+
+/** On a camera: surfaces reflect what is in view. Where a ray finds nothing, they reflect probes and the environment. */
+export interface ScreenSpaceReflections {
+  /** How far a ray goes. In m. At least 0. At most 1000000. Default: `30.0`. */
+  distance: number;
+  /** How deep things are taken to be. At high quality, closed meshes that are deeper are measured. In m. At least 0. At most 1000000. Default: `0.5`. */
+  thickness: number;
+  /** Rougher surfaces send no rays. At least 0. At most 1. Default: `0.6`. */
+  maxRoughness: number;
+  /** How many samples it takes. Default: `"medium"`. */
+  quality: 'low' | 'medium' | 'high';
+}
+/** On a camera: surfaces reflect what is in view. Where a ray finds nothing, they reflect probes and the environment. */
+export const ScreenSpaceReflections: Component<ScreenSpaceReflections, 'ScreenSpaceReflections'> = typeNamed('component', 'oriel.ScreenSpaceReflections');
 
 /** Clips an element's content, and lets the wheel, a drag and the focus move it. Give the element a size or a `maxSize`; otherwise it scrolls when the screen is too small for it. */
 export interface Scroll {
@@ -1506,6 +1638,38 @@ export interface Visibility {
 }
 /** Shows or hides an entity's meshes and lights, and its descendants'. Without one, an entity follows its parent. */
 export const Visibility: Component<Visibility, 'Visibility', 'inherited' | 'hidden' | 'visible'> = typeNamed('component', 'oriel.Visibility');
+
+/** Fog that every light shines through, with its shadows. On a camera it is that camera's; on any other entity, every camera's. */
+export interface VolumetricFog {
+  /** Up to `height`, a length `d` of it lets `exp(-density * d)` through. In 1/m. At least 0. At most 1000. Default: `0.02`. */
+  density: number;
+  /** Its density falls by `exp(-falloff)` with each metre above `height`. In 1/m. At least 0. At most 100. Default: `0.0`. */
+  falloff: number;
+  /** Where it starts to thin. In m. Default: `0.0`. */
+  height: number;
+  /** The share of the light that it scatters. The rest is absorbed. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** Above 0 it is brighter towards a light, and below 0 away from one. At least -0.95. At most 0.95. Default: `0.5`. */
+  anisotropy: number;
+  /** How much of the environment's light reaches it. Less makes beams stand out, as they do indoors. At least 0. At most 1. Default: `1.0`. */
+  ambient: number;
+  /** There is none farther ahead of the eye. A shorter range is sharper. In m. At least 0.01. At most 100000. Default: `50.0`. */
+  range: number;
+  /** A volume texture, whose red channel multiplies the density. Default: `null`. */
+  texture: Handle | null;
+  /** The middle of the box that the texture fills, in the world. In m. Default: `[0.0,0.0,0.0]`. */
+  center: m.Vec3;
+  /** That box's sides. In m. At least 0.001. Default: `[20.0,20.0,20.0]`. */
+  size: m.Vec3;
+  /** Whether the fog ends at the box. Otherwise the texture repeats. Default: `false`. */
+  bounded: boolean;
+  /** How fast the texture drifts. In m/s. Default: `[0.0,0.0,0.0]`. */
+  wind: m.Vec3;
+  /** How fine its grid is. Default: `"medium"`. */
+  quality: 'low' | 'medium' | 'high';
+}
+/** Fog that every light shines through, with its shadows. On a camera it is that camera's; on any other entity, every camera's. */
+export const VolumetricFog: Component<VolumetricFog, 'VolumetricFog'> = typeNamed('component', 'oriel.VolumetricFog');
 
 /** Time as `FixedUpdate` sees it. */
 export interface FixedTime {
