@@ -52,7 +52,9 @@ impl Drawer {
     pub fn take(&mut self, work: Work) {
         let done = catch_panic(|| pollster::block_on(self.work(work)));
         // The simulation may have ended first.
-        done.unwrap_or_else(|error| Some(HostEvent::Failed(error))).map(|event| self.inbox.send(event));
+        if let Some(event) = done.unwrap_or_else(|error| Some(HostEvent::Failed(error))) {
+            _ = self.inbox.send(event);
+        }
     }
 
     async fn work(&mut self, work: Work) -> Result<Option<HostEvent>> {
