@@ -82,7 +82,8 @@ fn fragment_layered(in: Detailed, @builtin(front_facing) front: bool) -> @locati
     layers.specular_color = values[in.ids.y + 7u].rgb * layer_map(sheet, SPECULAR_COLOR_MAP, white).rgb;
     layers.coat = a.y * layer_map(sheet, CLEARCOAT_MAP, white).r;
     layers.coat_roughness = antialiased(a.z * layer_map(sheet, CLEARCOAT_ROUGHNESS_MAP, white).g, in.normal);
-    layers.coat_normal = unit(frame * (layer_map(sheet, CLEARCOAT_NORMAL_MAP, vec4f(0.5, 0.5, 1.0, 1.0)).xyz * 2.0 - 1.0));
+    let bent = layer_map(sheet, CLEARCOAT_NORMAL_MAP, vec4f(0.5, 0.5, 1.0, 1.0)).xyz * 2.0 - 1.0;
+    layers.coat_normal = mirroring_above(unit(frame * bent), frame[2], in.position);
     layers.sheen = values[in.ids.y + 8u].rgb * layer_map(sheet, SHEEN_COLOR_MAP, white).rgb;
     layers.sheen_roughness = a.w * layer_map(sheet, SHEEN_ROUGHNESS_MAP, white).a;
     layers.transmission = b.x * layer_map(sheet, TRANSMISSION_MAP, white).r;

@@ -152,13 +152,15 @@ fn detailed_point(in: Detailed, front: bool) -> Point {
     factors.emissive *= read_map(in.ids, EMISSIVE_MAP, in.emissive_uv, emissive_maps, emissive_sampler).rgb;
     let open = read_map(in.ids, OCCLUSION_MAP, in.occlusion_uv, occlusion_maps, occlusion_sampler).r;
 
-    var normal = front_normal(in.position, in.normal, front);
+    let outer = front_normal(in.position, in.normal, front);
+    var normal = outer * side_of(front);
     factors.roughness = antialiased(factors.roughness, in.normal);
     if has(NORMAL_MAP) {
         let bent = read_map(in.ids, NORMAL_MAP, in.normal_uv, normal_maps, normal_sampler).xyz;
-        normal = unit(tangent_frame(in.position, normal, in.tangent, in.normal_uv) * bent);
+        let mapped = unit(tangent_frame(in.position, outer, in.tangent, in.normal_uv) * bent) * side_of(front);
+        normal = mirroring_above(mapped, normal, in.position);
     }
-    return point_of(in.position, normal * side_of(front), factors, open);
+    return point_of(in.position, normal, factors, open);
 }
 
 @fragment

@@ -147,8 +147,10 @@ fn layered_response(lobes: Lobes, to_light: vec3f) -> vec3f {
         light = (lobes.diffuse + fresnel(lobes, to_light) * brushed_ggx(lobes, to_light, nl)) * nl;
     }
     if has_layer(TRANSMISSION) && cosine < 0.0 {
-        // Light from behind is spread as its mirror image would be.
-        light += stack.transmitted * (ggx(lobes, reflect(to_light, lobes.normal), -cosine) * -cosine);
+        // Light from behind is spread as its mirror image would be, less what grazes facets and is reflected.
+        let mirrored = reflect(to_light, lobes.normal);
+        let unreflected = 1.0 - fifth(saturate(1.0 - 0.5 * length(lobes.to_eye + mirrored))) * layers.specular;
+        light += stack.transmitted * (ggx(lobes, mirrored, -cosine) * -cosine * unreflected);
     }
     light *= stack.under_sheen;
     if has_layer(SHEEN) {

@@ -161,6 +161,15 @@ fn tangent_frame(position: vec3f, normal: vec3f, given: vec4f, uv: vec2f) -> mat
     return mat3x3f(tangent, cross(normal, tangent) * select(-1.0, 1.0, along.w >= 0.0), normal);
 }
 
+// A mapped normal, turned back until what it mirrors is above the surface, where light can come from (Keller and
+// others, 2017). `flat` is the normal without the map.
+fn mirroring_above(mapped: vec3f, flat: vec3f, position: vec3f) -> vec3f {
+    let to_eye = toward_eye(position);
+    let ray = reflect(-to_eye, mapped);
+    let under = min(0.9 * dot(to_eye, flat), 0.02) - dot(ray, flat);
+    return select(mapped, unit(to_eye + unit(ray + flat * under)), under > 0.0 && dot(to_eye, flat) > 0.0);
+}
+
 // Widens a lobe by how far the normal turns within a pixel, so that highlights on what is small or far do not sparkle.
 // The jittered rounds of an exact frame each stand for a small part of the pixel.
 fn antialiased(roughness: f32, normal: vec3f) -> f32 {
@@ -203,7 +212,9 @@ fn shade_point(point: Point, pixel: vec2f) -> vec4f {
     cut_out(point.alpha, point.cutoff);
     // #if Shadows
     if has(CASTER) {
-        let_through(1.0 - select(1.0, point.alpha, has(BLEND)) * (1.0 - clarity), pixel);
+        // Frosted glass scatters a lamp's beam, but passes on as much of the light from all round.
+        let straight = select(saturate(1.0 - 3.0 * point.surface.roughness), 1.0, cast_into.spread > 0.0);
+        let_through(1.0 - select(1.0, point.alpha, has(BLEND)) * (1.0 - clarity * straight), pixel);
     }
     // #end
     shaded = point.surface;

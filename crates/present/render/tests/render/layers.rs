@@ -124,6 +124,20 @@ fn anisotropy_spreads_a_highlight_along_its_rotated_tangent() {
 }
 
 #[test]
+fn a_steep_normal_map_never_mirrors_what_is_behind_its_surface() {
+    let mut rig = Rig::new();
+    // Seen from above, with a red sky and a blue ground.
+    rig.environment = gradient([RED, Color::BLACK, BLUE]);
+    (rig.views[0].position, rig.views[0].rotation) = (Vec3::Y * 5.0, Quat::from_rotation_x(-FRAC_PI_2));
+    let steep = rig.texture("steep", 1, TexelFormat::Rgba8, &[[250, 128, 160, 255]]);
+    let floor =
+        rig.model(BuiltinMesh::Quad, &chalk().with_metallic(1.0).with_roughness(0.0).with_value("normalMap", steep));
+    rig.spawn(floor, oriel_core::math::Mat4::from_rotation_x(-FRAC_PI_2));
+    let seen = rig.shoot().light(0.0, 0.0);
+    assert!(seen.x > 0.01 && seen.z < seen.x, "{seen}");
+}
+
+#[test]
 fn all_seventeen_maps_fit_a_draw_unless_they_differ_in_more_than_eight_ways() {
     let mut rig = furnace();
     let texture = rig.texture("white", 1, TexelFormat::Rgba8, &[[255; 4]]);

@@ -86,8 +86,9 @@ fn a_mask_casts_what_it_draws_and_a_material_can_cast_nothing() {
 fn glass_and_veils_cast_as_much_shadow_as_they_hold_light_back() {
     let (mut rig, _) = stage();
     let veil = chalk().with_alpha_mode(AlphaMode::Blend).with_base_color(Color::from([1.0, 1.0, 1.0, 0.25]));
-    let glasses = [(1.0, 1.0), (0.52, 0.5), (0.05, 0.0)].map(|(share, open)| (chalk().with_transmission(share), open));
-    for (material, open) in glasses.into_iter().chain([(veil, 0.75)]) {
+    let glass = |share: f32| chalk().with_roughness(0.0).with_transmission(share);
+    let frosted = glass(1.0).with_roughness(0.5);
+    for (material, open) in [(glass(1.0), 1.0), (glass(0.52), 0.5), (glass(0.05), 0.0), (frosted, 0.0), (veil, 0.75)] {
         rig.put("material 1", &material);
         for (x, y, found) in openness(&mut rig).into_iter().filter(|it| (it.0 - 0.5).hypot(it.1) < 0.15) {
             assert!((found - open).abs() < 0.1, "{found} at {x}, {y}, in place of {open}");

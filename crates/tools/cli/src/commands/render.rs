@@ -31,7 +31,7 @@ arguments!(Render {
     fov: Option<f32> = Parameter::option("DEG", Kind::Number(0.001, 179.0)),
     /// The tone curve; `aces` by default with `--env`, else `neutral`.
     tonemap: Option<String> = Parameter::option("aces|agx|neutral|linear", Kind::Choice(&["aces", "agx", "neutral", "linear"])),
-    /// How many frames the picture is the mean of, which smooths edges and noise; 16 by default.
+    /// How many frames the picture is the mean of, which smooths edges and noise; 8 by default. Below 4 it is a quick draft, with no indirect shadows, bounce or reflections.
     samples: Option<u32> = Parameter::option("N", Kind::Whole(1, 256)),
     /// What is behind the subject; `plain` grey by default.
     background: Option<String> = Parameter::option("sky|transparent|plain", Kind::Choice(&["sky", "transparent", "plain"])),
@@ -95,7 +95,7 @@ fn render(context: &Context, render: Render) -> Result<Reply> {
             (Some("linear"), _) => Tonemap::Linear,
             _ => Tonemap::Neutral,
         },
-        samples: Some(render.samples.unwrap_or(16)),
+        samples: Some(render.samples.unwrap_or(8)),
         backdrop: match render.background.as_deref() {
             Some("sky") => Backdrop::Sky,
             Some("transparent") => Backdrop::Transparent,

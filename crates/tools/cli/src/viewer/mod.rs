@@ -150,8 +150,7 @@ impl Viewer {
         }
         let camera = world.spawn((place, camera))?;
         if let Some(samples) = self.samples {
-            quality::refine(world, camera, samples)?;
-            quality::shade(world, lit, lamps, &view)?;
+            quality::apply(world, [camera, lit], lamps, &view, samples)?;
         }
         Ok(view)
     }

@@ -28,8 +28,10 @@ const TRACE: Shader = shader!("trace": "../../shaders/view.wgsl", "../../shaders
 const SETTLE: Shader = shader!("settle": "../../shaders/view.wgsl", "common.wgsl", "settle.wgsl");
 
 /// For each quality: the most texels that are traced, and the frames that a picture takes to settle.
-const QUALITIES: [(u32, u32); 3] = [(150_000, 4), (550_000, 8), (1_100_000, 24)];
+const QUALITIES: [(u32, u32); 3] = [(150_000, 4), (550_000, 8), (550_000, 24)];
 const HIGH: u32 = 3;
+/// The frames after which a further bounce hardly shows.
+const BOUNCES: u32 = 8;
 
 /// What a view's effects ask for: each one's uniform, and its quality from 1 to 3.
 #[derive(Clone, Default)]
@@ -71,7 +73,9 @@ pub fn trace(graph: &mut Graph, canvas: &mut Canvas) -> Option<Texture> {
     let (ambient, size) = (canvas.inputs.ambient, canvas.inputs.size);
     let quality = sweep.max(rays);
     let (most, frames) = QUALITIES[quality.checked_sub(1)? as usize];
-    canvas.settle(frames);
+    // Under `Taa` a picture is a mean of frames, so its `samples` say how much noise is left.
+    let is_averaged = canvas.inputs.scene.effects.find(canvas.view.id, "Taa").is_some();
+    canvas.settle(if is_averaged { frames.min(BOUNCES) } else { frames });
     // `VARIANT` in `common.wgsl`.
     let variant = sweep | rays << 2 | u32::from(bounces) << 4 | (quality / HIGH) << 5;
 
