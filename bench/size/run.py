@@ -62,10 +62,11 @@ def cooking() -> list[dict]:
 
 def main(oriel: str, flags: list[str]) -> None:
     shutil.rmtree(WORK, ignore_errors=True)
-    empty = WORK / "empty"
-    empty.mkdir(parents=True)
-    ask(oriel, empty, "new", ".", "--lang", "rust")
-    rows = [download(oriel, "web-empty", empty), download(oriel, "web-runtime", ROOT / "examples" / "bricks")]
+    WORK.mkdir(parents=True)
+    empty, game = WORK / "empty", WORK / "third-person"
+    ask(oriel, WORK, "new", empty.name, "--lang", "rust")
+    ask(oriel, WORK, "new", game.name, "--template", "third-person")
+    rows = [download(oriel, "web-empty", empty), download(oriel, "web-runtime", game)]
     over = [each["workload"] for each in rows if each["oriel"] > GOALS_KB[each["workload"]]]
     if "--goals" not in flags:
         rows += [rust_edit(oriel, empty), *cooking()]
