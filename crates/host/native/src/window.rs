@@ -91,7 +91,8 @@ pub fn open(
         .with_inner_size(PhysicalSize::new(width, height))
         .with_resizable(launch.is_live());
     let mode = Mode { now: Arc::default(), events };
-    let mut desk = Desk { attributes, window: None, mode: mode.clone(), modifiers: ModifiersState::empty() };
+    let mut desk =
+        Desk { attributes, window: None, mode: mode.clone(), modifiers: ModifiersState::empty(), unechoed: None };
     while desk.window.is_none() {
         event_loop.pump_app_events(Some(Duration::from_millis(1)), &mut desk);
     }
@@ -121,6 +122,8 @@ struct Desk {
     window: Option<Result<Arc<Window>>>,
     mode: Mode,
     modifiers: ModifiersState,
+    /// The last motion, if it will be told again.
+    unechoed: Option<(f64, f64)>,
 }
 
 impl Desk {
@@ -212,7 +215,12 @@ impl ApplicationHandler for Desk {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event {
-            self.input(InputEvent::Motion(vec2(x as f32, y as f32)));
+            // X11 tells each motion twice while the pointer is held: once for the grab, and once for the root window.
+            let is_locked = self.mode.now.lock().is_ok_and(|mode| mode.pointer_locked);
+            if self.unechoed.take() != Some((x, y)) {
+                self.unechoed = (is_locked && cfg!(target_os = "linux")).then_some((x, y));
+                self.input(InputEvent::Motion(vec2(x as f32, y as f32)));
+            }
         }
     }
 }

@@ -4,9 +4,14 @@ import { Vec3, Vec4 } from './vectors.js';
 type Three = [number, number, number];
 type Four = [number, number, number, number];
 
+function frozen<Matrix extends object>(matrix: Matrix): Matrix {
+  for (const column of Object.values(matrix)) Object.freeze(column);
+  return Object.freeze(matrix);
+}
+
 /** A 3×3 matrix. A field holds one as an array of 9 numbers, column by column: `[...matrix]`. */
 export class Mat3 {
-  static readonly IDENTITY: Mat3 = Object.freeze(new Mat3(Vec3.X, Vec3.Y, Vec3.Z));
+  static readonly IDENTITY: Mat3 = frozen(new Mat3(Vec3.X, Vec3.Y, Vec3.Z));
 
   declare xAxis: Vec3;
   declare yAxis: Vec3;
@@ -59,7 +64,7 @@ export class Mat3 {
 
 /** A 4×4 matrix. A field holds one as an array of 16 numbers, column by column: `[...matrix]`. */
 export class Mat4 {
-  static readonly IDENTITY: Mat4 = Object.freeze(Mat4.fromColsArray([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]));
+  static readonly IDENTITY: Mat4 = frozen(Mat4.fromColsArray([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]));
 
   declare xAxis: Vec4;
   declare yAxis: Vec4;
