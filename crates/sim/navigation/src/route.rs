@@ -52,14 +52,18 @@ fn best_point(from: Vec3, goal: Vec3, [a, b]: [Vec3; 2]) -> Vec3 {
     on_segment(flat(from).lerp(flat(goal), near / (near + far).max(1e-9)), a, b)
 }
 
+/// How many metres beside the mesh a goal may be and still be reached, since the mesh keeps clear of walls.
+const BESIDE: f32 = 2.0;
+
 impl Ground {
     /// The way from a spot to the ground that is nearest to `goal`.
     pub(crate) fn route(&self, start: Spot, goal: Vec3) -> NavPath {
         let island = self.polygons[start.polygon].island;
         let wanted = self.nearest(goal, f32::INFINITY, None).filter(|it| self.polygons[it.polygon].island == island);
         let end = wanted.or_else(|| self.nearest(goal, f32::INFINITY, Some(island))).unwrap_or(start);
+        let complete = wanted.is_some() && (goal - end.position).with_y(0.0).length() <= BESIDE;
         if end.polygon == start.polygon || self.sees(start, end.position) {
-            return NavPath { points: vec![start.position, end.position], complete: wanted.is_some() };
+            return NavPath { points: vec![start.position, end.position], complete };
         }
         let Some(portals) = self.search(start, end) else {
             return NavPath { points: vec![start.position; 2], complete: false };
@@ -72,7 +76,7 @@ impl Ground {
             }
         }
         let points = kept.iter().chain([&end]).map(|spot| spot.position).collect();
-        NavPath { points, complete: wanted.is_some() }
+        NavPath { points, complete }
     }
 
     /// The edges to cross. None only if the mesh has links that go one way.

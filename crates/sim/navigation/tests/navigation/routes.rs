@@ -30,6 +30,8 @@ fn a_goal_that_cannot_be_reached_gives_the_nearest_that_can() {
     let world = maze::world(&["...#..", "...#.."]);
     let path = world.resource::<Navigation>().unwrap().path(at(0.5, 0.5), at(5.5, 1.5)).unwrap();
     assert_eq!((path.points, path.complete), (vec![at(0.5, 0.5), at(3.0, 1.5)], false));
+    let beyond = |z| world.resource::<Navigation>().unwrap().path(at(0.5, 0.5), at(0.5, z)).unwrap().complete;
+    assert_eq!([-1.0, -50.0].map(beyond), [true, false]);
 }
 
 /// Whether a line stays within the `.`s, found by trying many points of it.

@@ -103,7 +103,11 @@ impl Sim {
         it.set_body_type(type_of(&body), true);
         it.set_linvel(body.velocity, true);
         it.set_angvel(body.angular_velocity, true);
-        it.set_gravity_scale(body.gravity_scale, true);
+        if it.gravity_scale() != body.gravity_scale {
+            // Its own way of waking leaves the body due to sleep again at once.
+            it.set_gravity_scale(body.gravity_scale, false);
+            it.wake_up(true);
+        }
         // Rapier would slow a kinematic body too.
         let damped = f32::from(it.is_dynamic());
         it.set_linear_damping(body.damping * damped);

@@ -22,6 +22,17 @@ fn a_body_falls_as_gravity_says_then_rests_and_sleeps() {
 }
 
 #[test]
+fn a_change_of_its_own_gravity_wakes_a_body() {
+    let (mut lab, _) = Lab::new();
+    let cube = lab.cube(vec3(0.0, 0.5, 0.0));
+    lab.run(240);
+    assert!(lab.body(cube).sleeping);
+    lab.body(cube).gravity_scale = -1.0;
+    lab.run(60);
+    assert!(lab.transform(cube).position.y > 4.0);
+}
+
+#[test]
 fn sleeping_bodies_cost_nothing_to_sync() {
     let (mut lab, _) = Lab::new();
     let cubes: Vec<_> =
