@@ -25,7 +25,7 @@ use crate::{
     recipe::Recipe,
     scene::{Scene, invalid_frame, probes::MAY_CAPTURE},
     shadows::{self, Shadows},
-    views::Views,
+    views::{MOST_BOUNCES, Views},
     within,
 };
 
@@ -264,12 +264,23 @@ impl Renderer {
             shadows.prepare(gpu, inputs.as_ref(), is_reshaped);
             scene.shadows = Some(shadows);
         }
+        let filled = |scene: &Scene| scene.targets.shown().filter(|target| MAY_CAPTURE && target.is_drawn).count();
+        let were_filled = filled(scene);
         let settles = views.decide(scene, baseline, receipt.pending == 0);
         views.tell(scene, baseline, receipt);
 
         // `settled` counts the rounds since history was last dropped.
         let (mut before, mut rounds, mut settled) = (Some([&self.upload, &bake]), 0, 0);
         receipt.stats.draws = opening(before, scene).map(Pass::draws).sum();
+        // A capture may see a target. In play it waits for one's first picture; an exact frame draws them beforehand.
+        let may_capture = MAY_CAPTURE && (exact || filled(scene) == were_filled);
+        if may_capture && exact && scene.targets.shown().any(|it| it.due.get()) && captures.start_over(gpu, scene) {
+            views.forget();
+            for _ in 0..settles.min(MOST_BOUNCES) {
+                views.update(gpu, scene, ambient, size, Round::Settling);
+                _ = gpu.submit(opening(before.take(), scene).chain(views.unseen()));
+            }
+        }
         loop {
             if exact && settled == 0 {
                 views.forget();
@@ -278,15 +289,14 @@ impl Renderer {
             let is_last = !exact || settled >= settles || rounds == MOST_ROUNDS;
             let round = if is_last { Round::Settled } else { Round::Settling };
             views.update(gpu, scene, ambient, size, if exact { round } else { Round::Live });
-            if MAY_CAPTURE && rounds == 1 && captures.is_due(scene) {
+            if may_capture && rounds == 1 && captures.is_due(scene) {
                 _ = gpu.submit(opening(before.take(), scene));
                 receipt.stats.draws += captures.draw(gpu, scene, ambient, exact, receipt.pending == 0);
             }
             if is_last {
                 break;
             }
-            let unseen = views.graph.passes().filter(|pass| !pass.is_shown());
-            _ = gpu.submit(opening(before.take(), scene).chain(unseen));
+            _ = gpu.submit(opening(before.take(), scene).chain(views.unseen()));
         }
         receipt.stats.draws += views.graph.passes().map(Pass::draws).sum::<u32>();
         receipt.pipelines = gpu.take_built();

@@ -55,6 +55,11 @@ impl Targets {
         self.all.iter().find(|target| MAY_MEET && target.said.id == id)
     }
 
+    /// Those that materials may show.
+    pub fn shown(&self) -> impl Iterator<Item = &Target> {
+        self.all.iter().filter(|target| MAY_MEET && !target.said.texture.is_none())
+    }
+
     /// What a target holds. Light above 1 is clipped.
     pub async fn picture(&self, gpu: &Gpu, id: u64) -> Result<Picture> {
         let target = self.get(id).filter(|target| target.is_drawn).ok_or(codes::TargetNotDrawn {})?;

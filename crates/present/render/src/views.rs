@@ -3,12 +3,15 @@
 //! Invariant: there is a state for each of the scene's views, in their order, once [`Views::prepare`] has run.
 
 use oriel_frame::{EffectReport, FrameReceipt};
-use oriel_gpu::Gpu;
+use oriel_gpu::{Gpu, Pass};
 
 use crate::{
     graph::Compiled, history::Round, passes::environment::Ambient, recipe::Recipe, scene::Scene, targets,
     view::ViewState,
 };
+
+/// The most rounds that are spent on targets which show in each other.
+pub const MOST_BOUNCES: u32 = 4;
 
 #[derive(Default)]
 pub struct Views {
@@ -52,8 +55,8 @@ impl Views {
             target.is_drawn |= target.due.get();
         }
         // One target may show in another that is drawn before it.
-        let bounces = scene.targets.all.iter().filter(|target| target.due.get()).count().clamp(1, 4) as u32;
-        due().map(|(state, _)| state.history.settles).fold(bounces, u32::max)
+        let bounces = scene.targets.all.iter().filter(|target| target.due.get()).count() as u32;
+        due().map(|(state, _)| state.history.settles).fold(bounces.clamp(1, MOST_BOUNCES), u32::max)
     }
 
     /// Drops every view's history.
@@ -67,6 +70,11 @@ impl Views {
             state.history.round = round;
             state.update(gpu, view, view.size(scene.ground_of(view, size)), scene, ambient);
         }
+    }
+
+    /// The passes of a round that another follows.
+    pub fn unseen(&self) -> impl Iterator<Item = &Pass> {
+        self.graph.passes().filter(|pass| !pass.is_shown())
     }
 
     /// Adds to a receipt what is news of effects and targets. After a baseline all is news.

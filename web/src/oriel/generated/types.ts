@@ -805,7 +805,7 @@ export interface OrbitCamera {
 /** Circles a point. Dragging, the right stick or an axis called `look` turns it; the right or middle button pans; the wheel or the triggers zoom. */
 export const OrbitCamera: Component<OrbitCamera, 'OrbitCamera', Entity | null> = typeNamed('component', 'oriel.OrbitCamera');
 
-/** Draws a line round this entity's meshes and its descendants', in every view. */
+/** Draws a line round this entity's meshes and its descendants'. A `Portal` or an `hdr` target shows none. */
 export interface Outline {
   /** Its colour, which is not lit or tone mapped. At least 0. Default: `[1.0,0.45,0.02,1.0]`. */
   color: m.Color;
@@ -814,7 +814,7 @@ export interface Outline {
   /** Whether it also goes round what is hidden behind other things. Default: `false`. */
   through: boolean;
 }
-/** Draws a line round this entity's meshes and its descendants', in every view. */
+/** Draws a line round this entity's meshes and its descendants'. A `Portal` or an `hdr` target shows none. */
 export const Outline: Component<Outline, 'Outline'> = typeNamed('component', 'oriel.Outline');
 
 /** A rounded box behind an element. The game does not get a click on it. */

@@ -235,6 +235,19 @@ fn what_cannot_be_drawn_is_reported_once_and_nothing_stands_in() {
 }
 
 #[test]
+fn a_portal_under_an_orthographic_camera_is_reported_once_and_left_out() {
+    let (mut app, mut replica) = (empty_app(), Replica::default());
+    let world = app.world_mut().unwrap();
+    let camera = world.spawn((Camera::default(), Transform::at(Vec3::Z * 5.0))).unwrap();
+    world.spawn((Portal::default(), Camera::default(), RenderTarget::default())).unwrap();
+    assert_eq!(replica.follow(&mut app).views.len(), 2);
+
+    app.world_mut().unwrap().get_mut::<Camera>(camera).unwrap().projection = Projection::Orthographic;
+    (0..2).for_each(|_| assert_eq!(replica.follow(&mut app).views.len(), 1));
+    assert_eq!(codes(&mut app), [Code::InvalidComponent]);
+}
+
+#[test]
 fn a_sun_turns_with_its_transform_and_the_best_active_camera_is_shown() {
     let mut app = empty_app();
     let world = app.world_mut().unwrap();

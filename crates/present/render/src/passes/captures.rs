@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 use oriel_core::math::{Mat3, Quat, Vec3, cos, sin};
 use oriel_frame::{
-    air::Capture,
+    air::{Capture, Refresh},
     channels::{View, main_view},
 };
 use oriel_gpu::{Binding, Buffer, BufferUsages, Dispatch, Gpu, Pass, Shader, Texture, TextureViewDimension};
@@ -86,6 +86,18 @@ impl Captures {
     /// Whether [`Self::draw`] has anything to do.
     pub fn is_due(&self, scene: &Scene) -> bool {
         self.turn.is_some() || scene.probes.captures.iter().any(|capture| capture.is_stale)
+    }
+
+    /// Readies an exact frame whose targets are drawn before its captures, and says whether any capture is due. A new
+    /// picture in a target is a change, and a probe that is due lights nothing meanwhile.
+    pub fn start_over(&mut self, gpu: &Gpu, scene: &mut Scene) -> bool {
+        let begun = self.turn.take().map(|(said, ..)| said.id);
+        for Captured { said, exposure, is_stale, .. } in &mut scene.probes.captures {
+            *is_stale |= said.refresh != Refresh::Once || begun == Some(said.id);
+            exposure.take_if(|_| *is_stale);
+        }
+        scene.probes.upload(gpu);
+        self.is_due(scene)
     }
 
     /// Submits this frame's faces, and returns how many draws they took. `is_whole` says that no asset is on its way.

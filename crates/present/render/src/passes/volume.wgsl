@@ -98,10 +98,13 @@ fn sum_cells(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let reach = length(ray_to(cell_position(vec3f((vec2f(id.xy) + 0.5) / vec2f(size.xy), 1.0))));
+    // In the units in which a slice starts at the square of its number.
+    let opening = view.air_start / mist.range * f32(size.z * size.z);
     var air = vec4f(0.0, 0.0, 0.0, 1.0);
     for (var slice = 0u; slice < size.z; slice++) {
         let cell = textureLoad(given_cells, vec3u(id.xy, slice), 0);
-        let span = reach * f32(2u * slice + 1u) / f32(size.z * size.z) / SPAN;
+        let deep = clamp(f32((slice + 1u) * (slice + 1u)) - opening, 0.0, f32(2u * slice + 1u));
+        let span = reach * deep / f32(size.z * size.z) / SPAN;
         let thickness = cell.a * span;
         let clear = exp(-thickness);
         let mean = select((1.0 - clear) / thickness, 1.0 - 0.5 * thickness, thickness < 0.01);

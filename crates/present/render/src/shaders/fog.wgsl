@@ -37,7 +37,8 @@ struct Fog {
 fn through_fog(position: vec3f) -> vec4f {
     let ray = ray_to(position);
     let direction = ray / max(length(ray), 1e-9);
-    let span = max(length(ray) - fog.start, 0.0);
+    let opening = view.air_start / max(-dot(direction, view.back), 1e-9);
+    let span = max(length(ray) - max(fog.start, opening), 0.0);
     let end = view.eye.y - fog.height + position.y;
     let rise = abs(direction.y * span * fog.falloff);
     let densest = exp(min(-fog.falloff * min(end, end - direction.y * span), 40.0));

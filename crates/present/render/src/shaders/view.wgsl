@@ -41,7 +41,9 @@ struct View {
     // The cosine and sine of the environment's rotation.
     ambient_turn: vec2f,
     // Its exposed luminance, or 0 if there is none.
-    @size(8) ambient_scale: f32,
+    ambient_scale: f32,
+    // How far ahead fog begins: at a portal's opening, since the view that sees the portal fogs the way there.
+    air_start: f32,
 
     // How many of each the plan has that are not blended.
     items: u32,

@@ -5,11 +5,11 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use oriel_assets::{AlphaMode, BuiltinMesh, TexelFormat, Texture, TextureShape};
 use oriel_core::{
     Color,
-    math::{Quat, Vec3, vec3},
+    math::{Quat, Vec2, Vec3, vec3},
 };
 use oriel_frame::{
     air::{ATMOSPHERE, Atmosphere},
-    channels::{Environment, Lens, PointLightRow},
+    channels::{Environment, Lens, Opening, PointLightRow, View},
     lights::{Shadowed, Source},
 };
 
@@ -44,6 +44,30 @@ fn fog_follows_beers_law_along_each_ray_however_it_thins_with_height() {
             assert_near(light, [clear, 0.0, 1.0 - clear], 0.002);
         }
     }
+}
+
+#[test]
+fn the_fog_of_a_view_through_a_portal_starts_at_its_opening() {
+    let mut rig = Rig::new();
+    let opening = Some(Opening { shift: Vec2::X * 0.25, aspect: 1.0, flipped: false });
+    rig.views[0] = View { lens: Lens::Perspective(FRAC_PI_2), near: 3.0, opening, ..rig.views[0] };
+    let wall = rig.model(BuiltinMesh::Quad, &unlit(RED));
+    rig.spawn(wall, scaled(20.0, 20.0, 1.0));
+    let check = |rig: &mut Rig, start: f32| {
+        // The outermost pixels are past the middles of the volume's cells.
+        for (x, y, light) in rig.shoot().pixels().filter(|(x, y, _)| x.abs().max(y.abs()) < 0.85) {
+            let slant = vec3(x + 0.25, y, 1.0).length();
+            let clear = (-0.2 * (5.0 * slant - start.max(3.0 * slant))).exp();
+            assert!((light.x - clear).abs() < 0.01, "{light} at {x}, {y}, in place of {clear}");
+        }
+    };
+    for start in [0.0, 4.0] {
+        fog(&mut rig, 0.2, 0.0, start);
+        check(&mut rig, start);
+    }
+    rig.effects.clear();
+    rig.effect("VolumetricFog", 0, &mist(0.2));
+    check(&mut rig, 0.0);
 }
 
 #[test]

@@ -3,16 +3,16 @@
 use std::f32::consts::PI;
 
 use oriel_assets::{
-    BuiltinMesh, Texture, TextureShape,
+    BuiltinMesh, TexelFormat, Texture, TextureShape,
     material::{Dimension, ParameterType},
 };
 use oriel_core::{
-    Handle,
+    Color, Handle,
     math::{Quat, Vec3, vec3},
 };
 use oriel_frame::{
     air::{CAPTURES, Capture, Irradiance, LIGHT_PROBES, Reader, Refresh, Room},
-    channels::{TRANSFORMS, TransformRow},
+    channels::{TRANSFORMS, Target, TransformRow, VIEWS, View},
 };
 
 use crate::{
@@ -73,6 +73,25 @@ fn a_box_projected_probe_puts_reflections_where_they_are_even_for_rays_that_miss
     rig.put("material 1", &chalk());
     let matte = rig.shoot().light(0.0, 0.0);
     assert!((0.1..0.25).contains(&matte.x) && (matte.x + matte.y - 1.0).abs() < 0.02, "{matte}");
+}
+
+#[test]
+fn a_probe_in_a_shot_sees_what_a_portal_or_other_target_holds_in_that_shot() {
+    let mut rig = scene();
+    rig.wall(&chalk().with_metallic(1.0).with_roughness(0.0), 0.0);
+    let texture = rig.texture("screen", 1, TexelFormat::Rgba8Srgb, &[[255; 4]]);
+    rig.put("material 0", &unlit(Color::WHITE).with_value("baseColorMap", texture));
+    rig.targets.push(Target { id: 7, texture: texture.guid(), size: [4, 4], hdr: true });
+    rig.views.insert(0, View { id: 2, target: 7, layers: 4, background: RED, ..rig.views[0] });
+    rig.draw();
+    rig.tell(|frame| frame.value(CAPTURES, &vec![capture(1, Refresh::OnChange, room(true))]));
+    assert_near(rig.kept().light(0.5, 0.5), Vec3::X, 0.03);
+
+    // Nothing changes but the target's picture.
+    rig.views[0].background = BLUE;
+    let views = rig.views.clone();
+    rig.tell(|frame| frame.value(VIEWS, &views));
+    assert_near(rig.kept().light(0.5, 0.5), Vec3::Z, 0.03);
 }
 
 #[test]

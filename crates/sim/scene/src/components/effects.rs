@@ -128,7 +128,7 @@ pub struct ColorGrading {
     pub saturation: f32,
 }
 
-/// Draws a line round this entity's meshes and its descendants', in every view.
+/// Draws a line round this entity's meshes and its descendants'. A `Portal` or an `hdr` target shows none.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(builders)]
 #[non_exhaustive]

@@ -97,6 +97,8 @@ pub fn through_portal(poses: Poses, entity: Entity, own: View, viewer: &View) ->
         return Err("an `exit` that exists, or none".into());
     } else if !(width.is_normal() && height.is_normal() && way_out.is_finite()) {
         return Err("a width and a height, and an `exit` at a finite place".into());
+    } else if matches!(viewer.lens, Lens::Orthographic(_)) {
+        return Err("a main camera whose `projection` is `perspective`".into());
     }
     let mut eye = rotation_of(&square).inverse() * (viewer.position - Vec3::from(square.translation));
     (eye.x, eye.z) = (if is_mirror { -eye.x } else { eye.x }, eye.z.abs().max(CLEARANCE * height.max(1.0)));
