@@ -45,26 +45,29 @@ pub fn lane_math(function: usize, x: f64, y: f64) -> f64 {
     unsafe { std::mem::transmute::<usize, math::Function>(function)(x, y) }
 }
 
+/// It is not kept, since a JavaScript value cannot be sent where memory is shared.
+fn lanes() -> Lanes {
+    LANES.with(Clone::clone).expect("`Workers::open` found them")
+}
+
 pub(crate) struct Workers {
-    lanes: Lanes,
     script: u32,
 }
 
 impl Workers {
     /// None unless the page has lanes.
     pub fn open() -> Option<Self> {
-        let lanes = LANES.with(Clone::clone)?;
-        Some(Self { script: lanes.open(), lanes })
+        LANES.with(Clone::clone).map(|lanes| Self { script: lanes.open() })
     }
 
     /// How many there are. None is, until all have started.
     pub fn count(&self) -> usize {
-        self.lanes.count()
+        lanes().count()
     }
 
     /// Whether they have run the script's modules.
     pub fn is_loaded(&self) -> bool {
-        self.lanes.holds(self.script)
+        lanes().holds(self.script)
     }
 
     /// Runs the script's modules in every lane, each of which has one of these hosts.
@@ -86,14 +89,14 @@ impl Workers {
             let result = hosts[lane as usize].call(function, &mut [a, b, c, d, e].map(take));
             result.map(|result| give(result, &exposed)).map_err(|error| json!(error).to_string().into())
         };
-        let thrown = self.lanes.run(&job.to_string(), count, wasm_bindgen::memory(), &mut ask);
-        let late = || codes::DeadlineExceeded { phase: "kernel".into(), seconds: self.lanes.deadline() };
+        let thrown = lanes().run(&job.to_string(), count, wasm_bindgen::memory(), &mut ask);
+        let late = || codes::DeadlineExceeded { phase: "kernel".into(), seconds: lanes().deadline() };
         Ok(serde_json::from_str(&thrown.ok_or_else(late)?).expect("both ends are one build"))
     }
 }
 
 impl Drop for Workers {
     fn drop(&mut self) {
-        self.lanes.close(self.script);
+        lanes().close(self.script);
     }
 }

@@ -77,7 +77,7 @@ impl<'a> Game<'a> {
     fn with_lanes(&self, wanted: bool, make: impl Fn(Memory) -> Result<Bindings>) -> Result<Bindings> {
         let mut made = make(Memory::Own)?;
         // A script's arrays over shared memory could not be taken back from it.
-        let uses_lanes = |words: Words| words.has_kernels() && !words.has_packs();
+        let uses_lanes = |words: Words| words.has_kernels() && !words.is_open();
         if wanted && !self.has_scripts()? && uses_lanes(build::words(&self.project.root)?) {
             let hint = "lanes need `rustup component add rust-src`; or set `kernels = false` under `[workers]`";
             let shared = make(Memory::Shared).map_err(|error| error.with_hint(hint))?;

@@ -30,7 +30,7 @@ impl Game<'_> {
             return self.script().and_then(|_| files::read_tree(&runtime::shipping(build, whole)?));
         }
         let (root, words) = (&self.project.root, build::words(&self.project.root)?);
-        let listed = if self.has_scripts()? || words.has_packs() { ANYTHING.into() } else { words.listed(cooked) };
+        let listed = if self.has_scripts()? || words.is_open() { ANYTHING.into() } else { words.listed(cooked) };
         let wants_lanes = build.web && self.project.job().launch.workers.kernels != Some(false);
         self.with_lanes(wants_lanes, |memory| compile(build, root, &listed, memory))
     }

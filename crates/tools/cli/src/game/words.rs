@@ -37,9 +37,9 @@ impl Words {
         self.0.iter().chain(cooked).filter(|word| !word.is_empty()).any(is_rare)
     }
 
-    /// Whether it runs packs, whose scenes may hold anything.
-    pub fn has_packs(&self) -> bool {
-        self.0.contains(PACKS)
+    /// Whether it runs packs or scripts that were not cooked, which may reach anything.
+    pub fn is_open(&self) -> bool {
+        self.0.contains(PACKS) || self.0.contains("install_script")
     }
 
     pub fn has_kernels(&self) -> bool {

@@ -17,7 +17,7 @@ fn kernels_run_on_lanes_with_the_native_hash_and_a_panic_in_one_is_named() {
     eval(
         "world.mut(world.query({ with: [componentNamed('Grain')] }).entities().at(-1), Transform).position = [0, 0, 0]",
     );
-    let failure = session.run(&["step", "1"]).error("system-failed");
+    let failure = &session.run(&["step", "1"]).error("game-ended")["cause"];
     assert!(failure["detail"]["system"] == "fall" && failure.to_string().contains("into the star"), "{failure}");
 }
 
