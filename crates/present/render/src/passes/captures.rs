@@ -148,7 +148,7 @@ impl Studio {
     fn new(gpu: &Gpu, side: u32) -> Self {
         let [shot, pair] =
             ["shot", "pair"].map(|name| gpu.buffer(name, size_of::<Shot>() as u64, BufferUsages::UNIFORM));
-        let (eye, sharp) = (ViewState::new(gpu, VIEW), prefilter::cube(gpu, "capture", side));
+        let (eye, sharp) = (ViewState::new(gpu, VIEW), prefilter::faces(gpu, "capture", side));
         Self { side, eye, shot, pair, sharp, graph: Compiled::default(), finishes: Vec::new() }
     }
 
@@ -202,7 +202,6 @@ impl Studio {
 }
 
 fn publish(gpu: &Gpu, sharp: &Texture, cube: &Texture, level: u32) -> Dispatch {
-    let source = Binding::Texture(gpu.level(sharp, level, TextureViewDimension::Cube));
-    let more = vec![source, Binding::Sampler(gpu.sampler(Default::default()))];
-    prefilter::fill(gpu, SHADER.entry("publish"), (cube, level), 6, more)
+    let source = Binding::Texture(gpu.level(sharp, level, TextureViewDimension::D2Array));
+    prefilter::fill(gpu, SHADER.entry("publish"), (cube, level), 6, vec![source])
 }

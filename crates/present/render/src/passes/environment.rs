@@ -138,7 +138,8 @@ impl Ambient {
     /// Makes the cubes for a map, or else the gradient, and the steps that fill them.
     fn prepare(&self, gpu: &Gpu, map: Option<&Texture>) -> Baked {
         let side = map.map_or(64, |map| (map.desc().size[0] / 4).next_power_of_two().clamp(64, 256));
-        let (sharp, cubes) = (prefilter::cube(gpu, "environment", side), prefilter::pairs(gpu, "prefiltered", side, 1));
+        let (sharp, cubes) =
+            (prefilter::faces(gpu, "environment", side), prefilter::pairs(gpu, "prefiltered", side, 1));
         let (variant, bindings) = self.surroundings_of(map, prefilter::store(gpu, &sharp, 0));
         let source = if map.is_none() || self.is_air() { Source::Smooth } else { Source::Photograph };
         let mut steps =

@@ -21,10 +21,20 @@ pub enum Source {
     Smooth = 4,
 }
 
+fn cube_desc(name: &'static str, side: u32) -> TextureDesc {
+    let face = TextureDesc::new(name, [side; 2], TextureFormat::Rgba16Float, BAKED);
+    TextureDesc { layers: 6, levels: side.ilog2() + 1, dimension: TextureViewDimension::Cube, ..face }
+}
+
 /// A cube with all its levels.
 pub fn cube(gpu: &Gpu, name: &'static str, side: u32) -> Texture {
-    let face = TextureDesc::new(name, [side; 2], TextureFormat::Rgba16Float, BAKED);
-    gpu.texture(TextureDesc { layers: 6, levels: side.ilog2() + 1, dimension: TextureViewDimension::Cube, ..face })
+    gpu.texture(cube_desc(name, side))
+}
+
+/// A cube that kernels read, as an array of its faces. In a kernel, SwiftShader filters a cube with memory from beyond
+/// the edges of its faces that nothing has written, and one NaN there spoils every blur.
+pub fn faces(gpu: &Gpu, name: &'static str, side: u32) -> Texture {
+    gpu.texture(TextureDesc { dimension: TextureViewDimension::D2Array, ..cube_desc(name, side) })
 }
 
 /// Room for `count` pairs.
@@ -50,10 +60,10 @@ fn reading(gpu: &Gpu, source: Texture, pair: &Buffer) -> Vec<Binding> {
     vec![Binding::Texture(source), Binding::Sampler(gpu.sampler(Default::default())), Binding::Uniform(pair.clone())]
 }
 
-/// Fills a [`cube`]'s levels from its first, whose alpha is each texel's solid angle. `zeros` is a uniform of them.
+/// Fills the levels of some [`faces`] from the first, whose alpha is each texel's solid angle. `zeros` is a uniform of them.
 pub fn reduce(gpu: &Gpu, sharp: &Texture, zeros: &Buffer) -> Vec<Dispatch> {
     let halve = |level| {
-        let above = gpu.level(sharp, level - 1, TextureViewDimension::Cube);
+        let above = gpu.level(sharp, level - 1, TextureViewDimension::D2Array);
         fill(gpu, SHADER.entry("resample").variant(2), (sharp, level), 6, reading(gpu, above, zeros))
     };
     (1..sharp.desc().levels).map(halve).collect()

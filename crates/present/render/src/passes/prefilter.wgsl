@@ -3,7 +3,7 @@ override VARIANT: u32 = 1u;
 
 const TURN = 6.2831853;
 
-@group(0) @binding(1) var source: texture_cube<f32>;
+@group(0) @binding(1) var source: texture_2d_array<f32>;
 @group(0) @binding(2) var smoothly: sampler;
 // Its X says which pair of cubes is filled.
 @group(0) @binding(3) var<uniform> pair: vec4u;
@@ -19,6 +19,15 @@ fn roughness_of(id: vec3u) -> f32 {
     return (1.7 - sqrt(2.89 - 1.4 * f32(step) / f32(firstLeadingBit(side) - 4u))) / 1.4;
 }
 
+// The inverse of `cube_point`.
+fn source_toward(d: vec3f, mip: f32) -> vec3f {
+    let size = abs(d);
+    let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
+    let side = sign(d[axis]);
+    let place = select(select(vec2f(d.x * side, -d.y), vec2f(d.x, d.z * side), axis == 1u), vec2f(-d.z * side, -d.y), axis == 0u);
+    return textureSampleLevel(source, smoothly, place / size[axis] * 0.5 + 0.5, axis * 2u + u32(side < 0.0), mip).rgb;
+}
+
 fn store(id: vec3u, light: vec4f) {
     textureStore(baked, id.xy, pair.x * 12u + id.z, light);
 }
@@ -31,9 +40,7 @@ fn resample(@builtin(global_invocation_id) id: vec3u) {
     }
     var sum = vec4f();
     for (var tap = 0u; tap < VARIANT * VARIANT; tap++) {
-        let place = vec2f(id.xy * VARIANT + vec2u(tap % VARIANT, tap / VARIANT)) + 0.5;
-        let point = cube_point(id.z, place / vec2f(textureDimensions(source)));
-        let texel = textureSampleLevel(source, smoothly, point, 0.0);
+        let texel = textureLoad(source, id.xy * VARIANT + vec2u(tap % VARIANT, tap / VARIANT), id.z, 0);
         sum += vec4f(texel.rgb, 1.0) * texel.a;
     }
     store(id, sum / vec4f(sum.www, f32(VARIANT * VARIANT)));
@@ -61,7 +68,7 @@ fn prefilter(@builtin(global_invocation_id) id: vec3u) {
         let d = sin2 + alpha2 * (1.0 - sin2);
         let sample_angle = 4.0 * TURN * rest * d * d / (alpha2 * f32(VARIANT));
         let mip = max(0.5 * log2(sample_angle / texel_angle), 0.0);
-        sum += vec4f(textureSampleLevel(source, smoothly, frame * light, mip).rgb, 1.0) * (light.z * rest);
+        sum += vec4f(source_toward(frame * light, mip), 1.0) * (light.z * rest);
     }
     store(id, sum / sum.w);
 }
@@ -71,17 +78,18 @@ fn prefilter(@builtin(global_invocation_id) id: vec3u) {
 fn convolve(@builtin(global_invocation_id) id: vec3u) {
     let normal = texel_direction(id);
     let alpha2 = pow(roughness_of(id), 4.0);
-    let mip = f32(firstLeadingBit(textureDimensions(source).x / VARIANT));
+    let mip = firstLeadingBit(textureDimensions(source).x / VARIANT);
     var sum = vec4f();
     for (var texel = 0u; texel < 6u * VARIANT * VARIANT; texel++) {
-        let place = vec2f(vec2u(texel, texel / VARIANT) % VARIANT) + 0.5;
-        let point = cube_point(texel / (VARIANT * VARIANT), place / f32(VARIANT));
+        let place = vec2u(texel, texel / VARIANT) % VARIANT;
+        let face = texel / (VARIANT * VARIANT);
+        let point = cube_point(face, (vec2f(place) + 0.5) / f32(VARIANT));
         let nearness = inverseSqrt(dot(point, point));
         let cosine = dot(point, normal) * nearness;
         if cosine > 0.0 {
             let d = (1.0 + cosine) * 0.5 * (alpha2 - 1.0) + 1.0;
             let weight = cosine * nearness * nearness * nearness / (d * d);
-            sum += vec4f(textureSampleLevel(source, smoothly, point, mip).rgb, 1.0) * weight;
+            sum += vec4f(textureLoad(source, place, face, mip).rgb, 1.0) * weight;
         }
     }
     store(id, sum / sum.w);

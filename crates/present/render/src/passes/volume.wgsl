@@ -47,6 +47,8 @@ fn scattered(position: vec3f, pixel: vec2f) -> vec3f {
     let ahead = environment_on(ray);
     let behind = environment_on(-ray);
     var sum = mix(behind, ahead, saturate(0.5 + 0.75 * mist.anisotropy)) * mist.ambient;
+    // History would keep a NaN, which SwiftShader can give here: see `faces` in `prefilter.rs`.
+    sum = select(vec3f(), sum, abs(sum) < vec3f(BRIGHTEST));
     for (var sun = 0u; sun < view.sun_count; sun++) {
         let light = sun_light(sun, position, vec3f());
         sum += light.illuminance * phase(dot(ray, light.toward), mist.anisotropy);
