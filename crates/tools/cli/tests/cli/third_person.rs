@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Session, corpus, folder, oriel, write};
+use crate::support::{Picture, Session, corpus, folder, oriel, write};
 
 const WINNING: &str = "gathering";
 
@@ -31,6 +31,20 @@ fn win(project: &Path, flags: &[&str], count: u32) -> String {
 fn typescript_wins_with_one_hash_natively_and_in_chromium_and_builds_no_pipeline_in_play() {
     let project = new("ts");
     assert_eq!(win(project.path(), &[WINNING], 1), win(project.path(), &["--no-gpu", "--web"], 4));
+}
+
+/// It is large enough to leave used memory behind, which a shader that reads past a texture then shows.
+#[test]
+fn it_looks_the_same_natively_and_in_chromium() {
+    let project = new("ts");
+    let [native, web] = [&[][..], &["--web"]].map(|host| {
+        let flags = ["run", "--headless", "--ticks", "2", "--size", "160x90", "--shot", "shot.png"];
+        oriel(project.path(), &[&flags, host].concat()).value();
+        Picture::read(&project.path().join("shot.png")).pixels
+    });
+    let differs = |(a, b): &(&[u8; 4], &[u8; 4])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 24);
+    let unlike = native.iter().zip(&web).filter(differs).count();
+    assert!(unlike < native.len() / 20, "{unlike} pixels differ");
 }
 
 #[test]
