@@ -156,7 +156,8 @@ fn an_mcp_tool_takes_values_as_a_command_line_writes_them() {
     };
     let _session = Session(project.path());
     assert_eq!(tool("dev_start", json!({ "noGpu": true, "size": "64x48" }))["ok"], true);
-    let stepped = tool("step", json!({ "ticks": "2", "hold": "KeyD,Space", "report": "Score.value,Input.viewport" }));
-    assert_eq!(stepped["value"]["report"], json!({ "Score.value": 1, "Input.viewport": [64, 48] }), "{stepped}");
+    let stepped = tool("step", json!({ "ticks": "2", "hold": "KeyD,Space", "report": "Score.value,tick" }));
+    assert_eq!(stepped["value"]["report"], json!({ "Score.value": 1, "tick": 2 }), "{stepped}");
+    assert_eq!(tool("eval", json!({ "code": "input.viewport()" }))["value"]["result"], json!([64, 48]));
     assert!(tool("step", json!({ "n": 2 }))["error"]["hint"].as_str().unwrap().contains("ticks"));
 }
