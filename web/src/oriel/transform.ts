@@ -4,6 +4,16 @@ import { Mat4, Quat, Vec3 } from './math.js';
 import { type Component, type Part, typeNamed } from './types.js';
 import { extend } from './views.js';
 
+/** An angle, and the sine and cosine of half of it. A loop mostly turns every row alike, and each sine is a call out. */
+const half = Float64Array.of(0, 0, 1) as Float64Array & Record<0 | 1 | 2, number>;
+
+function halve(angle: number): void {
+  // Adding 0 makes -0 the same angle as 0, so what was asked before changes nothing.
+  half[0] = angle + 0;
+  half[1] = Math.sin(half[0] / 2);
+  half[2] = Math.cos(half[0] / 2);
+}
+
 const transform = {
   /** Turns it further, about its parent's axes. */
   rotate(this: engine.Transform, turn: Quat): void {
@@ -11,15 +21,18 @@ const transform = {
   },
   /** Turns it about its parent's X axis, in radians. */
   rotateX(this: engine.Transform, angle: number): void {
-    this.rotation.setTurned(Math.sin(angle / 2), 0, 0, Math.cos(angle / 2));
+    if (angle !== half[0]) halve(angle);
+    this.rotation.setTurned(half[1], 0, 0, half[2]);
   },
   /** Turns it about its parent's Y axis, in radians. */
   rotateY(this: engine.Transform, angle: number): void {
-    this.rotation.setTurned(0, Math.sin(angle / 2), 0, Math.cos(angle / 2));
+    if (angle !== half[0]) halve(angle);
+    this.rotation.setTurned(0, half[1], 0, half[2]);
   },
   /** Turns it about its parent's Z axis, in radians. */
   rotateZ(this: engine.Transform, angle: number): void {
-    this.rotation.setTurned(0, 0, Math.sin(angle / 2), Math.cos(angle / 2));
+    if (angle !== half[0]) halve(angle);
+    this.rotation.setTurned(0, 0, half[1], half[2]);
   },
   /** Turns its -Z towards `target`, keeping +Y up. */
   lookAt(this: engine.Transform, target: Vec3): void {

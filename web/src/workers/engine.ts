@@ -29,6 +29,8 @@ export async function engine(page: Channel): Promise<void> {
   const [start, events] = await greet<EngineStart, string | Packet>(page, { missing: null, adapter: null });
   // Never longer than the number of frames in flight.
   const spare: ArrayBuffer[] = [];
+  /** About the length of the longest recent frame. */
+  let longest = 0;
   const listen = (port: MessagePort): MessagePort => {
     port.onmessage = ({ data }: MessageEvent<string | Packet | ArrayBuffer>) => {
       if (data instanceof ArrayBuffer) spare.push(data);
@@ -67,8 +69,11 @@ export async function engine(page: Channel): Promise<void> {
     event: () => events.take(),
     present(frame: Uint8Array): void {
       let buffer = spare.pop();
-      // The slack saves a growing frame from needing a new buffer each time.
-      if (!buffer || buffer.byteLength < frame.length) buffer = new ArrayBuffer(Math.ceil(frame.length * 1.25));
+      longest = Math.max(frame.length, longest * 0.875);
+      // The slack saves a growing frame from needing a new buffer each time. That of a large baseline is let go.
+      if (!buffer || buffer.byteLength < frame.length || buffer.byteLength > 8 * longest + (4 << 20)) {
+        buffer = new ArrayBuffer(Math.ceil(frame.length * 1.25));
+      }
       const copy = new Uint8Array(buffer, 0, frame.length);
       copy.set(frame);
       renderer.postMessage(copy, [buffer]);

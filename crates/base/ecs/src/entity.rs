@@ -80,7 +80,7 @@ pub(crate) struct Slots<'a>(&'a [Slot]);
 
 impl Slots<'_> {
     /// For an entity that is not alive, this may give a table that does not exist.
-    #[inline]
+    #[inline(always)]
     pub fn find(self, entity: Entity) -> Option<Location> {
         let slot = self.0.get(entity.index as usize)?;
         (slot.generation == entity.generation)

@@ -120,7 +120,12 @@ impl Pool {
         // leaves the board and the count falls to zero before `job` is dropped. `work` does not unwind.
         let posted = unsafe { std::mem::transmute::<&Job, &'static Job<'static>>(&job) };
         lock(&self.shared.board).jobs.push(posted);
-        self.shared.posted.notify_all();
+        // A lane that wakes to find nothing left has still cost its wake.
+        if count >= self.threads() {
+            self.shared.posted.notify_all();
+        } else {
+            (1..count).for_each(|_| self.shared.posted.notify_one());
+        }
         job.work();
         lock(&self.shared.board).jobs.retain(|&other| !std::ptr::eq(other, posted));
         let is_free = || job.holders.load(Acquire) == 0;

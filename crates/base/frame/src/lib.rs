@@ -15,4 +15,4 @@ pub mod ui;
 mod views;
 
 pub use receipt::{EffectReport, FrameReceipt, FrameStats, PassTime, Readback, Stage};
-pub use stream::{Channel, Frame, FrameWriter, Header, Rows};
+pub use stream::{Channel, Frame, FrameWriter, Header, OpenRows, Rows};

@@ -81,6 +81,13 @@ impl FrameWriter {
         }
     }
 
+    /// Writes a channel's rows from several lists, unless there are no lists.
+    pub fn joined_rows<'a, T: Pod>(&mut self, channel: Rows<T>, lists: impl ExactSizeIterator<Item = &'a [T]>) {
+        if lists.len() > 0 {
+            self.channel(channel.0, |bytes| lists.for_each(|rows| bytes.extend_from_slice(bytemuck::cast_slice(rows))));
+        }
+    }
+
     /// The frame's bytes.
     pub fn finish(self) -> Vec<u8> {
         self.0
@@ -99,6 +106,68 @@ impl FrameWriter {
         let end = self.0.len();
         self.0[start - 8..start].copy_from_slice(&((end - start) as u64).to_le_bytes());
         self.0.resize(end.next_multiple_of(8), 0);
+    }
+}
+
+/// The start of a frame, whose first channel's rows are written where they are sent from, and so are never copied.
+#[derive(Default)]
+pub struct OpenRows {
+    /// Past `end` it keeps an earlier frame's bytes, so that making room writes nothing.
+    bytes: Vec<u8>,
+    end: usize,
+    /// All that comes before the rows.
+    head: Vec<u8>,
+    /// Where in that the channel starts.
+    channel: usize,
+}
+
+impl OpenRows {
+    /// Starts a frame in a recycled buffer.
+    pub fn open(&mut self, buffer: Vec<u8>, header: Header, channel: &str) {
+        let mut head = FrameWriter::new(std::mem::take(&mut self.head), header);
+        self.channel = head.0.len();
+        head.channel(channel, |_| {});
+        (self.bytes, self.end) = (buffer, 0);
+        self.room(head.0.len()).copy_from_slice(&head.0);
+        self.head = head.0;
+    }
+
+    /// Appends this many bytes, which the caller must write.
+    #[inline]
+    pub fn room(&mut self, length: usize) -> &mut [u8] {
+        self.end += length;
+        if self.end > self.bytes.len() {
+            self.grow();
+        }
+        self.last(length)
+    }
+
+    fn grow(&mut self) {
+        if self.end > self.bytes.capacity() {
+            // Enough for the other channels of a baseline, which doubling would far exceed.
+            self.bytes.reserve_exact(self.end + self.end / 4 - self.bytes.len());
+        }
+        self.bytes.resize(self.end, 0);
+    }
+
+    /// The last bytes so far.
+    #[inline]
+    pub fn last(&mut self, length: usize) -> &mut [u8] {
+        &mut self.bytes[self.end - length..self.end]
+    }
+
+    /// Takes back the last bytes.
+    pub fn take_back(&mut self, length: usize) {
+        self.end -= length;
+    }
+
+    /// Ends the channel, which is left out if it has no rows.
+    pub fn close(&mut self) -> FrameWriter {
+        let (mut bytes, start) = (std::mem::take(&mut self.bytes), self.head.len());
+        bytes[start - 8..start].copy_from_slice(&((self.end - start) as u64).to_le_bytes());
+        bytes.truncate(if self.end == start { self.channel } else { self.end });
+        bytes.resize(bytes.len().next_multiple_of(8), 0);
+        FrameWriter(bytes)
     }
 }
 

@@ -166,9 +166,12 @@ impl Default for View {
 }
 
 /// The largest view of the screen, and of equal ones the first: the one that stands for the game's camera.
-pub fn main_view(views: &[View]) -> Option<&View> {
+pub fn main_view<'a>(views: impl IntoIterator<Item = &'a View>) -> Option<&'a View> {
     let area = |view: &View| view.viewport[2] * view.viewport[3];
-    views.iter().filter(|view| view.target == 0).reduce(|best, view| if area(view) > area(best) { view } else { best })
+    views
+        .into_iter()
+        .filter(|view| view.target == 0)
+        .reduce(|best, view| if area(view) > area(best) { view } else { best })
 }
 
 impl View {

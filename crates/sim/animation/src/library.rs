@@ -6,9 +6,9 @@
 use std::sync::Arc;
 
 use oriel_assets::{AnimationClip, AnimationGraph, Registry, Skeleton, Skin};
-use oriel_core::{Asset, Error, Guid, Handle, Result, SortedMap, codes, lean::may_meet};
+use oriel_core::{Asset, Error, Guid, Handle, Result, SortedMap, codes, lean::may_meet, math::Affine3A};
 use oriel_ecs::{Changed, Component, Disabled, Entity, QueryState, Resource, World};
-use oriel_scene::{Assets, Hierarchy};
+use oriel_scene::{Assets, Hierarchy, columns::Columns};
 
 use crate::{AnimationPlayer, Animator, Playback, SkinnedMesh, joints::Paths};
 
@@ -29,10 +29,11 @@ pub struct Graph {
 
 /// A skin, with the paths of its joints.
 pub struct Binds {
-    pub skin: Arc<Skin>,
     pub paths: Paths,
     /// For each joint number, a position in `paths`.
     pub joints: Vec<u32>,
+    /// For each, what takes the mesh into that joint's space.
+    pub inverses: Vec<Columns>,
 }
 
 /// Assets of one kind. Each is None while it is on its way.
@@ -49,6 +50,8 @@ pub struct Library {
     pub revision: u64,
     /// By entity index: what its player and its animator named before this update.
     named: Vec<(Entity, [Guid; 2])>,
+    /// The clips, graphs and skins that were named since the last update, kept for their memory.
+    wanted: [Vec<Guid>; 3],
     arrivals: u64,
     epoch: u64,
     /// Out while it reads the World that holds it.
@@ -102,6 +105,7 @@ impl Library {
             skins: Shelf(SortedMap::new(), skin),
             revision: 0,
             named: Vec::new(),
+            wanted: Default::default(),
             arrivals: 0,
             epoch: world.epoch(),
             watches: Some(Box::new(watches)),
@@ -127,7 +131,8 @@ pub fn load_named(world: &mut World) -> Result<()> {
     if std::mem::replace(&mut library.epoch, epoch) != epoch {
         named.clear();
     }
-    let mut wanted: [Vec<Guid>; 3] = Default::default();
+    let mut wanted = std::mem::take(&mut library.wanted);
+    wanted.iter_mut().for_each(Vec::clear);
     let mut want = |kind: usize, guid| {
         if wanted[kind].last() != Some(&guid) {
             wanted[kind].push(guid);
@@ -151,6 +156,7 @@ pub fn load_named(world: &mut World) -> Result<()> {
     let library = world.resource_mut::<Library>()?;
     (library.named, library.watches) = (named, Some(watches));
     if wanted.iter().all(Vec::is_empty) && library.clips.0.len() + library.graphs.0.len() + library.skins.0.len() == 0 {
+        library.wanted = wanted;
         return Ok(());
     }
     let mut library = world.remove_resource::<Library>().expect("it was just written");
@@ -161,6 +167,7 @@ pub fn load_named(world: &mut World) -> Result<()> {
             | library.skins.stock(&wanted[2], assets.registry(), renew);
         library.revision += u64::from(changed);
     });
+    library.wanted = wanted;
     world.insert_resource(library);
     stocked
 }
@@ -197,5 +204,6 @@ fn skin(registry: &Registry, guid: Guid) -> Result<Option<Binds>> {
     }
     let mut paths = Paths::default();
     let joints = paths.add(&skeleton, skin.joints.iter().copied());
-    Ok(Some(Binds { skin, paths, joints }))
+    let inverses = skin.inverse_binds.iter().map(|&bind| Affine3A::from_mat4(bind).to_cols_array()).collect();
+    Ok(Some(Binds { paths, joints, inverses }))
 }

@@ -3,6 +3,7 @@
 //! Internal to Oriel: games use the `oriel` crate. Knows nothing of wgpu, windows or the clock.
 
 mod assets;
+pub mod columns;
 mod components;
 mod mobility;
 mod motion;

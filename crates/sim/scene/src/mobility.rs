@@ -2,11 +2,14 @@
 //!
 //! Invariant: it only reports, and at most once for an entity. Drawing never relies on the promise.
 
-use oriel_core::{Error, Result, codes, math::Affine3A};
+use oriel_core::{Error, Result, codes};
 use oriel_ecs::{Changed, Entity, IntoSystem, Last, Or, QueryState, RemovedState, Update, World};
 use oriel_plugin::Scope;
 
-use crate::{AreaLight, DirectionalLight, GlobalTransform, Hierarchy, Mobility, MobilityKind, PointLight, SpotLight};
+use crate::{
+    AreaLight, DirectionalLight, GlobalTransform, Hierarchy, Mobility, MobilityKind, PointLight, SpotLight,
+    columns::Columns,
+};
 
 #[derive(Clone, Copy, Default)]
 struct Record {
@@ -43,10 +46,10 @@ pub(crate) fn plugin(scope: &mut Scope) -> Result<()> {
 }
 
 impl Record {
-    fn check(&mut self, world: &World, kind: MobilityKind, matrix: &Affine3A) -> Option<Error> {
+    fn check(&mut self, world: &World, kind: MobilityKind, matrix: &Columns) -> Option<Error> {
         let mix =
             |digest: u32, number: &f32| (digest.rotate_left(5) ^ (number + 0.0).to_bits()).wrapping_mul(0x9e37_79b1);
-        let now = (kind != MobilityKind::Movable).then(|| matrix.to_cols_array().iter().fold(0, mix));
+        let now = (kind != MobilityKind::Movable).then(|| matrix.iter().fold(0, mix));
         let moved = std::mem::replace(&mut self.placed, now).zip(now).is_some_and(|(then, now)| then != now);
         let it = self.entity;
         let is_light = || {

@@ -8,7 +8,10 @@ use oriel_core::{
 };
 use oriel_ecs::{Entity, FixedTime, Resource, World};
 
-use crate::GlobalTransform;
+use crate::{
+    GlobalTransform,
+    columns::{self, Columns},
+};
 
 /// What the latest fixed step moved.
 #[derive(Default)]
@@ -16,18 +19,63 @@ pub(crate) struct Motion {
     pub enabled: bool,
     /// Whether the propagation under way ends a fixed step, and so should log.
     pub logging: bool,
-    /// Sorted by entity once the step has ended.
-    pub moves: Vec<Move>,
     /// The World's epoch at that step.
     pub epoch: u64,
+    /// How many of `moves` are that step's. The rest are room.
+    pub count: usize,
+    moves: Vec<Move>,
+    /// By entity index, once the step has ended: where its move is. That holds only if the move there names it.
+    places: Vec<u32>,
 }
 
 impl Resource for Motion {}
 
+#[derive(Clone, Copy)]
 pub(crate) struct Move {
+    /// None if it turned out to be no move.
     pub entity: Entity,
-    pub from: Affine3A,
-    pub to: Affine3A,
+    from: Columns,
+    to: Columns,
+}
+
+impl Motion {
+    /// Appends moves, which the caller must write.
+    pub fn room(&mut self, moves: usize) -> &mut [Move] {
+        self.count += moves;
+        if self.moves.len() < self.count {
+            self.moves.resize(self.count, Move { entity: Entity::NONE, from: [0.0; 12], to: [0.0; 12] });
+        }
+        &mut self.moves[self.count - moves..self.count]
+    }
+
+    /// Ends the step's log. An entity that is `new` did not come from the origin.
+    pub fn close(&mut self, new: impl Iterator<Item = Entity>) {
+        let mut at = 0;
+        while at < self.count {
+            let entity = self.moves[at].entity;
+            if entity != Entity::NONE {
+                if self.places.len() <= entity.index() as usize {
+                    self.places.resize(entity.index() as usize + 1, 0);
+                }
+                self.places[entity.index() as usize] = at as u32;
+            }
+            at += 1;
+        }
+        for entity in new {
+            if let Some(at) = place_of(&self.moves[..self.count], &self.places, entity) {
+                self.moves[at].entity = Entity::NONE;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn place_of(moves: &[Move], places: &[u32], entity: Entity) -> Option<usize> {
+    if moves.is_empty() {
+        return None;
+    }
+    let at = *places.get(entity.index() as usize)? as usize;
+    if at < moves.len() && moves[at].entity == entity && entity != Entity::NONE { Some(at) } else { None }
 }
 
 /// Says whether frames fall between this World's fixed steps. Without that, they show the latest one.
@@ -35,7 +83,7 @@ pub fn interpolate(world: &mut World, enabled: bool) -> Result<()> {
     let motion = world.resource_mut::<Motion>()?;
     motion.enabled = enabled;
     if !enabled {
-        motion.moves.clear();
+        motion.count = 0;
     }
     Ok(())
 }
@@ -47,9 +95,9 @@ pub fn drawn_at(world: &World, entity: Entity) -> Result<Vec3> {
 
 /// Has `look` find entities and cameras where the World has them, as all that affects play must.
 pub fn unsmoothed<T>(world: &mut World, look: impl FnOnce(&mut World) -> T) -> Result<T> {
-    let moves = std::mem::take(&mut world.resource_mut::<Motion>()?.moves);
+    let count = std::mem::take(&mut world.resource_mut::<Motion>()?.count);
     let seen = look(world);
-    world.resource_mut::<Motion>()?.moves = moves;
+    world.resource_mut::<Motion>()?.count = count;
     Ok(seen)
 }
 
@@ -58,8 +106,9 @@ pub fn unsmoothed<T>(world: &mut World, look: impl FnOnce(&mut World) -> T) -> R
 pub struct Poses<'a> {
     pub(crate) world: &'a World,
     pub(crate) moves: &'a [Move],
+    places: &'a [u32],
     /// How far the frame is from the start of the latest step's motion to its end.
-    pub(crate) fraction: f32,
+    fraction: f32,
 }
 
 impl<'a> Poses<'a> {
@@ -67,13 +116,18 @@ impl<'a> Poses<'a> {
     pub fn new(world: &'a World) -> Result<Self> {
         let motion = world.resource::<Motion>()?;
         // A step from before a restore is not this state's past.
-        let moves = if motion.epoch == world.epoch() { &motion.moves[..] } else { &[] };
-        Ok(Self { world, moves, fraction: world.resource::<FixedTime>()?.overstep })
+        let moves = if motion.epoch == world.epoch() { &motion.moves[..motion.count] } else { &[] };
+        Ok(Self { world, moves, places: &motion.places, fraction: world.resource::<FixedTime>()?.overstep })
     }
 
     /// The entities that are drawn between two steps.
     pub fn smoothed(&self) -> impl Iterator<Item = Entity> {
-        self.moves.iter().map(|moved| moved.entity)
+        self.moves.iter().map(|moved| moved.entity).filter(|&entity| entity != Entity::NONE)
+    }
+
+    /// Whether this is one of them.
+    pub fn is_smoothed(&self, entity: Entity) -> bool {
+        place_of(self.moves, self.places, entity).is_some()
     }
 
     /// Where the World has it.
@@ -83,27 +137,43 @@ impl<'a> Poses<'a> {
 
     /// Where it is drawn.
     pub fn of(&self, entity: Entity) -> Affine3A {
-        let now = self.latest(entity);
-        let moved = self.moves.binary_search_by_key(&entity, |moved| moved.entity);
-        moved.map_or(now, |at| self.moves[at].shown(now, self.fraction))
+        let now = self.world.try_get::<GlobalTransform>(entity).map_or(&columns::IDENTITY, GlobalTransform::columns);
+        columns::affine(&self.shown(entity, now))
+    }
+
+    /// Likewise, for a caller that has found where the World has it.
+    #[inline(always)]
+    pub fn shown(&self, entity: Entity, now: &Columns) -> Columns {
+        match place_of(self.moves, self.places, entity) {
+            Some(at) => self.moves[at].shown(now, self.fraction),
+            None => *now,
+        }
     }
 }
 
 impl Move {
+    #[inline(always)]
+    pub fn new(entity: Entity, from: &Columns, to: &Columns) -> Self {
+        Self { entity: if columns::same(from, to) { Entity::NONE } else { entity }, from: *from, to: *to }
+    }
+
     /// `now`, less the part of this move that is still to come. What `Update` did since is kept whole.
-    pub fn shown(&self, now: Affine3A, fraction: f32) -> Affine3A {
-        let between = blend(&self.from, &self.to, fraction);
-        let shown = if now == self.to { between } else { between * self.to.inverse() * now };
-        if shown.is_finite() { shown } else { now }
+    fn shown(&self, now: &Columns, fraction: f32) -> Columns {
+        let mut shown = match columns::chord(&self.from, &self.to, fraction) {
+            Some(between) => between,
+            None => blend(&columns::affine(&self.from), &columns::affine(&self.to), fraction).to_cols_array(),
+        };
+        if !columns::same(now, &self.to) {
+            shown =
+                (columns::affine(&shown) * columns::affine(&self.to).inverse() * columns::affine(now)).to_cols_array();
+        }
+        if columns::is_finite(&shown) { shown } else { *now }
     }
 }
 
 /// Turns along the shorter arc. Scale and shear are what is left of each matrix without its rotation.
 fn blend(from: &Affine3A, to: &Affine3A, fraction: f32) -> Affine3A {
     let translation = from.translation.lerp(to.translation, fraction);
-    if from.matrix3 == to.matrix3 {
-        return Affine3A { matrix3: to.matrix3, translation };
-    }
     let (start, end) = (crate::rotation_of(from), crate::rotation_of(to));
     let rest = |matrix: &Affine3A, turn| Affine3A::from_quat(turn).matrix3.transpose() * matrix.matrix3;
     let stretch = rest(from, start) * (1.0 - fraction) + rest(to, end) * fraction;

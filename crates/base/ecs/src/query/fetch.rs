@@ -143,7 +143,7 @@ unsafe impl<T: Component> QueryData for &T {
         world.register::<T>().and_then(|id| terms.access(world, id, false))
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch(place: usize, source: Source) -> Option<*const T> {
         Some(source.address(place)?.values.cast_const().cast())
     }
@@ -153,13 +153,13 @@ unsafe impl<T: Component> QueryData for &T {
         prefetch_value(values.wrapping_add(row));
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn item<'w>(values: *const T, row: usize) -> &'w T {
         // SAFETY: the row exists.
         unsafe { &*values.add(row) }
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn span<'w>(values: *const T, rows: Range<usize>) -> &'w [T] {
         // SAFETY: the rows exist.
         unsafe { slice::from_raw_parts(values.add(rows.start), rows.len()) }
@@ -181,7 +181,7 @@ unsafe impl<'a, T: Component> QueryData for &'a mut T {
         world.register::<T>().and_then(|id| terms.access(world, id, true))
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch(place: usize, source: Source) -> Option<Self::Fetch> {
         source.address(place).map(|address| (address.values.cast(), address.stamps, source.now))
     }
@@ -197,13 +197,13 @@ unsafe impl<'a, T: Component> QueryData for &'a mut T {
         source.announce(place, writing);
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn item<'w>((values, stamps, now): Self::Fetch, row: usize) -> Mut<'w, T> {
         // SAFETY: the row exists, and is the caller's alone.
         unsafe { Mut { value: &mut *values.add(row), stamp: &*stamps.add(row), now } }
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn span<'w>((values, ..): Self::Fetch, rows: Range<usize>) -> &'w mut [T] {
         // SAFETY: the rows exist, and are the caller's alone.
         unsafe { slice::from_raw_parts_mut(values.add(rows.start), rows.len()) }
@@ -222,18 +222,18 @@ unsafe impl QueryData for Entity {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch((): (), source: Source) -> Option<*const Entity> {
         Some(source.entities().as_ptr())
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn item<'w>(entities: *const Entity, row: usize) -> Self::Item<'w> {
         // SAFETY: the row exists.
         unsafe { *entities.add(row) }
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn span<'w>(entities: *const Entity, rows: Range<usize>) -> &'w [Entity] {
         // SAFETY: the rows exist.
         unsafe { slice::from_raw_parts(entities.add(rows.start), rows.len()) }
@@ -256,7 +256,7 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
         D::terms(world, terms).inspect(|_| terms.with.truncate(required))
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch(ids: D::Ids, source: Source) -> Option<Self::Fetch> {
         Some(D::fetch(ids, source))
     }
@@ -273,13 +273,13 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
         fetch.into_iter().for_each(|fetch| D::prefetch(fetch, row));
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn item<'w>(fetch: Self::Fetch, row: usize) -> Self::Item<'w> {
         // SAFETY: as the caller says.
         fetch.map(|fetch| unsafe { D::item(fetch, row) })
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn span<'w>(fetch: Self::Fetch, rows: Range<usize>) -> Self::Span<'w> {
         // SAFETY: as the caller says.
         fetch.map(|fetch| unsafe { D::span(fetch, rows) })
@@ -304,7 +304,7 @@ macro_rules! tuple {
                 Ok(($($name::terms(world, terms)?,)*))
             }
 
-            #[inline]
+            #[inline(always)]
             fn fetch(ids: Self::Ids, source: Source) -> Option<Self::Fetch> {
                 Some(($($name::fetch(ids.$index, source)?,)*))
             }
@@ -319,13 +319,13 @@ macro_rules! tuple {
                 $($name::prefetch(fetch.$index, row);)*
             }
 
-            #[inline]
+            #[inline(always)]
             unsafe fn item<'w>(fetch: Self::Fetch, row: usize) -> Self::Item<'w> {
                 // SAFETY: as the caller says.
                 unsafe { ($($name::item(fetch.$index, row),)*) }
             }
 
-            #[inline]
+            #[inline(always)]
             unsafe fn span<'w>(fetch: Self::Fetch, rows: Range<usize>) -> Self::Span<'w> {
                 // SAFETY: as the caller says.
                 unsafe { ($($name::span(fetch.$index, rows.clone()),)*) }

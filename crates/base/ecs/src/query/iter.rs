@@ -1,4 +1,4 @@
-//! Loops over a query: by row, by span, and in parallel.
+//! Loops over a query: by row, and by span.
 //!
 //! Invariant: runs never overlap, so no row is given twice. Whoever makes one of these holds the access that its
 //! data needs, for as long as what it gives lives.
@@ -8,18 +8,14 @@ use std::{marker::PhantomData, mem::MaybeUninit};
 
 use super::{
     QueryData,
-    plan::{Run, Shards},
+    plan::Run,
     search::{Runs, View},
     source::Writing,
-};
-use crate::{
-    pool::{WORTH_A_LANE, lock},
-    storage::BLOCK,
 };
 
 /// Announces a run's writes, and finds its columns.
 #[inline]
-fn open<D: QueryData>(view: View, ids: D::Ids, run: &Run, as_span: bool) -> D::Fetch {
+pub(super) fn open<D: QueryData>(view: View, ids: D::Ids, run: &Run, as_span: bool) -> D::Fetch {
     let writing = match (as_span, view.plan.by_row) {
         (true, _) => Writing::Span(run.rows.clone()),
         (false, true) => Writing::Rows(run.rows.clone()),
@@ -29,8 +25,8 @@ fn open<D: QueryData>(view: View, ids: D::Ids, run: &Run, as_span: bool) -> D::F
     columns::<D>(view, ids, run.table)
 }
 
-#[inline]
-fn columns<D: QueryData>(view: View, ids: D::Ids, table: usize) -> D::Fetch {
+#[inline(always)]
+pub(super) fn columns<D: QueryData>(view: View, ids: D::Ids, table: usize) -> D::Fetch {
     D::fetch(ids, view.source(table)).expect("a matching table has the columns")
 }
 
@@ -130,49 +126,4 @@ impl<'w, D: QueryData> Iterator for Spans<'w, D> {
         // SAFETY: the run is announced, and is given once.
         Some(unsafe { D::span(open::<D>(self.runs.view, self.ids, &run, true), run.rows) })
     }
-}
-
-pub(super) fn par_rows<D: QueryData>(view: View, ids: D::Ids, each: impl Fn(D::Item<'_>) + Sync) {
-    shard(view, &|run| _ = open::<D>(view, ids, run, false), &|run| {
-        let fetch = columns::<D>(view, ids, run.table);
-        // SAFETY: the run is announced, and only this task has its rows and their stamps.
-        run.rows.clone().for_each(|row| each(unsafe { D::item(fetch, row) }));
-    });
-}
-
-pub(super) fn par_spans<D: QueryData>(view: View, ids: D::Ids, each: impl Fn(D::Span<'_>) + Sync) {
-    shard(view, &|run| _ = open::<D>(view, ids, run, true), &|run| {
-        // SAFETY: the run is announced, and only this task has its rows.
-        each(unsafe { D::span(columns::<D>(view, ids, run.table), run.rows.clone()) });
-    });
-}
-
-/// Rows in one task. It does not depend on the number of threads, so neither do the spans that a kernel sees.
-const SHARD: usize = WORTH_A_LANE / 2;
-const _: () = assert!(SHARD.is_multiple_of(BLOCK));
-
-/// Announces every run on this thread, because runs share block stamps, and then shares the work out.
-fn shard(view: View, announce: &dyn Fn(&Run), work: &(dyn Fn(&Run) + Sync)) {
-    let mut shards = lock(&view.plan.shards);
-    let Shards { runs, tasks } = &mut *shards;
-    runs.clear();
-    tasks.clear();
-    let mut rows_in_task = SHARD;
-    for run in view.runs() {
-        announce(&run);
-        for start in run.rows.clone().step_by(SHARD) {
-            let rows = start..run.rows.end.min(start + SHARD);
-            if rows_in_task >= SHARD {
-                tasks.push(runs.len()..runs.len());
-                rows_in_task = 0;
-            }
-            rows_in_task += rows.len();
-            runs.push(Run { table: run.table, rows });
-            tasks.last_mut().into_iter().for_each(|task| task.end = runs.len());
-        }
-    }
-    if tasks.len() * SHARD <= WORTH_A_LANE {
-        return runs.iter().for_each(work);
-    }
-    view.world.pool.run(tasks.len(), &|task| runs[tasks[task].clone()].iter().for_each(work));
 }

@@ -11,6 +11,7 @@ mod groups;
 mod iter;
 mod plan;
 mod search;
+mod shards;
 mod source;
 
 use std::{any::type_name, marker::PhantomData};
@@ -73,14 +74,14 @@ impl<'w, D: QueryData, F> Query<'w, D, F> {
     }
 
     /// Like [`Self::get`], where no match is an ordinary case: it builds no error.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, entity: Entity) -> Option<Read<'_, D>> {
         // SAFETY: it only reads, and `&self` bars this query's writes.
         unsafe { row::<D::ReadOnly>(self.view, self.ids, entity) }
     }
 
     /// Like [`Self::get_mut`], where no match is an ordinary case: it builds no error.
-    #[inline]
+    #[inline(always)]
     pub fn find_mut(&mut self, entity: Entity) -> Option<D::Item<'_>> {
         // SAFETY: `&mut self` bars any other row of this query.
         unsafe { row::<D>(self.view, self.ids, entity) }
@@ -132,13 +133,13 @@ impl<'w, D: QueryData, F> Query<'w, D, F> {
 
     /// Calls `each` for every row, on many threads if there are many rows.
     pub fn par_for_each(&mut self, each: impl Fn(D::Item<'_>) + Sync) {
-        iter::par_rows::<D>(self.view, self.ids, each);
+        shards::par_rows::<D>(self.view, self.ids, each);
     }
 
     /// Calls `kernel` for every span, on many threads if there are many rows. Long spans are cut into shards, at
     /// places that do not depend on the number of threads. All of a `&mut` slice counts as changed.
     pub fn par_spans(&mut self, kernel: impl Fn(D::Span<'_>) + Sync) -> Result<()> {
-        self.view.plan.check_spans(self.view.world).map(|()| iter::par_spans::<D>(self.view, self.ids, kernel))
+        self.view.plan.check_spans(self.view.world).map(|()| shards::par_spans::<D>(self.view, self.ids, kernel))
     }
 }
 

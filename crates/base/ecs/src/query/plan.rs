@@ -6,7 +6,7 @@ use std::{ops::Range, sync::Arc};
 
 use oriel_core::{Result, codes};
 
-use super::source::Address;
+use super::{shards::Shards, source::Address};
 use crate::{
     ComponentId, Disabled, Entity, World,
     storage::{Change, Table},
@@ -118,13 +118,6 @@ pub struct Plan {
     token: Arc<()>,
     /// Kept between parallel loops, so that they do not allocate.
     pub(super) shards: std::sync::Mutex<Shards>,
-}
-
-/// Runs, and the groups of them that each task takes.
-#[derive(Default)]
-pub(super) struct Shards {
-    pub runs: Vec<Run>,
-    pub tasks: Vec<Range<usize>>,
 }
 
 impl Plan {

@@ -14,6 +14,18 @@ use crate::{
     storage::{BLOCK, Change, Table, Tick},
 };
 
+/// How many blocks a search looks ahead, so that a quiet list of them is not read again and again.
+const STRIDE: usize = 256;
+
+/// Takes the lowest run of bits out of a block's mask.
+#[inline(always)]
+fn take_run(mask: &mut u64, block: usize) -> Range<usize> {
+    let skip = mask.trailing_zeros();
+    let (start, length) = (block * BLOCK + skip as usize, (*mask >> skip).trailing_ones() as usize);
+    *mask &= mask.wrapping_add(1 << skip);
+    start..start + length
+}
+
 /// A plan, and the World and moments against which it is read.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'w> {
@@ -41,12 +53,12 @@ impl<'w> View<'w> {
         self.source_from(table, self.plan.starts[table] % BY_ROW)
     }
 
-    #[inline]
+    #[inline(always)]
     fn source_from(self, table: usize, start: u32) -> Source<'w> {
         Source::new(self.world, table, self.addresses.as_ptr().wrapping_add(start as usize), self.now)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(self, entity: Entity) -> Option<(Source<'w>, usize)> {
         // An empty slot names no table, so looking the table up is also the test for life.
         let at = self.slots.find(entity)?;
@@ -77,6 +89,40 @@ impl<'w> View<'w> {
         Runs { view: self, position: 0, next_block: 0, mask: 0 }
     }
 
+    /// Appends every run. That is several times quicker than taking them one by one, if one change is asked for and
+    /// the rows that have it are scattered.
+    pub fn gather(self, runs: &mut Vec<Run>) {
+        let (id, change) = match (&self.plan.terms.changes[..], &self.plan.terms.tags[..]) {
+            ([group], []) if group.len() == 1 => group[0],
+            _ => return self.runs().for_each(|run| runs.push(run)),
+        };
+        for &Run { table, .. } in &self.plan.tables {
+            let found = &self.world.tables[table];
+            let history = found.history(found.position(id).expect("a matching table has the column"));
+            let blocks = if history.latest(change) > self.since { found.len().div_ceil(BLOCK) } else { 0 };
+            let (mut block, mut visited) = (0, 0);
+            while block < blocks {
+                let limit = blocks.min(block + STRIDE);
+                block = history.next_block(block..limit, change, self.since);
+                if block == limit {
+                    continue;
+                }
+                let live = u64::MAX >> ((block + 1) * BLOCK).saturating_sub(found.len());
+                let mut mask = history.mask(block, change, self.since) & live;
+                while mask != 0 {
+                    let rows = take_run(&mut mask, block);
+                    visited += rows.end - rows.start;
+                    match runs.last_mut() {
+                        Some(last) if last.rows.end == rows.start && last.table == table => last.rows.end = rows.end,
+                        _ => runs.push(Run { table, rows }),
+                    }
+                }
+                (block, visited) = (block + 1, visited + 1);
+            }
+            self.world.count_visits(visited);
+        }
+    }
+
     /// The first block from `from` on that has matching rows, and a bit for each of them.
     fn next_mask(self, table: &Table, mut from: usize) -> Option<(usize, u64)> {
         let changes = &self.plan.terms.changes;
@@ -84,14 +130,15 @@ impl<'w> View<'w> {
         loop {
             let mut block = from;
             if let Some(group) = changes.first() {
-                // Each column is searched only as far as the best so far, so a quiet one is not read again and again.
-                block = table.len().div_ceil(BLOCK).min(from + 256);
+                // Each column is searched only as far as the best so far.
+                block = table.len().div_ceil(BLOCK).min(from + STRIDE);
                 for (stamps, change) in group.iter().filter_map(stamps) {
                     block = stamps.next_block(from.min(block)..block, change, self.since);
                 }
             }
             let entities = table.entities().get(block * BLOCK..).filter(|rest| !rest.is_empty())?;
             let entities = &entities[..entities.len().min(BLOCK)];
+            self.world.count_visits(1);
             let mut mask = u64::MAX >> (BLOCK - entities.len());
             for group in changes {
                 let masks = group.iter().filter_map(stamps).map(|(it, change)| it.mask(block, change, self.since));
@@ -135,11 +182,14 @@ impl Iterator for Runs<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Run> {
-        if self.view.plan.by_row {
-            return self.next_filtered();
-        }
-        self.position += 1;
-        self.view.plan.tables.get(self.position - 1).cloned()
+        let run = if self.view.plan.by_row {
+            self.next_filtered()?
+        } else {
+            self.position += 1;
+            self.view.plan.tables.get(self.position - 1)?.clone()
+        };
+        self.view.world.count_visits(run.rows.end - run.rows.start);
+        Some(run)
     }
 }
 
@@ -178,11 +228,7 @@ impl Runs<'_> {
         (self.next_block - 1) * BLOCK + self.mask.trailing_zeros() as usize
     }
 
-    /// Takes the lowest run of bits out of the mask.
     fn take(&mut self) -> Range<usize> {
-        let (start, skip) = (self.start(), self.mask.trailing_zeros());
-        let length = (self.mask >> skip).trailing_ones() as usize;
-        self.mask &= self.mask.wrapping_add(1 << skip);
-        start..start + length
+        take_run(&mut self.mask, self.next_block - 1)
     }
 }

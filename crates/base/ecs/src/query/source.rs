@@ -46,7 +46,7 @@ impl<'w> Source<'w> {
         Self { world, table, addresses, now }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn address(self, place: usize) -> Option<&'w Address> {
         // SAFETY: the place came from this plan's terms, so the plan has an address there.
         Some(unsafe { &*self.addresses.add(place) }).filter(|address| !address.values.is_null())

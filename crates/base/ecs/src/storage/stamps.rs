@@ -201,6 +201,9 @@ impl Stamps {
     /// Says that all of these rows are written. Whole blocks take one stamp.
     pub fn write(&self, rows: Range<usize>, now: Tick) {
         self.touch(rows.clone(), now);
+        if rows.start + 1 == rows.end {
+            return self.changed[rows.start].set(now);
+        }
         let start = rows.start.next_multiple_of(BLOCK).min(rows.end);
         let end = (rows.end / BLOCK * BLOCK).max(start);
         self.shares.set(self.shares.get() || start < end);
@@ -237,7 +240,7 @@ impl<'a> History<'a> {
     }
 
     /// The first of these blocks that may have such a change after `since`, or else their end.
-    #[inline]
+    #[inline(always)]
     pub fn next_block(self, mut among: Range<usize>, change: Change, since: Tick) -> usize {
         if change == Change::Changed && self.stamps.latest.get() > since {
             if self.stamps.wide.get() > since {
@@ -255,7 +258,7 @@ impl<'a> History<'a> {
     }
 
     /// A bit for each row of the block with such a change after `since`. Bits past the last row mean nothing.
-    #[inline]
+    #[inline(always)]
     pub fn mask(self, block: usize, change: Change, since: Tick) -> u64 {
         let (stamps, rows) = (self.stamps, block * BLOCK..self.length.min((block + 1) * BLOCK));
         let moved = self.moves.latest > since && self.moves.blocks[block] > since;

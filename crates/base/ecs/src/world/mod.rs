@@ -16,7 +16,10 @@ mod structure;
 
 use std::{
     collections::VecDeque,
-    sync::{Arc, Mutex, atomic::AtomicU64},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use oriel_core::{Error, Result, codes};
@@ -102,6 +105,7 @@ pub struct World {
     /// Whether a batch is being applied.
     applying: bool,
     hooks_added: u64,
+    visited: AtomicU64,
     hashes: Mutex<hash::Cache>,
     errors: Vec<Error>,
     errors_dropped: u64,
@@ -144,6 +148,7 @@ impl World {
             spare_batches: Vec::new(),
             applying: false,
             hooks_added: 0,
+            visited: AtomicU64::new(0),
             hashes: Mutex::default(),
             errors: Vec::new(),
             errors_dropped: 0,
@@ -329,6 +334,20 @@ impl World {
     #[doc(hidden)]
     pub fn share(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
         self.pool.run(count, task);
+    }
+
+    /// How many rows queries have given out or looked at, other than by entity. A block whose stamps were searched
+    /// counts as one. Only a build with debug assertions counts.
+    #[doc(hidden)]
+    pub fn rows_visited(&self) -> u64 {
+        self.visited.load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_visits(&self, rows: usize) {
+        if cfg!(debug_assertions) {
+            self.visited.fetch_add(rows as u64, Relaxed);
+        }
     }
 
     /// How many threads the World has started. None is, until there is enough work to share.

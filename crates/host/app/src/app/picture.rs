@@ -36,7 +36,7 @@ impl App {
         });
         let frame = self.publisher.publish(buffer, self.turn.viewport, exact, layers, shown);
         self.gather_errors();
-        frame
+        frame.inspect_err(|_| self.start_over())
     }
 
     /// Whether the next frame will hold everything.

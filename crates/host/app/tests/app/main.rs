@@ -3,6 +3,7 @@
 mod air;
 mod app;
 mod colliders;
+mod cost;
 mod edits;
 mod frame_loop;
 mod frames;

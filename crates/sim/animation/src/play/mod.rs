@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use oriel_assets::AnimationGraph;
 use oriel_core::{
-    Asset, Handle, Result,
+    Asset, Guid, Handle, Result,
     lean::may_meet,
     math::{Quat, Vec3},
 };
@@ -34,7 +34,7 @@ use crate::{
     AnimationEvent, AnimationPlayer, Animator, Cadence, Playback, RootMotion,
     faults::{Faults, require},
     joints::place,
-    library::{Graph, Library},
+    library::{Clip, Graph, Library},
 };
 
 type Row = (Entity, Option<&'static AnimationPlayer>, Option<&'static Animator>);
@@ -121,12 +121,15 @@ impl Play {
             let binding = bindings.get(world, entity, [animator.graph.guid()].into_iter(), make)?;
             (binding, Driver::Animator(animator.graph, held.clone()), fault.and(is_alone))
         } else {
-            let (Some(player), mut clips) = (player, Vec::new()) else { return Ok(None) };
-            let time = player::advance((world, library, entity), (player, playback), delta, out, &mut clips)?;
+            let Some(player) = player else { return Ok(None) };
+            let time = player::advance((world, library, entity), (player, playback), delta, out)?;
             let Some(time) = time else { return Ok(None) };
-            let name = || clips.last().map(|clip| clip.path.clone()).unwrap_or_default();
-            let make = |key| Program::new(key, name(), clips.iter().map(|&clip| clip.clone()).collect(), &[]);
-            (bindings.get(world, entity, clips.iter().map(|clip| clip.guid), make)?, Driver::Player(time), Ok(()))
+            let make = |key: Vec<Guid>| {
+                let held = |&guid: &Guid| Some(Clip::clone(library.clips.get(world, entity, guid).ok()??));
+                let clips = Vec::from_iter(key.iter().filter_map(held));
+                Program::new(key, clips.last().map(|clip| clip.path.clone()).unwrap_or_default(), clips, &[])
+            };
+            (bindings.get(world, entity, out.clips.iter().copied(), make)?, Driver::Player(time), Ok(()))
         };
         let Some(binding) = binding else { return Ok(None) };
 

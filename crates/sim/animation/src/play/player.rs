@@ -10,13 +10,12 @@ use crate::{
     library::{Clip, Library},
 };
 
-/// Fills `clips` with those that its samples name, and gives the player's new `time`. None if it must wait.
-pub fn advance<'a>(
-    (world, library, entity): (&World, &'a Library, Entity),
+/// Gives the player's new `time`. None if it must wait.
+pub fn advance(
+    (world, library, entity): (&World, &Library, Entity),
     (player, playback): (&AnimationPlayer, &Playback),
     delta: f32,
     out: &mut Advance,
-    clips: &mut Vec<&'a Clip>,
 ) -> Result<Option<f32>> {
     let is_sound = are_amounts(&[player.time, player.fade, player.speed.abs()]);
     require(is_sound, world, entity, "AnimationPlayer", "a finite `speed`, and a `time` and `fade` of 0 or more")?;
@@ -54,9 +53,9 @@ pub fn advance<'a>(
             out.events
                 .extend((span.finishes() || is_instant).then(|| (AnimationEventKind::Finished, clip.name().into())));
         }
-        let known = clips.iter().position(|it| it.guid == clip.guid);
-        out.samples.push(Sample { layer: 0, clip: known.unwrap_or(clips.len()) as u32, span, time: end, weight });
-        clips.extend(known.is_none().then_some(&**clip));
+        let known = out.clips.iter().position(|&it| it == clip.guid);
+        out.samples.push(Sample { layer: 0, clip: known.unwrap_or(out.clips.len()) as u32, span, time: end, weight });
+        out.clips.extend(known.is_none().then_some(clip.guid));
     }
     Ok(Some(if steered.is_some() { time } else { playback.time }))
 }

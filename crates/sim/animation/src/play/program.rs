@@ -3,11 +3,11 @@
 //! Invariant: a pose has a value for each property that any of the clips moves, and for no other. Where a clip says
 //! nothing of one, the layers beneath show, and under them the rest pose.
 
-use oriel_assets::{Property, graph::Layer};
+use oriel_assets::{Channel, Property, graph::Layer};
 use oriel_core::{Guid, SortedMap, math::Vec4};
 
 use super::{
-    keys::{arc, sample},
+    keys::{Moment, arc, unit_or},
     root::Root,
     tracks::Sample,
 };
@@ -32,7 +32,9 @@ pub struct Program {
     pub targets: Vec<Target>,
     /// Each with the target of each of its channels.
     pub clips: Vec<(Clip, Vec<Option<u32>>)>,
-    /// For each layer, whether it may move each target.
+    /// For each channel of each, whether its keys are at other times than those of the channel before.
+    retimed: Vec<Vec<bool>>,
+    /// For each layer, whether it may move each target. One that may move all has no list.
     masks: Vec<Vec<bool>>,
     /// A name in a mask that is no joint.
     pub stranger: Option<String>,
@@ -76,18 +78,34 @@ impl Program {
             let rule = |joint| mask.iter().rfind(|it| paths.ends_with(joint, it.trim_start_matches('!')));
             let is_open = mask.iter().all(|it| it.starts_with('!'));
             let moves = |it: &Target| paths.lineage(it.joint).find_map(rule).map_or(is_open, |it| !it.starts_with('!'));
-            Vec::from_iter(targets.iter().map(moves))
+            if mask.is_empty() { Vec::new() } else { Vec::from_iter(targets.iter().map(moves)) }
         };
         let masks = Vec::from_iter(layers.iter().map(mask));
         let digest = masks.iter().flatten().map(|&it| it.into()).fold(digest, mix);
         let stranger = stranger(&clips, layers);
+        let retimed = |Clip { keys, .. }: &Clip| {
+            let is_retimed = |at: usize| at == 0 || keys.channels[at].times != keys.channels[at - 1].times;
+            Vec::from_iter((0..keys.channels.len()).map(is_retimed))
+        };
+        let retimed = clips.iter().map(retimed).collect();
         let clips = clips.into_iter().zip(moved.into_iter().map(places)).collect();
-        Self { key, name, paths, targets, clips, masks, stranger, digest }
+        Self { key, name, paths, targets, clips, retimed, masks, stranger, digest }
     }
 
     /// Works out a pose. `layers` says how much each counts.
     pub fn blend(&self, samples: &[Sample], layers: &[f32], root: Option<&Root>, sums: &mut Sums, pose: &mut [Vec4]) {
         pose.iter_mut().zip(&self.targets).for_each(|(value, target)| *value = target.rest);
+        // One clip alone needs no sums.
+        if let ([only], [1.0], None) = (samples, layers, root)
+            && only.weight == 1.0
+            && self.masks.iter().all(Vec::is_empty)
+        {
+            return self.each_value(only, |target, channel, value| {
+                // A key itself may be only roughly of length 1.
+                let own = &mut pose[target as usize];
+                *own = if matches!(channel.property, Property::Rotation) { unit_or(value, *own) } else { value };
+            });
+        }
         for samples in samples.chunk_by(|a, b| a.layer == b.layer) {
             let layer = samples[0].layer as usize;
             if layers[layer] == 0.0 {
@@ -95,28 +113,41 @@ impl Program {
             }
             sums.clear();
             sums.resize(self.targets.len(), (Vec4::ZERO, 0.0));
-            for &Sample { clip, time, weight, .. } in samples.iter().filter(|it| it.weight > 0.0) {
-                let (clip, targets) = &self.clips[clip as usize];
-                for (channel, target) in clip.keys.channels.iter().zip(targets) {
-                    let Some(target) = *target else { continue };
-                    let (value, sum) = (sample(channel, time), &mut sums[target as usize]);
+            for sample @ &Sample { weight, .. } in samples.iter().filter(|it| it.weight > 0.0) {
+                self.each_value(sample, |target, channel, value| {
+                    let sum = &mut sums[target as usize];
                     let value = root.map_or(value, |root| root.hold(target, value, channel));
                     // A quaternion and its negative are one rotation.
                     let is_opposed = channel.property == Property::Rotation && value.dot(sum.0) < 0.0;
                     *sum = (sum.0 + value * if is_opposed { -weight } else { weight }, sum.1 + weight);
-                }
+                });
             }
             for (at, (value, &(sum, weight))) in pose.iter_mut().zip(&*sums).enumerate() {
-                if weight == 0.0 || self.masks.get(layer).is_some_and(|mask| !mask[at]) {
+                if weight == 0.0 || self.masks.get(layer).is_some_and(|mask| mask.get(at) == Some(&false)) {
                     continue;
                 }
                 let share = weight * layers[layer];
                 *value = match (self.targets[at].property, share > 1.0 - 1e-6) {
-                    (Property::Rotation, true) => sum.normalize_or(*value),
-                    (Property::Rotation, false) => arc(*value, sum.normalize_or(*value), share),
+                    (Property::Rotation, true) => unit_or(sum, *value),
+                    (Property::Rotation, false) => arc(*value, unit_or(sum, *value), share),
                     (_, true) => sum / weight,
                     (_, false) => value.lerp(sum / weight, share),
                 };
+            }
+        }
+    }
+
+    /// Calls `each` with every target that a sample's clip moves, its channel and its value.
+    #[inline(always)]
+    fn each_value(&self, sample: &Sample, mut each: impl FnMut(u32, &Channel, Vec4)) {
+        let ((clip, targets), retimed) = (&self.clips[sample.clip as usize], &self.retimed[sample.clip as usize]);
+        let mut moment = Moment::default();
+        for (at, channel) in clip.keys.channels.iter().enumerate() {
+            if retimed[at] {
+                moment = Moment::new(&channel.times, sample.time);
+            }
+            if let Some(target) = targets[at] {
+                each(target, channel, moment.of(channel));
             }
         }
     }

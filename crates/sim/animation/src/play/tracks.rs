@@ -4,7 +4,7 @@
 //! fade that is interrupted goes on from the pose that it had reached.
 
 use oriel_assets::{AnimationClip, Marker};
-use oriel_core::Handle;
+use oriel_core::{Guid, Handle};
 
 use crate::{AnimationEventKind, Playback};
 
@@ -50,6 +50,8 @@ pub struct Advance {
     pub tracks: Vec<Track>,
     /// Layer by layer.
     pub samples: Vec<Sample>,
+    /// Those that a player's samples name.
+    pub clips: Vec<Guid>,
     /// How much each layer counts.
     pub layers: Vec<f32>,
     pub events: Vec<(AnimationEventKind, String)>,
@@ -100,6 +102,7 @@ impl Advance {
             }
         }
         self.samples.clear();
+        self.clips.clear();
         self.layers.clear();
         self.events.clear();
     }

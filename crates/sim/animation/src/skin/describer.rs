@@ -14,20 +14,25 @@ use oriel_frame::{
     FrameWriter,
     poses::{POSE_NUMBERS, POSES, PoseRow},
 };
-use oriel_scene::{Describer, GlobalTransform, Poses, Seen};
+use oriel_scene::{Describer, GlobalTransform, Poses, Seen, columns::IDENTITY};
 
 use super::{Bound, weights};
 use crate::{MorphWeights, SkinnedMesh, faults::Faults, joints::Renames, library::Library};
 
 /// How many meshes one thread takes at a time.
-const SHARE: usize = 32;
+const SHARE: usize = 128;
 
 /// Describes skinned and morphed meshes.
 #[derive(Default)]
 pub struct Skins {
     worlds: BTreeMap<usize, Told>,
     rows: Vec<PoseRow>,
-    numbers: Vec<f32>,
+    /// For each share of the meshes, their numbers one after another. Those from `shares` on are kept for their memory.
+    numbers: Vec<Mutex<Vec<f32>>>,
+    shares: usize,
+    /// How many numbers those have.
+    length: usize,
+    due: Vec<Entity>,
 }
 
 type Any = (Entity, Option<&'static Disabled>);
@@ -41,6 +46,7 @@ struct Told {
     morphs: Changes<MorphWeights>,
     /// None while there is no skin.
     joints: Option<(Renames, QueryState<Any, Changed<GlobalTransform>>)>,
+    globals: QueryState<(&'static GlobalTransform, Any)>,
     /// Each entity with a skin, and its joints if they were found.
     skinned: BTreeMap<Entity, Option<Bound>>,
     /// By entity index: the meshes whose pose depends on it.
@@ -61,48 +67,44 @@ impl Describer for Skins {
             Entry::Occupied(told) => told.into_mut(),
             Entry::Vacant(room) => room.insert(Told::new(world)?),
         };
-        let mut due = told.gather(world, mirror.refreshed())?;
-        due.retain(|&entity| !mirror.slots_of(entity).is_empty());
+        told.gather(world, mirror.refreshed(), &mut self.due)?;
+        self.due.retain(|&entity| !mirror.slots_of(entity).is_empty());
 
-        let (start, mut jobs) = (self.numbers.len(), Vec::new());
-        for entity in due {
-            let (bound, weights) = (told.skinned.get(&entity).and_then(Option::as_ref), weights(world, entity));
-            told.faults[1].note(entity, weights.as_ref().map(drop).map_err(Clone::clone));
-            let (joints, weights) = (bound.map_or(0, |bound| bound.binds.joints.len()), weights.unwrap_or_default());
-            let row = PoseRow {
-                slot: 0,
-                first: self.numbers.len() as u32,
-                joints: joints as u32,
-                weights: weights.len() as u32,
-            };
+        let bound_of = |entity: &Entity| told.skinned.get(entity)?.as_ref();
+        for &entity in &self.due {
+            let joints = bound_of(&entity).map_or(0, |it| it.binds.joints.len().min(it.binds.inverses.len())) as u32;
+            let weights = weights(world, entity).map(|weights| weights.len() as u32);
+            let row = PoseRow { slot: 0, first: self.length as u32, joints, weights: *weights.as_ref().unwrap_or(&0) };
+            told.faults[1].note(entity, weights.map(drop));
             self.rows.extend(mirror.slots_of(entity).iter().map(|&slot| PoseRow { slot, ..row }));
-            self.numbers.resize(self.numbers.len() + joints * 12, 0.0);
-            self.numbers.extend(weights);
-            jobs.push((entity, bound, joints * 12 + weights.len()));
+            self.length += (row.joints * 12 + row.weights) as usize;
         }
-        let (poses, mut rest) = (Poses::new(world)?, &mut self.numbers[start..]);
-        let jobs = jobs.into_iter().map(|(entity, bound, len)| Mutex::new((entity, bound, rest.split_off_mut(..len))));
-        let jobs = Vec::from_iter(jobs);
-        world.share(jobs.len().div_ceil(SHARE), &|share| {
-            for job in jobs.iter().skip(share * SHARE).take(SHARE) {
-                let (entity, Some(bound), Some(numbers)) = &mut *job.lock().unwrap_or_else(PoisonError::into_inner)
-                else {
-                    continue;
-                };
-                let matrices = bound.matrices(*entity, |it| poses.of(it));
-                numbers.as_chunks_mut().0.iter_mut().zip(matrices).for_each(|(to, it)| *to = it.to_cols_array());
+        let (first, shares) = (self.shares, self.due.len().div_ceil(SHARE));
+        self.shares += shares;
+        self.numbers.resize_with(self.numbers.len().max(self.shares), Mutex::default);
+        let (poses, globals, due, lists) = (Poses::new(world)?, told.globals.read(world), &self.due, &self.numbers);
+        let reading = &*world;
+        reading.share(shares, &|share| {
+            let numbers = &mut *lists[first + share].lock().unwrap_or_else(PoisonError::into_inner);
+            numbers.clear();
+            for &entity in due.iter().skip(share * SHARE).take(SHARE) {
+                if let Some(bound) = bound_of(&entity) {
+                    let place = |it| poses.shown(it, globals.find(it).map_or(&IDENTITY, |row| row.0.columns()));
+                    bound.each_matrix(entity, place, |matrix| numbers.extend_from_slice(matrix));
+                }
+                numbers.extend_from_slice(weights(reading, entity).unwrap_or_default());
             }
         });
-        drop(jobs);
         told.faults.iter_mut().for_each(|faults| faults.report(world));
         Ok(())
     }
 
     fn write(&mut self, frame: &mut FrameWriter) {
         frame.rows(POSES, &self.rows);
-        frame.rows(POSE_NUMBERS, &self.numbers);
+        let lists = self.numbers[..std::mem::take(&mut self.shares)].iter_mut();
+        frame.joined_rows(POSE_NUMBERS, lists.map(|it| &it.get_mut().unwrap_or_else(PoisonError::into_inner)[..]));
         self.rows.clear();
-        self.numbers.clear();
+        self.length = 0;
     }
 }
 
@@ -111,25 +113,30 @@ impl<T: Component> Changes<T> {
         Ok(Self(QueryState::new(world)?, RemovedState::new(world)?))
     }
 
-    fn gather(&mut self, world: &World) -> Vec<Entity> {
-        self.1.read(world).chain(self.0.read(world).into_iter().map(|(entity, _)| entity)).collect()
+    fn gather(&mut self, world: &World, list: &mut Vec<Entity>) {
+        list.extend(self.1.read(world).chain(self.0.read(world).into_iter().map(|(entity, _)| entity)));
     }
 }
 
 impl Told {
     fn new(world: &mut World) -> Result<Self> {
-        let (skins, morphs) = (Changes::new(world)?, Changes::new(world)?);
+        let (skins, morphs, globals) = (Changes::new(world)?, Changes::new(world)?, QueryState::new(world)?);
         let (joints, skinned, followers, smoothed, revision, faults) = Default::default();
-        Ok(Self { skins, morphs, joints, skinned, followers, smoothed, revision, faults })
+        Ok(Self { skins, morphs, joints, globals, skinned, followers, smoothed, revision, faults })
     }
 
-    /// The meshes whose pose is due, in order. `refreshed` are those whose slots or mesh may have changed.
-    fn gather(&mut self, world: &mut World, refreshed: &[Entity]) -> Result<Vec<Entity>> {
-        let (mut due, mut loose) = (self.morphs.gather(world), self.skins.gather(world));
+    /// Lists the meshes whose pose is due, in order. `refreshed` are those whose slots or mesh may have changed.
+    fn gather(&mut self, world: &mut World, refreshed: &[Entity], due: &mut Vec<Entity>) -> Result<()> {
+        let mut loose = Vec::new();
+        due.clear();
+        self.morphs.gather(world, due);
+        self.skins.gather(world, &mut loose);
         if self.joints.is_none() && !loose.is_empty() {
             self.joints = Some((Renames::new(world)?, QueryState::new(world)?));
         }
-        due.extend(refreshed.iter().filter(|&&it| world.has::<MorphWeights>(it)));
+        if let Some(id) = world.id_of::<MorphWeights>() {
+            due.extend(refreshed.iter().filter(|&&it| world.has_id(it, id)));
+        }
         let revision = world.resource::<Library>()?.revision;
         if let Some((renames, moved)) = &mut self.joints {
             let follow = |list: &mut Vec<Entity>, entity: Entity| {
@@ -146,7 +153,7 @@ impl Told {
             }
             renamed.into_iter().for_each(|entity| follow(&mut loose, entity));
             loose.extend(refreshed.iter().filter(|it| self.skinned.contains_key(it)));
-            moved.read(world).into_iter().for_each(|(entity, _)| follow(&mut due, entity));
+            moved.read(world).into_iter().for_each(|(entity, _)| follow(due, entity));
             due.append(&mut self.smoothed);
             Poses::new(world)?.smoothed().for_each(|entity| follow(&mut self.smoothed, entity));
             due.extend(&self.smoothed);
@@ -160,7 +167,7 @@ impl Told {
         due.extend(loose);
         due.sort_unstable();
         due.dedup();
-        Ok(due)
+        Ok(())
     }
 
     fn bind(&mut self, world: &World, mesh: Entity) {

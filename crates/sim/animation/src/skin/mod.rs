@@ -8,12 +8,12 @@ mod describer;
 use std::sync::Arc;
 
 use oriel_assets::{Corners, Reach};
-use oriel_core::{
-    Result, Value,
-    math::{Affine3A, Mat3},
-};
+use oriel_core::{Result, Value, math::Affine3A};
 use oriel_ecs::{Entity, World};
-use oriel_scene::{Assets, MeshRenderer};
+use oriel_scene::{
+    Assets, MeshRenderer,
+    columns::{Columns, affine, is_finite, product},
+};
 
 pub use self::describer::Skins;
 use crate::{
@@ -46,12 +46,13 @@ impl Bound {
     }
 
     /// One that is not finite, as under a mesh that is scaled to nothing, draws nothing.
-    fn matrices(&self, mesh: Entity, place: impl Fn(Entity) -> Affine3A) -> impl Iterator<Item = Affine3A> {
-        let undo = place(mesh).inverse();
-        self.binds.joints.iter().zip(&self.binds.skin.inverse_binds).map(move |(&joint, &bind)| {
-            let matrix = undo * place(self.joints[joint as usize]) * Affine3A::from_mat4(bind);
-            if matrix.is_finite() { matrix } else { Affine3A::from_mat3(Mat3::ZERO) }
-        })
+    #[inline(always)]
+    fn each_matrix(&self, mesh: Entity, place: impl Fn(Entity) -> Columns, mut each: impl FnMut(&Columns)) {
+        let undo = affine(&place(mesh)).inverse().to_cols_array();
+        for (&joint, bind) in self.binds.joints.iter().zip(&self.binds.inverses) {
+            let matrix = product(&product(&undo, &place(self.joints[joint as usize])), bind);
+            each(if is_finite(&matrix) { &matrix } else { &[0.0; 12] });
+        }
     }
 }
 
@@ -67,7 +68,7 @@ pub fn flesh(world: &World, meshes: &[Entity], joint: Entity) -> Option<Corners>
         let Bound { binds, joints } = Bound::new(world, mesh).ok()??;
         let at = binds.joints.iter().position(|&it| joints[it as usize] == joint)?;
         let own: Corners = serde::Deserialize::deserialize(&reach(world, mesh)?["joints"][at]).ok()?;
-        let bind = Affine3A::from_mat4(*binds.skin.inverse_binds.get(at)?);
+        let bind = affine(binds.inverses.get(at)?);
         Some(Reach { joints: vec![Some(own)], ..Reach::default() }.around(&[], &[bind]))
     };
     meshes.iter().filter_map(of_mesh).reduce(Corners::union)
@@ -80,8 +81,10 @@ fn weights(world: &World, entity: Entity) -> Result<&[f32]> {
 
 /// The morph weights and joint matrices that an entity's mesh is drawn with, for `MeshPart::posed`.
 pub fn mesh_pose(world: &World, entity: Entity) -> (&[f32], Vec<Affine3A>) {
-    let bound = Bound::new(world, entity).ok().flatten();
-    let matrices = bound.iter().flat_map(|bound| bound.matrices(entity, |it| place(world, it))).collect();
+    let mut matrices = Vec::new();
+    if let Ok(Some(bound)) = Bound::new(world, entity) {
+        bound.each_matrix(entity, |it| place(world, it).to_cols_array(), |matrix| matrices.push(affine(matrix)));
+    }
     (weights(world, entity).unwrap_or_default(), matrices)
 }
 

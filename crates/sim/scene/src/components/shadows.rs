@@ -139,10 +139,15 @@ impl Shadows {
 }
 
 /// The shown entities that have `Shadows`, in the order in which they get room.
-pub(crate) fn in_turn<'a>(world: &World, all: impl Iterator<Item = (Entity, &'a Shadows)>) -> Vec<(Entity, Shadows)> {
-    let mut all = Vec::from_iter(all.filter(|row| is_shown(world, row.0)).map(|(entity, shadows)| (entity, *shadows)));
-    all.sort_unstable_by_key(|row| row.0.index());
-    all
+pub(crate) fn in_turn<'a, 'l>(
+    world: &World,
+    all: impl Iterator<Item = (Entity, &'a Shadows)>,
+    list: &'l mut Vec<(Entity, Shadows)>,
+) -> &'l [(Entity, Shadows)] {
+    list.clear();
+    list.extend(all.filter(|row| is_shown(world, row.0)).map(|(entity, shadows)| (entity, *shadows)));
+    list.sort_unstable_by_key(|row| row.0.index());
+    list
 }
 
 #[cold]
@@ -153,7 +158,9 @@ pub(crate) fn exceeded(world: &World, light: Entity, (what, needed, free): (&str
 fn share_out(world: &mut World, without: Option<Entity>) -> Result<(Budget, Vec<ShadowUse>)> {
     let mut query = QueryState::<(Entity, &Shadows)>::new(world)?;
     let (mut free, mut lights) = (Budget::WHOLE, Vec::new());
-    for (entity, shadows) in in_turn(world, query.read(world).into_iter().filter(|row| Some(row.0) != without)) {
+    for &(entity, shadows) in
+        in_turn(world, query.read(world).into_iter().filter(|row| Some(row.0) != without), &mut Vec::new())
+    {
         if let Ok((_, maps, resolution)) = shadows.request(world, entity) {
             let granted = free.take(maps, resolution).is_ok();
             lights.push(ShadowUse { name: world.path(entity), maps, resolution, granted });

@@ -3,6 +3,8 @@
 use oriel_core::math::{Affine3A, Mat3, Quat, Vec3};
 use oriel_ecs::Component;
 
+use crate::columns::{self, Columns};
+
 /// An entity's place, relative to its parent. Right-handed, with +Y up and -Z forward.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(requires(GlobalTransform), builders)]
@@ -19,11 +21,17 @@ pub struct Transform {
 
 /// An entity's place in the world, worked out from its `Transform` and its ancestors' before and after each fixed
 /// step, and after `Startup` and `Update`.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct GlobalTransform {
     /// World from local, as columns: the X, Y and Z axes, then the position.
     #[field(derived)]
-    pub(crate) matrix: Affine3A,
+    pub(crate) matrix: Columns,
+}
+
+impl Default for GlobalTransform {
+    fn default() -> Self {
+        Self { matrix: columns::IDENTITY }
+    }
 }
 
 impl Default for Transform {
@@ -53,10 +61,17 @@ impl Transform {
     }
 
     /// Turns it further, about its parent's axes.
-    #[inline]
+    #[inline(always)]
     pub fn rotate(&mut self, turn: Quat) {
+        // Written out, because in WebAssembly glam's product is a call and its square root is done in software.
+        let own = self.rotation;
+        let x = turn.w * own.x + turn.x * own.w + turn.y * own.z - turn.z * own.y;
+        let y = turn.w * own.y - turn.x * own.z + turn.y * own.w + turn.z * own.x;
+        let z = turn.w * own.z + turn.x * own.y - turn.y * own.x + turn.z * own.w;
+        let w = turn.w * own.w - turn.x * own.x - turn.y * own.y - turn.z * own.z;
         // Without normalising, thousands of small turns would slowly scale it.
-        self.rotation = (turn * self.rotation).normalize();
+        let scale = 1.0 / (x * x + y * y + z * z + w * w).sqrt();
+        self.rotation = Quat::from_xyzw(x * scale, y * scale, z * scale, w * scale);
     }
 
     /// Turns it about its parent's X axis, in radians.
@@ -95,7 +110,7 @@ impl Transform {
     /// Parent from local.
     #[inline]
     pub fn matrix(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+        columns::affine(&columns::compose(self))
     }
 }
 
@@ -103,18 +118,24 @@ impl GlobalTransform {
     /// World from local.
     #[inline]
     pub fn matrix(&self) -> Affine3A {
-        self.matrix
+        columns::affine(&self.matrix)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn columns(&self) -> &Columns {
+        &self.matrix
     }
 
     /// Where it is in the world.
     #[inline]
     pub fn position(&self) -> Vec3 {
-        self.matrix.translation.into()
+        Vec3::new(self.matrix[9], self.matrix[10], self.matrix[11])
     }
 
     /// How it is turned in the world.
     pub fn rotation(&self) -> Quat {
-        rotation_of(&self.matrix)
+        rotation_of(&self.matrix())
     }
 
     /// Its -Z axis in the world, of unit length.

@@ -4,19 +4,21 @@
 
 use std::ops::Range;
 
-use oriel_core::math::Affine3A;
 use oriel_ecs::ListVersion;
 use oriel_frame::channels::InstanceRow;
 
 use super::Outbox;
-use crate::Instances;
+use crate::{
+    Instances,
+    columns::{Columns, compose, product},
+};
 
 /// What the renderer has.
 #[derive(Default)]
 pub struct Copies {
     pub slots: Vec<u32>,
     model: u32,
-    base: Affine3A,
+    base: Columns,
     /// Of the positions, rotations and scales.
     versions: [ListVersion; 3],
     due: Vec<Range<usize>>,
@@ -24,7 +26,7 @@ pub struct Copies {
 
 impl Copies {
     /// Writes the rows that differ from what the renderer has. False if one of them is not finite.
-    pub fn describe(&mut self, instances: &Instances, model: u32, base: Affine3A, out: &mut Outbox) -> bool {
+    pub fn describe(&mut self, instances: &Instances, model: u32, base: Columns, out: &mut Outbox) -> bool {
         let rows = instances.len();
         self.slots.drain(rows.min(self.slots.len())..).for_each(|slot| out.remove(slot));
         if std::mem::replace(&mut self.model, model) != model {
@@ -44,7 +46,8 @@ impl Copies {
         let (mut done, mut finite) = (0, true);
         for range in self.due.drain(..) {
             for row in range.start.max(done)..range.end.min(rows) {
-                finite &= out.place(self.slots[row], &(base * instances.get(row).unwrap_or_default().matrix()));
+                finite &=
+                    out.place(self.slots[row], &product(&base, &compose(&instances.get(row).unwrap_or_default())));
             }
             done = done.max(range.end);
         }

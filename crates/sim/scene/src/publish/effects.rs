@@ -122,8 +122,9 @@ impl Effects {
                     None if place.flatten().is_some() => (None, (kind.default)()),
                     None => continue,
                 };
-                let effect =
-                    channels::Effect { view: view.id, name: kind.name.into(), rank: place.unwrap_or(Some(0)), setting };
+                let mut name = out.effect_names.pop().unwrap_or_default();
+                name.replace_range(.., kind.name);
+                let effect = channels::Effect { view: view.id, name, rank: place.unwrap_or(Some(0)), setting };
                 if let Some(holder) = holder.filter(|_| !out.effects.sent.contains(&effect)) {
                     let checked = check_fields(world, holder, (kind.id)(world));
                     if self.faults.pass(world, (holder, kind.name), checked, &mut out.errors).is_none() {

@@ -28,6 +28,8 @@ pub struct Lights {
     spots: Option<Locals<SpotLight>>,
     areas: Option<Locals<AreaLight>>,
     shadows: Option<QueryState<(Entity, &'static Shadows)>>,
+    /// This frame's, kept for its memory.
+    casters: Vec<(Entity, Shadows)>,
     suns: QueryState<(Entity, &'static DirectionalLight)>,
     /// This frame's suns, each with its place among those of all Worlds.
     sun_places: Vec<(Entity, u32)>,
@@ -47,6 +49,7 @@ impl Lights {
             spots: if SPOTS { Some(Locals::new(world)?) } else { None },
             areas: if AREAS { Some(Locals::new(world)?) } else { None },
             shadows: if SHADOWS { Some(QueryState::new(world)?) } else { None },
+            casters: Vec::new(),
             suns: QueryState::new(world)?,
             sun_places,
             environments: QueryState::new(world)?,
@@ -140,7 +143,7 @@ impl Lights {
         let mut free = Budget::WHOLE;
         // Worlds that share a picture share the budget.
         out.shadows.next.iter().for_each(|earlier| _ = free.take(earlier.maps, earlier.side));
-        for (entity, shadows) in in_turn(world, query.read(world).into_iter()) {
+        for &(entity, shadows) in in_turn(world, query.read(world).into_iter(), &mut self.casters) {
             let granted = shadows.request(world, entity).and_then(|(casting, maps, side)| {
                 free.take(maps, side).map(|()| (casting, maps, side)).map_err(|short| exceeded(world, entity, short))
             });

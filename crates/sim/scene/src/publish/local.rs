@@ -117,8 +117,7 @@ impl<T: Placed> Locals<T> {
         dirty.extend(self.changed.read(world));
         dirty.extend(self.removed.read(world));
         dirty.extend(touched.iter().filter(|&&entity| world.has::<T>(entity)));
-        let smoothed = || poses.moves.iter().map(|moved| moved.entity).filter(|&it| world.has::<T>(it));
-        dirty.extend(smoothed());
+        self.add_smoothed(poses, &mut dirty);
         if retry {
             dirty.append(&mut self.lacking);
         }
@@ -137,8 +136,17 @@ impl<T: Placed> Locals<T> {
             old.into_iter().flat_map(|old| old.1).for_each(|guid| out.models.let_go(guid));
         }
         // One drawn between two steps is due again in the next frame, even if it has not moved.
-        dirty.extend(smoothed());
+        self.add_smoothed(poses, &mut dirty);
         self.dirty = dirty;
+    }
+
+    /// Appends the lights that are drawn between two steps, looking through whichever are fewer: lights or moves.
+    fn add_smoothed(&self, poses: Poses, list: &mut Vec<Entity>) {
+        if self.slots.len() < poses.moves.len() {
+            self.slots.keys().filter(|&&it| poses.is_smoothed(it)).for_each(|&it| list.push(it));
+        } else {
+            poses.smoothed().filter(|it| self.slots.contains_key(it)).for_each(|it| list.push(it));
+        }
     }
 
     /// Writes a light's rows and holds its assets, unless it is at fault.

@@ -4,32 +4,43 @@
 //! entity that only moved takes a short path; any other change makes it read the World again.
 
 use oriel_assets::Registry;
-use oriel_core::{Error, Guid, Result, SortedMap, math::Affine3A};
-use oriel_ecs::{Changed, Entity, Or, QueryState, RemovedState, With, Without, World};
+use oriel_core::{Error, Guid, Result, SortedMap};
+use oriel_ecs::{Changed, Entity, Or, QueryState, RemovedState, With, World};
 use oriel_frame::channels::InstanceRow;
 
-use super::{Outbox, copies::Copies, looks::Looks, models::Look, recycle};
+use super::{
+    Outbox,
+    copies::Copies,
+    looks::Looks,
+    models::Look,
+    recycle,
+    transforms::{Moved, Spot},
+};
 use crate::{
     GlobalTransform, Instances, MeshRenderer,
+    columns::IDENTITY,
     motion::Poses,
     tree::{invalid, is_shown},
 };
 
 const NONE: u32 = InstanceRow::EMPTY;
+/// In place of a frame's number: it must be placed in this one, moved or not.
+const DUE: u32 = u32::MAX;
 const MAY_COPY: bool = oriel_core::lean::may_meet(&["Instances"]);
 
-type Moved = (Changed<GlobalTransform>, With<MeshRenderer>, Without<Instances>);
 type CopiesChanged = (With<Instances>, Or<(Changed<Instances>, Changed<GlobalTransform>)>);
 
 pub struct Meshes {
     moved: QueryState<(Entity, &'static GlobalTransform), Moved>,
+    globals: QueryState<&'static GlobalTransform>,
     changed: QueryState<Entity, Changed<MeshRenderer>>,
     removed: RemovedState<MeshRenderer>,
     copies_changed: QueryState<Entity, CopiesChanged>,
     copies_removed: RemovedState<Instances>,
     looks: Looks,
-    /// By entity index.
+    /// Both by entity index.
     records: Vec<Record>,
+    spots: Vec<Spot>,
     copies: SortedMap<Entity, Copies>,
     failed: SortedMap<Entity, Error>,
     /// Those that the last frame read from the World again.
@@ -43,24 +54,23 @@ pub struct Meshes {
 struct Record {
     entity: Entity,
     model: u32,
-    slot: u32,
-    /// The frame in which its transform was last written.
-    placed: u32,
     warned: bool,
 }
 
-const VACANT: Record = Record { entity: Entity::NONE, model: NONE, slot: NONE, placed: 0, warned: false };
+const VACANT: Record = Record { entity: Entity::NONE, model: NONE, warned: false };
 
 impl Meshes {
     pub fn new(world: &mut World) -> Result<Self> {
         Ok(Self {
             moved: QueryState::new(world)?,
+            globals: QueryState::new(world)?,
             changed: QueryState::new(world)?,
             removed: RemovedState::new(world)?,
             copies_changed: QueryState::new(world)?,
             copies_removed: RemovedState::new(world)?,
             looks: Looks::new(world)?,
             records: Vec::new(),
+            spots: Vec::new(),
             copies: SortedMap::new(),
             failed: SortedMap::new(),
             dirty: Vec::new(),
@@ -89,9 +99,10 @@ impl Meshes {
 
     /// The slots that an entity is drawn in.
     pub fn slots(&self, entity: Entity) -> &[u32] {
-        let record = self.records.get(entity.index() as usize).filter(|it| it.entity == entity && it.slot != NONE);
+        let index = entity.index() as usize;
+        let spot = self.spots.get(index).filter(|it| it.slot != NONE && self.records[index].entity == entity);
         let copies = || self.copies.get(&entity).map_or(&[][..], |copies| &copies.slots);
-        record.map_or_else(copies, |record| std::slice::from_ref(&record.slot))
+        spot.map_or_else(copies, |spot| std::slice::from_ref(&spot.slot))
     }
 
     pub fn describe(
@@ -103,7 +114,7 @@ impl Meshes {
         out: &mut Outbox,
     ) {
         let world = poses.world;
-        self.frame = self.frame.wrapping_add(1);
+        self.frame = self.frame % (DUE - 1) + 1;
         recycle(&mut self.dirty);
         self.dirty.extend(self.removed.read(world));
         // An asset that was missing may have come.
@@ -116,35 +127,51 @@ impl Meshes {
         }
         self.dirty.extend(touched);
         for at in 0..self.dirty.len() {
-            self.refresh(self.dirty[at], poses, registry, out);
+            self.refresh(self.dirty[at], world, registry, out);
         }
 
-        for moved in poses.moves {
-            self.pose(moved.entity, || moved.shown(poses.latest(moved.entity), poses.fraction), world, out);
-        }
-        for at in 0..self.smoothed.len() {
-            let entity = self.smoothed[at];
-            self.pose(entity, || poses.latest(entity), world, out);
-        }
-        self.smoothed.clear();
-        self.smoothed.extend(poses.moves.iter().map(|moved| moved.entity));
-        self.describe_moved(world, out);
-    }
-
-    /// The short path, for those that are not placed yet.
-    fn describe_moved(&mut self, world: &World, out: &mut Outbox) {
-        let mut broken = Vec::new();
-        for (entity, global) in self.moved.read(world) {
-            let Some(record) = self.records.get_mut(entity.index() as usize) else { continue };
-            if record.slot != NONE && record.placed != self.frame && !out.place(record.slot, &global.matrix) {
-                broken.push(entity);
-            }
-        }
+        let mut broken = out.place_moved(self.moved.read(world), &self.spots, self.frame, poses);
+        self.place_the_rest(&mut broken, poses, out);
         broken.into_iter().for_each(|entity| self.warn(entity, "Transform", "finite numbers", world, out));
     }
 
-    fn refresh(&mut self, entity: Entity, poses: Poses, registry: &Registry, out: &mut Outbox) {
-        let (world, index) = (poses.world, entity.index() as usize);
+    /// Places those that are due for some other reason than having moved. `broken` are due too, and it leaves there
+    /// those that are drawn and not finite.
+    fn place_the_rest(&mut self, broken: &mut Vec<Entity>, poses: Poses, out: &mut Outbox) {
+        let Self { records, spots, copies, dirty, smoothed, frame, .. } = self;
+        let (globals, given) = (self.globals.read(poses.world), std::mem::take(broken));
+        let mut place = |entity: Entity, only_if_due: bool| {
+            let index = entity.index() as usize;
+            let Some(Spot { slot, placed }) = spots.get_mut(index) else { return };
+            let placed = placed.get_mut();
+            if *placed == *frame || (only_if_due && *placed != DUE) || records[index].entity != entity {
+                return;
+            }
+            *placed = *frame;
+            let matrix = poses.shown(entity, globals.find(entity).map_or(&IDENTITY, GlobalTransform::columns));
+            let finite = if *slot != NONE {
+                out.place(*slot, &matrix)
+            } else if MAY_COPY
+                && let (Some(copies), Some(rows)) = (copies.get_mut(&entity), poses.world.try_get(entity))
+            {
+                copies.describe(rows, records[index].model, matrix, out)
+            } else {
+                true
+            };
+            if !finite {
+                broken.push(entity);
+            }
+        };
+        dirty.iter().for_each(|&entity| place(entity, true));
+        given.into_iter().for_each(|entity| place(entity, false));
+        let earlier = smoothed.len();
+        smoothed.extend(poses.smoothed());
+        smoothed.iter().for_each(|&entity| place(entity, false));
+        smoothed.drain(..earlier);
+    }
+
+    fn refresh(&mut self, entity: Entity, world: &World, registry: &Registry, out: &mut Outbox) {
+        let index = entity.index() as usize;
         let renderer = world.try_get::<MeshRenderer>(entity);
         let occupant = self.records.get(index).map_or(Entity::NONE, |record| record.entity);
         let Some(renderer) = renderer else {
@@ -155,6 +182,7 @@ impl Meshes {
         };
         if occupant != entity {
             self.records.resize(self.records.len().max(index + 1), VACANT);
+            self.spots.resize_with(self.records.len(), || Spot { slot: NONE, placed: 0.into() });
             self.vacate(index, out);
             self.records[index].entity = entity;
         }
@@ -168,23 +196,23 @@ impl Meshes {
             self.records[index].model = self.acquire(entity, look, registry, out);
             out.release(old);
         }
-        let record = &mut self.records[index];
+        let (record, spot) = (self.records[index], &mut self.spots[index]);
         let shown = record.model != NONE && is_shown(world, entity);
         let copies = MAY_COPY && world.has::<Instances>(entity);
-        match (shown && !copies, record.slot) {
-            (true, NONE) => record.slot = out.add(record.model),
+        match (shown && !copies, spot.slot) {
+            (true, NONE) => spot.slot = out.add(record.model),
             (true, slot) if record.model != old => {
                 return out.instances.push(InstanceRow { slot, model: record.model });
             }
             (true, _) => return,
-            (false, _) => out.remove(std::mem::replace(&mut record.slot, NONE)),
+            (false, _) => out.remove(std::mem::replace(&mut spot.slot, NONE)),
         }
         if shown && copies {
             self.copies.entry(entity).or_default();
         } else if let Some(copies) = self.copies.remove(&entity) {
             copies.remove(out);
         }
-        self.pose(entity, || poses.of(entity), world, out);
+        self.spots[index].placed = DUE.into();
     }
 
     fn acquire(&mut self, entity: Entity, look: Look, registry: &Registry, out: &mut Outbox) -> u32 {
@@ -201,28 +229,9 @@ impl Meshes {
         })
     }
 
-    /// Writes where an entity is drawn, unless it is not shown or this frame has that already.
-    fn pose(&mut self, entity: Entity, matrix: impl FnOnce() -> Affine3A, world: &World, out: &mut Outbox) {
-        let record = self.records.get_mut(entity.index() as usize);
-        let Some(record) = record.filter(|record| record.entity == entity && record.placed != self.frame) else {
-            return;
-        };
-        let finite = match (self.copies.get_mut(&entity), record.slot) {
-            (Some(copies), _) if MAY_COPY => {
-                world.try_get(entity).is_none_or(|instances| copies.describe(instances, record.model, matrix(), out))
-            }
-            (_, NONE) => return,
-            (_, slot) => out.place(slot, &matrix()),
-        };
-        record.placed = self.frame;
-        if !finite {
-            self.warn(entity, "Transform", "finite numbers", world, out);
-        }
-    }
-
     fn vacate(&mut self, index: usize, out: &mut Outbox) {
-        let Record { entity, model, slot, .. } = std::mem::replace(&mut self.records[index], VACANT);
-        out.remove(slot);
+        let Record { entity, model, .. } = std::mem::replace(&mut self.records[index], VACANT);
+        out.remove(std::mem::replace(&mut self.spots[index].slot, NONE));
         out.release(model);
         self.looks.forget(entity, out);
         self.failed.remove(&entity);

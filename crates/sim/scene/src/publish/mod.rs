@@ -17,20 +17,17 @@ mod outlines;
 mod placing;
 mod slots;
 mod survey;
+mod transforms;
 mod values;
 mod view;
 mod watch;
 
-use oriel_core::{
-    Error, Guid, Result,
-    math::{Affine3A, Vec3},
-};
+use oriel_core::{Error, Guid, Result};
 use oriel_ecs::{Entity, Time, World};
 use oriel_frame::{
-    FrameWriter, Header,
+    FrameWriter, Header, OpenRows,
     channels::{
-        self, Effect, Environment, InstanceRow, NamedNumbers, ParameterOverride, PointLightRow, Sun, Target,
-        TransformRow, View,
+        self, Effect, Environment, InstanceRow, NamedNumbers, ParameterOverride, PointLightRow, Sun, Target, View,
     },
     lights::{LIGHT_SHAPES, LightShape, SHADOWS, Shadowed},
     sight::{self, Layer, Survey},
@@ -51,6 +48,8 @@ pub struct Publisher {
     /// Takes the place of the game's camera.
     pub observer: Option<Observer>,
     frame: u64,
+    /// About the length of the longest recent frame.
+    longest: usize,
     /// None when the next frame must be a baseline.
     out: Option<Outbox>,
     describers: fn() -> Vec<Box<dyn Describer>>,
@@ -87,7 +86,8 @@ struct Outbox {
     instance_slots: Slots,
     light_slots: Slots,
     instances: Vec<InstanceRow>,
-    transforms: Vec<TransformRow>,
+    /// The frame itself, which starts with them.
+    transforms: OpenRows,
     instance_values: Vec<(u32, NamedNumbers)>,
     overrides: Latest<Vec<ParameterOverride>>,
     time: Latest<f32>,
@@ -100,6 +100,8 @@ struct Outbox {
     views: Latest<Vec<View>>,
     standby: Latest<Vec<View>>,
     effects: Latest<Vec<Effect>>,
+    /// Those of earlier effects, for their memory.
+    effect_names: Vec<String>,
     targets: Latest<Vec<Target>>,
     errors: Vec<Error>,
     describers: Vec<Box<dyn Describer>>,
@@ -122,7 +124,7 @@ impl<T: PartialEq> Latest<T> {
 impl Publisher {
     /// `describers` makes those of the features, for each baseline.
     pub fn new(describers: fn() -> Vec<Box<dyn Describer>>) -> Self {
-        Self { observer: None, frame: 0, out: None, describers }
+        Self { observer: None, frame: 0, longest: 0, out: None, describers }
     }
 
     /// Forgets what the renderer was told, so that the next frame is a baseline.
@@ -135,10 +137,11 @@ impl Publisher {
         self.out.as_ref().map_or(&[], |out| &out.views.sent)
     }
 
-    /// The next frame, written over `buffer`. What cannot be shown is reported to its World.
+    /// The next frame, written over `buffer`. What cannot be shown is reported to its World. After a failure, it
+    /// must start over.
     pub fn publish<'a>(
         &mut self,
-        buffer: Vec<u8>,
+        mut buffer: Vec<u8>,
         size: [u32; 2],
         exact: bool,
         layers: Vec<Layer>,
@@ -146,6 +149,14 @@ impl Publisher {
     ) -> Result<Vec<u8>> {
         let baseline = self.out.is_none();
         let out = self.out.get_or_insert_with(|| Outbox { describers: (self.describers)(), ..Outbox::default() });
+        // A buffer keeps the room that a steady frame needs, but not that of a large baseline.
+        let room = (self.longest * 2).max(1 << 20);
+        if buffer.capacity() > room * 4 {
+            buffer.truncate(room);
+            buffer.shrink_to(room);
+        }
+        let header = Header { frame: self.frame + 1, baseline, exact, size };
+        out.transforms.open(buffer, header, channels::TRANSFORMS.name());
         let mut survey = Survey { layers, subject: Vec::new() };
         for (index, Shown { world, mirror, drawn, gives_camera, subject }) in worlds.enumerate() {
             let mirror = match mirror {
@@ -164,12 +175,14 @@ impl Publisher {
             out.errors.drain(..).for_each(|error| world.report(error));
         }
         self.frame += 1;
-        let mut frame = FrameWriter::new(buffer, Header { frame: self.frame, baseline, exact, size });
+        let mut frame = out.transforms.close();
         if oriel_core::lean::TOOLED && !survey.layers.is_empty() {
             survey.subject.sort_unstable();
             frame.value(sight::SURVEY, &survey);
         }
-        Ok(out.write(frame))
+        let bytes = out.write(frame);
+        self.longest = bytes.len().max(self.longest - self.longest / 8);
+        Ok(bytes)
     }
 }
 
@@ -290,19 +303,9 @@ impl Outbox {
         }
     }
 
-    /// Places an instance. One whose matrix is not finite is shrunk to nothing, and the answer is false.
-    #[inline]
-    fn place(&mut self, slot: u32, matrix: &Affine3A) -> bool {
-        let columns = [matrix.x_axis, matrix.y_axis, matrix.z_axis, matrix.translation].map(Vec3::from);
-        let finite = columns.iter().sum::<Vec3>().is_finite();
-        self.transforms.push(TransformRow { slot, columns: if finite { columns } else { [Vec3::ZERO; 4] } });
-        finite
-    }
-
     fn write(&mut self, mut frame: FrameWriter) -> Vec<u8> {
         self.models.write(&mut frame);
         frame.rows(channels::INSTANCES, &self.instances);
-        frame.rows(channels::TRANSFORMS, &self.transforms);
         if channels::HAS_OWN_VALUES && !self.instance_values.is_empty() {
             frame.value(channels::INSTANCE_VALUES, &std::mem::take(&mut self.instance_values));
         }
@@ -324,7 +327,7 @@ impl Outbox {
         self.views.changed().into_iter().for_each(|views| frame.value(channels::VIEWS, views));
         if effects::MAY_MEET {
             self.effects.changed().into_iter().for_each(|effects| frame.value(channels::EFFECTS, effects));
-            self.effects.next.clear();
+            self.effect_names.extend(self.effects.next.drain(..).map(|effect| effect.name));
             self.standby.changed().into_iter().for_each(|views| frame.value(channels::STANDBY, views));
             self.standby.next.clear();
         }
@@ -335,7 +338,6 @@ impl Outbox {
         self.describers.iter_mut().for_each(|describer| describer.write(&mut frame));
 
         recycle(&mut self.instances);
-        recycle(&mut self.transforms);
         recycle(&mut self.point_lights);
         self.overrides.next.clear();
         self.suns.next.clear();

@@ -35,12 +35,17 @@ pub struct Eye {
     effects: Effects,
     faults: Faults,
     lacking: Option<Error>,
+    /// This frame's, kept for their memory.
+    chosen: Vec<Chosen>,
+    views: Vec<(Entity, View)>,
 }
+
+type Chosen = (Entity, Camera, Place);
 
 impl Eye {
     pub fn new(world: &mut World) -> Result<Self> {
-        let (effects, faults, lacking) = Default::default();
-        Ok(Self { cameras: QueryState::new(world)?, effects, faults, lacking })
+        let (effects, faults, lacking, chosen, views) = Default::default();
+        Ok(Self { cameras: QueryState::new(world)?, effects, faults, lacking, chosen, views })
     }
 
     pub fn lacking(&self) -> Option<&Error> {
@@ -55,14 +60,16 @@ impl Eye {
         observer: Option<Observer>,
         out: &mut Outbox,
     ) {
-        let (mut views, mut lacking) = (Vec::new(), None);
+        let (mut views, mut lacking) = (std::mem::take(&mut self.views), None);
         if gives_camera {
             if placing::MAY_MEET {
                 self.faults.forget_the_dead(poses.world);
                 out.targets.next = placing::targets(poses.world, &mut self.faults, &mut out.errors);
             }
-            let chosen = self.choose(poses.world, &out.targets.next, &mut out.errors);
+            let mut chosen = std::mem::take(&mut self.chosen);
+            self.choose(poses.world, &out.targets.next, &mut chosen, &mut out.errors);
             lacking = self.look(poses, &chosen, observer, &mut views, &mut out.errors).err();
+            self.chosen = chosen;
         }
         if effects::MAY_MEET {
             let drawn = views.len();
@@ -72,7 +79,8 @@ impl Eye {
             self.effects.describe(poses.world, registry, &mut views, out);
             out.standby.next.extend(views.drain(drawn..).map(|(_, view)| view));
         }
-        out.views.next.extend(views.iter().map(|(_, view)| view));
+        out.views.next.extend(views.drain(..).map(|(_, view)| view));
+        self.views = views;
         if lacking != self.lacking {
             out.errors.extend(lacking.clone());
             self.lacking = lacking;
@@ -93,32 +101,34 @@ impl Eye {
     }
 
     /// The active cameras that no other hides, in drawing order.
-    fn choose(&mut self, world: &World, targets: &[Target], errors: &mut Vec<Error>) -> Vec<(Entity, Camera, Place)> {
+    fn choose(&mut self, world: &World, targets: &[Target], chosen: &mut Vec<Chosen>, errors: &mut Vec<Error>) {
+        chosen.clear();
         let active = self.cameras.read(world).into_iter().filter(|(_, camera)| camera.active);
         let rank = |entity: Entity, camera: &Camera| (camera.priority, Reverse(entity.index()));
         if !placing::MAY_MEET {
             let best = active.max_by_key(|(entity, camera)| rank(*entity, camera));
-            return best.map(|(entity, &camera)| (entity, camera, Place::SCREEN)).into_iter().collect();
+            return chosen.extend(best.map(|(entity, &camera)| (entity, camera, Place::SCREEN)));
         }
         let place =
             |(entity, &camera)| Some((entity, camera, Place::of(world, entity, targets, &mut self.faults, errors)?));
-        let (mut all, mut chosen): (Vec<_>, Vec<(_, _, Place)>) = (active.filter_map(place).collect(), Vec::new());
+        chosen.extend(active.filter_map(place));
         // Less one, the screen's 0 is the greatest target.
-        all.sort_unstable_by_key(|(entity, camera, place)| (place.target.wrapping_sub(1), rank(*entity, camera)));
-        for one in all.into_iter().rev() {
-            if chosen.len() <= MOST_VIEWS && !chosen.iter().any(|above| above.2.hides(&one.2)) {
-                chosen.push(one);
+        chosen.sort_unstable_by_key(|(entity, camera, place)| (place.target.wrapping_sub(1), rank(*entity, camera)));
+        let mut kept = chosen.len();
+        for at in (0..chosen.len()).rev() {
+            if chosen.len() - kept <= MOST_VIEWS && !chosen[kept..].iter().any(|above| above.2.hides(&chosen[at].2)) {
+                kept -= 1;
+                chosen[kept] = chosen[at];
             }
         }
-        chosen.reverse();
-        chosen
+        chosen.drain(..kept);
     }
 
     /// Adds each view, with the camera whose effects it has. Fails with the first reason that one is missing.
     fn look(
         &mut self,
         poses: Poses,
-        chosen: &[(Entity, Camera, Place)],
+        chosen: &[Chosen],
         observer: Option<Observer>,
         views: &mut Vec<(Entity, View)>,
         errors: &mut Vec<Error>,
@@ -137,7 +147,7 @@ impl Eye {
                 }
             }
         }
-        let main = |views: &[(Entity, View)]| main_view(&Vec::from_iter(views.iter().map(|it| it.1))).copied();
+        let main = |views: &[(Entity, View)]| main_view(views.iter().map(|it| &it.1)).copied();
         if let Some(observer) = observer {
             let last = || chosen.last().filter(|it| it.2.target == 0).map_or(Entity::NONE, |it| it.0);
             let entity = main(views).map_or_else(last, |view| Entity::from_bits(view.id));
