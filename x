@@ -69,6 +69,8 @@ full_tests() {
   say "Threads with shared memory"
   ! rust_has_wasm || [[ -d $(rustc --print sysroot)/lib/rustlib/src ]] || rustup component add rust-src
   cargo test --locked --workspace --test cli -- --ignored threads::
+  say "Ten minutes of making and dropping things"
+  cargo test --locked --workspace --test public -- --ignored soak::
   say "The optimised command, from another folder"
   build
   (cd / && "$OLDPWD/target/release/oriel" run --project "$OLDPWD/examples/collect" --release --no-gpu --ticks 600)

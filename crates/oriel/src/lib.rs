@@ -64,7 +64,7 @@ pub mod prelude {
     };
     pub use oriel_scene::{
         AutoExposure, Bloom, CameraView, ColorGrading, DepthOfField, DisplayP3, Distortion, Fxaa, HeldPicture, Layers,
-        Msaa, Outline, Pipeline, Portal, RenderTarget, Taa, Viewport, Vignette,
+        LevelOfDetail, Msaa, Outline, Pipeline, Portal, RenderTarget, Taa, Viewport, Vignette,
     };
     pub use oriel_shell::{Page, Storage, Targets, Window};
     pub use oriel_sound::{Sound, SoundBus, SoundCue, SoundListener, SoundSource};

@@ -32,7 +32,15 @@ export interface PartData {
   readonly slot?: string;
 }
 
-export type MeshData = PartData | { readonly parts: readonly PartData[] };
+export type MeshData =
+  | PartData
+  | {
+      readonly parts: readonly PartData[];
+      /** Coarser meshes, finest first. Each is drawn when the bounds take less than its share of the screen's height. */
+      readonly lods?: readonly { readonly mesh: string; readonly coverage: number }[];
+      /** How far past a coverage the mesh must go before it changes, as a share of that coverage. By default, 0.1. */
+      readonly hysteresis?: number;
+    };
 
 /** The values of a material file, and its `parent`. */
 export type MaterialData = Readonly<Record<string, unknown>>;

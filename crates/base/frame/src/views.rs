@@ -57,6 +57,8 @@ pub struct View {
     pub distortion: f32,
     /// Whether deferred shading is asked for.
     pub deferred: bool,
+    /// Multiplies the coverages below which coarser levels of detail are drawn.
+    pub lod_bias: f32,
 }
 
 /// A projection.
@@ -161,6 +163,7 @@ impl Default for View {
             opening: None,
             distortion: 0.0,
             deferred: false,
+            lod_bias: 1.0,
         }
     }
 }

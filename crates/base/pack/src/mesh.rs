@@ -5,6 +5,7 @@ use oriel_core::{Asset, Handle, Result};
 
 use crate::{checked, contents::Reader};
 
+const HYSTERESIS: f32 = 0.1;
 const FIELDS: &[&str] = &[
     "positions",
     "indices",
@@ -22,14 +23,21 @@ const FIELDS: &[&str] = &[
 ];
 
 impl Reader<'_> {
-    /// One part, or `parts`. Normals and tangents are filled in as a model's are.
+    /// One part, or `parts` with any `lods`. Normals and tangents are filled in as a model's are.
     pub fn mesh(&mut self, node: &Node) -> Result<Mesh> {
         let parts = match node.get("parts") {
-            Some(parts) => node.only("mesh", &["parts"]).and_then(|()| parts.items())?,
+            Some(parts) => node.only("mesh", &["parts", "lods", "hysteresis"]).and_then(|()| parts.items())?,
             None => std::slice::from_ref(node),
         };
         let mut mesh = Mesh::default();
         mesh.parts = parts.iter().map(|part| self.part(part)).collect::<Result<_>>()?;
+        for lod in node.get("lods").map_or(Ok(&[][..]), Node::items)? {
+            lod.only("level of detail", &["mesh", "coverage"])?;
+            let name = lod.need("mesh")?;
+            let coarser = Handle::new(self.find(name.read()?, Mesh::KIND, &name.place())?);
+            mesh = mesh.with_lod(coarser, lod.need("coverage")?.read()?);
+        }
+        mesh.hysteresis = node.or("hysteresis", if mesh.lods.is_empty() { 0.0 } else { HYSTERESIS })?;
         let mut mesh = checked(node, mesh)?;
         mesh.parts.iter_mut().for_each(|part| shading::complete(part, 0));
         Ok(mesh)

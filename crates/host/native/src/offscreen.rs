@@ -58,6 +58,11 @@ impl Offscreen {
         block_on(self.renderer.hdr())
     }
 
+    /// The bytes in its buffers and textures on the GPU.
+    pub fn gpu_bytes(&self) -> u64 {
+        self.renderer.census().counts().bytes
+    }
+
     /// Each pass of the last picture, with the GPU's time for it in seconds. None if the adapter cannot tell.
     pub fn pass_times(&self) -> impl Iterator<Item = (&str, f64)> {
         self.passes.iter().map(|pass| (pass.name.as_str(), pass.seconds))

@@ -3,3 +3,4 @@
 mod layers;
 mod lines;
 mod pictures;
+mod soak;

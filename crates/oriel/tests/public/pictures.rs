@@ -94,6 +94,30 @@ fn a_child_made_by_code_follows_its_parent_and_bad_values_are_refused() {
 }
 
 #[test]
+fn a_mesh_made_by_code_has_levels_of_detail_which_a_component_biases() {
+    let [red, green] = [Color::rgb(1.0, 0.0, 0.0), Color::rgb(0.0, 1.0, 0.0)];
+    let mut app = App::with_settings(AppSettings::default().with_viewport([48, 16]), square("red", red, 0.0)).unwrap();
+    let mut renderer = Offscreen::new(&mut app).unwrap();
+    let world = app.world_mut().unwrap();
+    let assets = world.resource_mut::<Assets>().unwrap();
+    let [near, far] = [("near", red), ("far", green)].map(|(name, color)| {
+        let (mut mesh, material) = (BuiltinMesh::Quad.mesh(), Material::default().with_base_color(color));
+        mesh.parts[0].material = assets.add(name, &material.with_unlit(true)).unwrap();
+        mesh
+    });
+    let far = assets.add("far mesh", &far).unwrap();
+    let mesh = MeshRenderer::new(assets.add("near mesh", &near.with_lod(far, 1.0)).unwrap());
+    world.spawn((mesh, Transform::at(Vec3::NEG_X))).unwrap();
+    world.spawn((mesh, Transform::at(Vec3::X).with_scale(Vec3::splat(0.5)))).unwrap();
+    assert_eq!(thirds(renderer.draw(&mut app).unwrap()), "rrg");
+    let settings = app.world_mut().unwrap().spawn(LevelOfDetail::default()).unwrap();
+    for (bias, wanted) in [(0.0, "rrr"), (2.0, "grg")] {
+        app.world_mut().unwrap().insert(settings, LevelOfDetail::default().with_bias(bias)).unwrap();
+        assert_eq!(thirds(renderer.draw(&mut app).unwrap()), wanted);
+    }
+}
+
+#[test]
 fn a_game_reads_a_target_and_a_recording_repeats_that_with_no_renderer() {
     let game = |scope: &mut Scope| {
         square("red", Color::rgb(1.0, 0.0, 0.0), 0.0)(scope)?;

@@ -18,7 +18,7 @@ use crate::{
         occluders, opaque, ordered, pyramid,
     },
     picture::Kept,
-    scene::Scene,
+    scene::{Scene, levels},
     shadows::{self, Shadows},
     view::ViewState,
 };
@@ -56,6 +56,7 @@ impl Recipe<'_> {
             .chain(self.scene.overlay().map(|overlay| overlay.id()))
             .chain([beams, lights.has_areas.into()])
             .chain(shadows)
+            .chain(plan.ladders.table().map_or([0; 2], |it| [it.buffer().id(), plan.ladders.threads().into()]))
             .chain(self.scene.probes.signature())
             .chain(settings.map(u64::from))
             .chain(switches.map(u64::from))
@@ -126,6 +127,9 @@ impl Recipe<'_> {
         let single = graph.texture(depth);
 
         culling.fit(graph.gpu, &self.scene.plan);
+        if levels::MAY_MEET {
+            culling.levels = passes::levels::choose(graph, &inputs, culling.levels.take());
+        }
         // What hides a pixel's middle may not hide its other samples.
         let phase = if self.occlusion && samples == 1 {
             let likely = cull(graph, &inputs, culling, Phase::Occluders);

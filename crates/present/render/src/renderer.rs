@@ -192,9 +192,20 @@ impl Renderer {
         Ok(count)
     }
 
+    /// How many parts of instances are in the layer of a shadow map that was drawn last.
+    pub async fn cast(&mut self) -> Result<u32> {
+        let Some(shadows) = &self.scene.shadows else { return Ok(0) };
+        shadows.last_count(&self.gpu, &self.scene).await
+    }
+
     /// Switches occlusion culling, which starts on. It changes the work and never the picture.
     pub fn set_occlusion_culling(&mut self, on: bool) {
         self.occlusion = on;
+    }
+
+    /// Likewise, the culling of casters that shade nothing visible.
+    pub fn set_caster_culling(&mut self, on: bool) {
+        self.scene.culls_casters = on;
     }
 
     /// Loses the device on purpose, as a driver reset would.

@@ -15,8 +15,11 @@ use oriel_gpu::{Buffer, BufferUsages, Gpu, TextureFormat};
 
 use crate::{
     history::{History, Round},
-    passes::{blend::Blended, clusters::Grid, cull::Culling, depth_desc, environment::Ambient},
-    scene::{MAX_SUNS, Scene, plan::Run},
+    passes::{blend::Blended, captures, clusters::Grid, cull::Culling, depth_desc, environment::Ambient},
+    scene::{
+        MAX_SUNS, Scene,
+        plan::{Plan, Run},
+    },
 };
 
 /// The state of one view, kept for as long as its id is.
@@ -65,7 +68,10 @@ struct Uniform {
     still: f32,
     delta: f32,
     layers: u32,
-    history: [f32; 4],
+    history: f32,
+    lod_bias: f32,
+    keeps_levels: f32,
+    ladders: u32,
     suns: [[Vec4; 2]; MAX_SUNS],
 }
 
@@ -78,6 +84,8 @@ pub struct Frustum {
     half_size: [f32; 2],
     shift: Vec2,
     layers: u32,
+    is_flat: bool,
+    lod_bias: f32,
 }
 
 /// Refuses a view that has no frustum, or no light.
@@ -121,7 +129,8 @@ impl Frustum {
         let clip_from_eye = lens * Mat4::from_quat(view.rotation.normalize().inverse());
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_eye.row(row));
         let planes = [w + x, w - x, w + y, w - y, w - z, z];
-        Self { eye: view.position, clip_from_eye, planes, half_size, shift, layers: view.layers }
+        let (is_flat, View { layers, lod_bias, .. }) = (matches!(view.lens, Lens::Orthographic(_)), *view);
+        Self { eye: view.position, clip_from_eye, planes, half_size, shift, layers, is_flat, lod_bias }
     }
 
     /// How far right and up it reaches on either side of its axis: in perspective, at a distance of one.
@@ -129,8 +138,13 @@ impl Frustum {
         Vec2::from(self.half_size) + self.shift.abs()
     }
 
-    /// The middle, in eye space, of a run's part under this transform, unless it is outside or in no layer seen.
-    pub fn centre_of(&self, run: &Run, [x, y, z, position]: [Vec3; 4]) -> Option<Vec3> {
+    /// The middle, in eye space, of a run's part under this transform, unless it is outside, in no layer seen or of
+    /// another level of detail.
+    pub fn centre_of(&self, plan: &Plan, run: &Run, [x, y, z, position]: [Vec3; 4]) -> Option<Vec3> {
+        let span = |at: Vec3| self.half_size[1] * if self.is_flat { 1.0 } else { at.length() } * self.lod_bias;
+        if plan.ladders.get(run.ladder).is_some_and(|it| it.level([x, y, z, position - self.eye], span) != run.level) {
+            return None;
+        }
         let axes = Mat3::from_cols(x, y, z);
         let centre = axes * run.centre + (position - self.eye);
         let reach = |normal| axes.mul_transpose_vec3(normal).abs().dot(run.extents);
@@ -193,7 +207,11 @@ impl ViewState {
             still: f32::from(self.history.round != Round::Live),
             delta: step.delta,
             layers: view.layers,
-            history: [f32::from(step.frame > 0); 4],
+            history: f32::from(step.frame > 0),
+            lod_bias: view.lod_bias,
+            // Captures share their state, so what it holds is another's.
+            keeps_levels: f32::from(step.frame > 0 && self.history.round == Round::Live && self.id != captures::VIEW),
+            ladders: scene.plan.ladders.next() - 1,
             suns,
         };
         gpu.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));

@@ -621,6 +621,14 @@ export interface Layers {
 /** On a camera, the layers that it sees; without one it sees all. On anything else, the layers that its meshes and its descendants' are in; without one they are in the first. */
 export const Layers: Component<Layers, 'Layers'> = typeNamed('component', 'oriel.Layers');
 
+/** Says how soon meshes give way to their coarser levels. One that is on no camera is for all that have none. */
+export interface LevelOfDetail {
+  /** Multiplies the coverage of each level. At 2 they come at half the distance, and at 0 never. At least 0. At most 1000. Default: `1.0`. */
+  bias: number;
+}
+/** Says how soon meshes give way to their coarser levels. One that is on no camera is for all that have none. */
+export const LevelOfDetail: Component<LevelOfDetail, 'LevelOfDetail'> = typeNamed('component', 'oriel.LevelOfDetail');
+
 /** Known light, which takes the place of the environment's on matte surfaces near it. */
 export interface LightProbe {
   /** Red, green and blue on a surface whose normal in the world is (x, y, z): spherical harmonics, as factors of 1, x, y, z, xy, yz, zx, x² - y² and 3z² - 1. One to nine of them; one is light that is the same from all sides. In lx. Default: `[[1000.0,1000.0,1000.0]]`. */

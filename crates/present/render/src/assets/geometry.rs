@@ -15,9 +15,13 @@ use oriel_core::{
 use oriel_gpu::{Buffer, BufferUsages, Gpu, LIMITS, VertexLayout, VertexStepMode, vertex_attr_array};
 use range_alloc::RangeAllocator;
 
-use super::shape::Shape;
+use super::{
+    shape::Shape,
+    welded::{Welded, weld},
+};
 use crate::{
     scene::poses::DEFORMS,
+    shadows,
     table::{MIN_BYTES, fit},
 };
 
@@ -46,6 +50,9 @@ struct Details {
 pub struct Part {
     pub vertices: Range<u32>,
     pub indices: Range<u32>,
+    /// Its [`Welded`] indices, if it has any.
+    pub welded: Range<u32>,
+    pub is_closed: bool,
     pub topology: Topology,
     pub slot: String,
     pub material: Guid,
@@ -127,8 +134,17 @@ impl Geometry {
             left.start = part.vertices.end;
             parts.push(Part { shape: shape.clone(), ..part });
         }
+        let welds = Vec::from_iter(sources().filter(|_| shadows::MET).map(weld));
+        for (part, Welded { indices, is_closed }) in parts.iter_mut().zip(&welds) {
+            // With no room for them, it is only slower.
+            (part.welded, part.is_closed) = (self.index_space.take(indices.len()).unwrap_or_default(), *is_closed);
+        }
         self.fit(gpu);
         sources().zip(&parts).for_each(|(source, part)| self.write(gpu, source, part));
+        for (Part { welded, .. }, weld) in parts.iter().zip(&welds) {
+            let indices = bytemuck::cast_slice(&weld.indices[..welded.len()]);
+            gpu.write_buffer(&self.indices, u64::from(welded.start) * 4, indices);
+        }
         Ok(parts)
     }
 
@@ -136,6 +152,7 @@ impl Geometry {
         for part in parts {
             self.vertex_space.free(part.vertices.clone());
             self.index_space.free(part.indices.clone());
+            self.index_space.free(part.welded.clone());
         }
         self.fit(gpu);
     }
@@ -147,6 +164,8 @@ impl Geometry {
         Ok(Part {
             vertices,
             indices,
+            welded: 0..0,
+            is_closed: false,
             topology: source.topology,
             slot: source.slot.clone(),
             material: source.material.guid(),

@@ -7,10 +7,13 @@ pub mod geometry;
 pub mod materials;
 pub mod shape;
 pub mod textures;
+mod welded;
 
 use std::{collections::VecDeque, rc::Rc};
 
-use oriel_assets::{AssetRef, Cooked, Digest, Equirect, IesProfile, Loader, Material, Mesh, Sampler, Source, Texture};
+use oriel_assets::{
+    AssetRef, Cooked, Digest, Equirect, IesProfile, Loader, Lod, Material, Mesh, Sampler, Source, Texture,
+};
 use oriel_core::{Asset, Error, Guid, Result, SortedMap, SortedSet, codes, lean::may_meet};
 use oriel_frame::{FrameReceipt, channels::AssetChange};
 use oriel_gpu::Gpu;
@@ -22,9 +25,15 @@ use self::{
 };
 use crate::shadows::{self, sky};
 
+/// The cooked bytes of new assets after which a frame of play uploads no more.
+const FRAME_BYTES: u64 = 8 << 20;
+/// It uploads this share of all that waits if that is more, so that no game can ask faster than it is served.
+const BACKLOG_SHARE: u64 = 32;
+
 /// An asset in the form that passes use.
 enum Resident {
-    Mesh(Vec<Part>),
+    /// With its levels of detail, and their hysteresis.
+    Mesh(Vec<Part>, Vec<Lod>, f32),
     /// It is in [`Materials`].
     Material,
     Sampler(Sampler),
@@ -34,8 +43,8 @@ enum Resident {
 }
 
 enum Step {
-    /// Take the loader's next result.
-    Load,
+    /// Take the loader's next result, which uses this much of a frame's bytes.
+    Load(u64),
     /// Say that this version, which was asked for twice, is here.
     Confirm(Guid),
     Drop(Guid),
@@ -60,6 +69,8 @@ pub struct Assets {
     stand_ins: Vec<(Guid, Layer)>,
     loader: Loader,
     steps: VecDeque<Step>,
+    /// The bytes that those use.
+    backlog: u64,
 }
 
 impl Assets {
@@ -79,6 +90,7 @@ impl Assets {
             stand_ins,
             loader,
             steps,
+            backlog: 0,
         }
     }
 
@@ -90,10 +102,14 @@ impl Assets {
             match change {
                 AssetChange::Put(asset) => {
                     unnamed.remove(&asset.guid);
-                    if self.wanted.insert(asset.guid, asset.digest) == Some(asset.digest) {
+                    let old = self.wanted.insert(asset.guid, asset.digest);
+                    if old == Some(asset.digest) {
                         self.steps.push_back(Step::Confirm(asset.guid));
                     } else {
-                        self.steps.push_back(Step::Load);
+                        // A game may send a new version in every frame, and those must not fall behind.
+                        let bytes = if old.is_some() { 0 } else { asset.length().min(u32::MAX.into()) };
+                        self.backlog += bytes;
+                        self.steps.push_back(Step::Load(bytes));
                         self.loader.request(asset);
                     }
                 }
@@ -106,13 +122,16 @@ impl Assets {
         self.steps.extend(unnamed.into_iter().map(Step::Drop));
     }
 
-    /// Takes the steps whose bytes have arrived; with `wait`, all of them.
+    /// Takes the steps whose bytes have arrived, as far as one frame has room; with `wait`, all of them.
     pub async fn settle(&mut self, gpu: &Gpu, wait: bool, receipt: &mut FrameReceipt) {
+        let (room, mut used) = (FRAME_BYTES.max(self.backlog / BACKLOG_SHARE), 0);
         while let Some(step) = self.steps.front() {
             match *step {
-                Step::Load => {
+                Step::Load(1..) if !wait && used >= room => break,
+                Step::Load(length) => {
                     let arrived = if wait { self.loader.next().await } else { self.loader.ready() };
                     let Some((asset, bytes)) = arrived else { break };
+                    (used, self.backlog) = (used + length, self.backlog - length);
                     match bytes.and_then(|bytes| self.upload(gpu, &asset, &bytes)) {
                         Ok(resident) => {
                             self.replace(gpu, asset.guid, Some(resident));
@@ -146,7 +165,12 @@ impl Assets {
     }
 
     pub fn mesh(&self, guid: Guid) -> Option<&[Part]> {
-        if let Resident::Mesh(parts) = self.resident.get(&guid)? { Some(parts) } else { None }
+        if let Resident::Mesh(parts, ..) = self.resident.get(&guid)? { Some(parts) } else { None }
+    }
+
+    /// A mesh's levels of detail, and their hysteresis.
+    pub fn lods(&self, guid: Guid) -> (&[Lod], f32) {
+        if let Some(Resident::Mesh(_, lods, band)) = self.resident.get(&guid) { (lods, *band) } else { (&[], 0.0) }
     }
 
     pub fn sampler(&self, guid: Guid) -> Option<Sampler> {
@@ -184,7 +208,10 @@ impl Assets {
     fn upload(&mut self, gpu: &Gpu, asset: &AssetRef, bytes: &[u8]) -> Result<Resident> {
         let name = &asset.name;
         Ok(match asset.kind.as_str() {
-            Mesh::KIND => Resident::Mesh(self.geometry.add(gpu, &Mesh::decode(bytes, name)?)?),
+            Mesh::KIND => {
+                let mesh = Mesh::decode(bytes, name)?;
+                Resident::Mesh(self.geometry.add(gpu, &mesh)?, mesh.lods, mesh.hysteresis)
+            }
             Material::KIND => {
                 self.materials.put(asset.guid, name, Material::decode(bytes, name)?);
                 Resident::Material
@@ -222,7 +249,7 @@ impl Assets {
             None => self.resident.remove(&guid),
         };
         match old {
-            Some(Resident::Mesh(parts)) => self.geometry.remove(gpu, &parts),
+            Some(Resident::Mesh(parts, ..)) => self.geometry.remove(gpu, &parts),
             Some(Resident::Texture(layer)) => self.textures.remove(gpu, layer),
             Some(Resident::Material | Resident::Sampler(_) | Resident::Equirect(_) | Resident::Profile(_)) | None => {}
         }

@@ -69,7 +69,7 @@ impl Blended {
         let ahead = view.rotation * Vec3::NEG_Z;
         for (number, run) in (0..).zip(runs) {
             for &slot in &instances.groups[run.group as usize].slots {
-                if let Some(centre) = frustum.centre_of(run, instances.transforms.rows()[slot as usize]) {
+                if let Some(centre) = frustum.centre_of(plan, run, instances.transforms.rows()[slot as usize]) {
                     let batch = run.batch - plan.solid_batches as u32;
                     self.items.push(Item {
                         order: plan.batches[run.batch as usize].style.order,

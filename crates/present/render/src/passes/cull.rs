@@ -38,19 +38,23 @@ pub struct Culling {
     /// Holds which items were visible. That is only a guess at good occluders, so stale bits do no harm.
     blocks: Buffer,
     records: Buffer,
+    /// The level of detail of each slot, while any mesh has levels.
+    pub levels: Option<Buffer>,
 }
 
 /// What survived, until the next cull.
 pub struct Survivors {
     list: Buffer,
     records: Buffer,
+    /// The levels of detail that they were culled by.
+    pub levels: Buffer,
 }
 
 impl Culling {
     pub fn new(gpu: &Gpu) -> Self {
         let records = gpu.buffer("records", MIN_BYTES, BufferUsages::STORAGE | BufferUsages::INDIRECT);
         // Smaller than `fit` allows, so that the first plan starts with no history.
-        Self { blocks: gpu.buffer("blocks", 4, BufferUsages::STORAGE), records }
+        Self { blocks: gpu.buffer("blocks", 4, BufferUsages::STORAGE), records, levels: None }
     }
 
     /// Makes room for a plan.
@@ -64,9 +68,14 @@ impl Culling {
 
     /// How many items the last cull kept.
     pub async fn survivors(&self, gpu: &Gpu, plan: &Plan) -> Result<u32> {
-        let words: Vec<u32> = bytemuck::pod_collect_to_vec(&gpu.read_buffer(&self.records).await?);
-        Ok(words.as_chunks::<5>().0.iter().take(plan.solid_batches).map(|record| record[1]).sum())
+        instances(gpu, &self.records, plan.solid_batches).await
     }
+}
+
+/// How many instances the first `count` of some indirect records draw.
+pub async fn instances(gpu: &Gpu, records: &Buffer, count: usize) -> Result<u32> {
+    let words: Vec<u32> = bytemuck::pod_collect_to_vec(&gpu.read_buffer(records).await?);
+    Ok(words.as_chunks::<5>().0.iter().take(count).map(|record| record[1]).sum())
 }
 
 impl Survivors {
@@ -92,6 +101,7 @@ pub fn cull(graph: &mut Graph, inputs: &Inputs, state: &Culling, phase: Phase) -
         u64::from(plan.solid_items()) * ENTRY_BYTES,
         BufferUsages::STORAGE | BufferUsages::VERTEX,
     );
+    let levels = state.levels.as_ref().unwrap_or(&inputs.ambient.zeros).clone();
     let bindings = vec![
         Binding::Uniform(inputs.view.clone()),
         Binding::Read(instances.transforms.buffer().clone()),
@@ -102,6 +112,7 @@ pub fn cull(graph: &mut Graph, inputs: &Inputs, state: &Culling, phase: Phase) -
         Binding::Write(list.clone()),
         Binding::Write(state.records.clone()),
         Binding::Texture(pyramid.unwrap_or_else(|| inputs.ambient.blank.clone())),
+        Binding::Read(levels.clone()),
     ];
     let blocks = plan.solid_items().div_ceil(BLOCK);
     let kernels = [("mark", blocks), ("scan", 1), ("gather", blocks)];
@@ -109,5 +120,5 @@ pub fn cull(graph: &mut Graph, inputs: &Inputs, state: &Culling, phase: Phase) -
         graph.gpu.dispatch(SHADER.entry(kernel).variant(variant), bindings.clone(), [workgroups, 1, 1])
     };
     graph.compute(name, kernels.map(run).into());
-    Survivors { list, records: state.records.clone() }
+    Survivors { list, records: state.records.clone(), levels }
 }

@@ -6,6 +6,8 @@ const UNOCCLUDED = 1u;
 
 // An item narrower than this many pixels hides too little to be worth drawing twice.
 const OCCLUDER_PIXELS = 12.0;
+// So does one whose box has fewer than this for each of its triangles.
+const PIXELS_PER_TRIANGLE = 3.0;
 // The most texels of the pyramid, along each side, that one item is tested against.
 const TEST_TEXELS = 8u;
 
@@ -20,6 +22,7 @@ struct Block {
 @group(0) @binding(6) var<storage, read_write> list: array<vec2u>;
 @group(0) @binding(7) var<storage, read_write> records: array<array<u32, 5>>;
 @group(0) @binding(8) var pyramid: texture_2d<f32>;
+@group(0) @binding(9) var<storage> levels: array<u32>;
 
 var<workgroup> votes: array<atomic<u32>, 8>;
 var<workgroup> sums: array<u32, BLOCK>;
@@ -87,6 +90,11 @@ fn survives(item: u32) -> bool {
     if member == 0u || (run.layers & view.layers) == 0u || (VARIANT == OCCLUDERS && (run.flags & CAN_OCCLUDE) == 0u) {
         return false;
     }
+    // #if LevelOfDetail
+    if run.ladder != 0u && levels[member - 1u] != run.level {
+        return false;
+    }
+    // #end
     if (run.flags & UNBOUNDED) != 0u {
         return true;
     }
@@ -107,7 +115,9 @@ fn survives(item: u32) -> bool {
         return true;
     }
     if VARIANT == OCCLUDERS {
-        return all(box.high - box.low >= vec2f(OCCLUDER_PIXELS));
+        let size = box.high - box.low;
+        let triangles = f32(batches[run.batch].index_count / 3u);
+        return all(size >= vec2f(OCCLUDER_PIXELS)) && size.x * size.y >= triangles * PIXELS_PER_TRIANGLE;
     }
     return !is_hidden(box, select(0.125, 1.5, (run.flags & THIN) != 0u));
 }
@@ -169,7 +179,8 @@ fn gather(@builtin(global_invocation_id) id: vec3u) {
     if id.x < view.batches {
         let batch = batches[id.x];
         let count = rank(batch.end_item) - rank(batch.first_item);
-        records[id.x] = array(batch.index_count, count, batch.first_index, batch.base_vertex, 0u);
+        let first = select(batch.first_index, batch.first_depth_index, VARIANT == OCCLUDERS);
+        records[id.x] = array(batch.index_count, count, first, batch.base_vertex, 0u);
     }
     let item = id.x;
     if is_marked(item, first_word()) {

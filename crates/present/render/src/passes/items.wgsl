@@ -12,6 +12,9 @@ struct Run {
     flags: u32,
     layers: u32,
     group: u32,
+    // Its ladder plus one, or 0.
+    ladder: u32,
+    level: u32,
 }
 const CAN_OCCLUDE = 1u;
 const THIN = 2u;
@@ -26,6 +29,8 @@ struct Batch {
     base_vertex: u32,
     first_item: u32,
     end_item: u32,
+    // Where its indices start for a pass that draws only depth.
+    first_depth_index: u32,
 }
 
 @group(0) @binding(1) var<storage> transforms: array<Transform>;

@@ -7,14 +7,21 @@ struct Mark {
 @group(0) @binding(2) var<uniform> chosen: Mark;
 @group(0) @binding(3) var depths: texture_2d<f32>;
 @group(0) @binding(4) var<storage> values: array<vec4f>;
+@group(0) @binding(5) var<storage> levels: array<u32>;
 
 // Without the frame's jitter, since the line is drawn after that has been averaged away.
 @vertex
 fn place(
     @builtin(vertex_index) vertex: u32,
+    // A slot, and the level of detail of this mesh plus one, or 0.
     @location(0) instance: vec2u,
     @location(1) corner: vec3f,
 ) -> @builtin(position) vec4f {
+    // #if LevelOfDetail
+    if instance.y != 0u && levels[instance.x] != instance.y - 1u {
+        return vec4f(2.0, 2.0, 0.0, 1.0);
+    }
+    // #end
     let posed = place_in_pose(instance.x, vertex, corner, false);
     let clip = view.clip_from_eye * vec4f(eye_from_model(transforms[instance.x]) * posed, 1.0);
     return vec4f(clip.xy - view.jitter / view.size * vec2f(2.0, -2.0) * clip.w, clip.zw);

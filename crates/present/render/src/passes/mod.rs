@@ -66,6 +66,7 @@ pub mod glass;
 pub mod grading;
 pub mod indirect;
 pub mod lens;
+pub mod levels;
 pub mod lines;
 pub mod mesh;
 pub mod mips;

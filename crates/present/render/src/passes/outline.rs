@@ -100,6 +100,7 @@ fn mark(graph: &mut Graph, canvas: &mut Canvas, marks: &Texture) {
             Binding::Uniform(gpu.uniform("mark", bytemuck::bytes_of(&[number, outlined.through.into(), 0, 0]))),
             Binding::Texture(depth.clone()),
             Binding::Read(scene.values.rows.buffer().clone()),
+            Binding::Read(canvas.visible.levels.clone()),
         ];
         let groups = vec![gpu.bind(ShaderStages::VERTEX_FRAGMENT, bindings)];
         let list = gpu.buffer("outlined", ENTRY_BYTES, BufferUsages::VERTEX);
@@ -111,7 +112,8 @@ fn mark(graph: &mut Graph, canvas: &mut Canvas, marks: &Texture) {
             let Some(slots) = slots.filter(|_| batch.style.topology == oriel_assets::Topology::Triangles) else {
                 continue;
             };
-            let entries: Vec<_> = slots.iter().map(|&slot| [slot, run.material]).collect();
+            let level = if run.ladder == 0 { 0 } else { run.level + 1 };
+            let entries: Vec<_> = slots.iter().map(|&slot| [slot, level]).collect();
             let list = gpu.buffer("outlined", entries.len() as u64 * ENTRY_BYTES, BufferUsages::VERTEX);
             gpu.write_buffer(&list, 0, bytemuck::cast_slice(&entries));
             let (indices, range) = (scene.assets.geometry.indices.clone(), batch.indices.clone());

@@ -70,7 +70,8 @@ impl Surveyor {
             return Compiled::default();
         };
         let (mut graph, Scene { plan, instances, .. }) = (Graph::new(gpu, Compiled::default()), scene);
-        let slots = plan.runs.rows().iter().flat_map(|run| &instances.groups[run.group as usize].slots);
+        let finest = plan.runs.rows().iter().filter(|run| run.level == 0);
+        let slots = finest.flat_map(|run| &instances.groups[run.group as usize].slots);
         let subject_parts = slots.filter(|slot| subject.binary_search(slot).is_ok()).count() as u32;
         for (view, state) in scene.views.iter().zip(states).filter(|(view, _)| view.target == 0) {
             let inputs = Inputs::new(scene, ambient, &state.uniform, view.size(size));
@@ -184,8 +185,9 @@ impl<'a> Drafter<'a> {
             for run in runs {
                 let slots = instances.groups[run.group as usize].slots.iter();
                 let kept = slots.filter(|slot| wanted(batch, self.subject.binary_search(slot).is_ok()));
-                let seen =
-                    kept.filter(|&&slot| frustum.centre_of(run, instances.transforms.rows()[slot as usize]).is_some());
+                let seen = kept.filter(|&&slot| {
+                    frustum.centre_of(plan, run, instances.transforms.rows()[slot as usize]).is_some()
+                });
                 entries.extend(seen.flat_map(|&slot| [slot, run.material]));
             }
             spans.push((batch, first, entries.len() as u32 / 2 - first));

@@ -3,6 +3,7 @@
 //! Invariant: applying a frame costs what the frame holds, not what the scene holds.
 
 pub mod instances;
+pub mod levels;
 pub mod lights;
 pub mod plan;
 pub mod poses;
@@ -48,6 +49,8 @@ pub struct Scene {
     poses: Option<Box<poses::Poses>>,
     pub lights: Lights,
     pub shadows: Option<Shadows>,
+    /// Whether casters that shade nothing visible are left out.
+    pub culls_casters: bool,
     pub fixtures: Fixtures,
     pub suns: Vec<Sun>,
     pub environment: Option<Environment>,
@@ -75,6 +78,7 @@ impl Scene {
             poses: None,
             lights: Lights::new(gpu),
             shadows: None,
+            culls_casters: true,
             fixtures: Fixtures::new(gpu),
             suns: Vec::new(),
             environment: None,

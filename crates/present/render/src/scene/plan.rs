@@ -1,7 +1,8 @@
 //! Sorts what can be drawn into batches, one draw each.
 //!
-//! An *item* is one place in a group's range, paired with one pass on one part of its mesh. A *run* is the items of
-//! one group, part and pass. A *batch* is the runs that share a part and a style, whatever their materials' values.
+//! An *item* is one place in a group's range, paired with one pass on one part of its mesh or of a coarser
+//! level. A *run* is the items of one group, part and pass.
+//! A *batch* is the runs that share a part and a style, whatever their materials' values.
 //!
 //! Invariant: items are numbered run by run and batch by batch, with blended batches last. The plan follows from
 //! models, ranges and assets alone, so making it never visits an instance.
@@ -15,6 +16,7 @@ use oriel_gpu::{Dispatch, Gpu, LIMITS};
 
 use super::{
     instances::Instances,
+    levels::{self, Ladders},
     style::{Stage, Style},
     values::Values,
 };
@@ -43,6 +45,10 @@ pub struct Batch {
     pub indices: Range<u32>,
     pub base_vertex: u32,
     pub items: Range<u32>,
+    /// Where its indices start for a pass that draws only depth.
+    first_depth_index: u32,
+    /// Whether its front faces hide all its back faces, from anywhere outside it.
+    pub is_closed: bool,
 }
 
 /// `Run` in `cull.wgsl`.
@@ -60,14 +66,18 @@ pub struct Run {
     pub layers: u32,
     /// Its group's number, which only the CPU reads.
     pub group: u32,
-    padding: [u32; 3],
+    /// The number of its ladder, or 0 if its mesh has no levels of detail.
+    pub ladder: u32,
+    pub level: u32,
+    padding: u32,
 }
 
 pub struct Plan {
     pub batches: Vec<Batch>,
     pub runs: Table<Run>,
     /// `Batch` in `cull.wgsl`.
-    pub batch_rows: Table<[u32; 5]>,
+    pub batch_rows: Table<[u32; 6]>,
+    pub ladders: Ladders,
     /// Whether any batch uses the stencil.
     pub has_stencil: bool,
     /// How many batches and runs come before the blended ones.
@@ -99,13 +109,28 @@ struct Unplaced<'a> {
     layers: u32,
     /// How far its pass moves a vertex, if that is known.
     reach: Option<f32>,
+    ladder: u32,
+    level: u32,
 }
 
 impl Plan {
     pub fn new(gpu: &Gpu) -> Self {
         let (runs, batch_rows) = (Table::new(gpu, "runs"), Table::new(gpu, "batches"));
         let (batches, has_stencil, solid_batches, solid_runs, missing, revision, made_from, told) = Default::default();
-        Self { batches, runs, batch_rows, has_stencil, solid_batches, solid_runs, missing, revision, made_from, told }
+        let ladders = Ladders::default();
+        Self {
+            batches,
+            runs,
+            batch_rows,
+            ladders,
+            has_stencil,
+            solid_batches,
+            solid_runs,
+            missing,
+            revision,
+            made_from,
+            told,
+        }
     }
 
     /// The batches that the GPU culls.
@@ -137,7 +162,7 @@ impl Plan {
         unplaced.sort_by_key(|run| (run.style, run.part.indices.start));
 
         let (mut batches, mut runs, mut first_item) = (Vec::<Batch>::new(), Vec::new(), 0);
-        for Unplaced { style, part, group, material, layers, reach } in unplaced {
+        for Unplaced { style, part, group, material, layers, reach, ladder, level } in unplaced {
             let members = &instances.groups[group].range;
             let end = first_item + members.len() as u32;
             if let Err(error) = within("parts of instances, with their room to grow", end, MAX_ITEMS) {
@@ -147,7 +172,13 @@ impl Plan {
             let (indices, base_vertex) = (part.indices.clone(), part.vertices.start);
             match batches.last_mut() {
                 Some(batch) if batch.style == style && batch.indices == indices => batch.items.end = end,
-                _ => batches.push(Batch { style, indices, base_vertex, items: first_item..end }),
+                _ => {
+                    let is_bare = !style.may_discard();
+                    let depth_indices = if is_bare && !part.welded.is_empty() { &part.welded } else { &part.indices };
+                    let (first_depth_index, is_closed) = (depth_indices.start, is_bare && part.is_closed);
+                    let items = first_item..end;
+                    batches.push(Batch { style, indices, base_vertex, items, first_depth_index, is_closed });
+                }
             }
             let flags = [
                 (CAN_OCCLUDE, style.occludes()),
@@ -167,7 +198,9 @@ impl Plan {
                 flags: flags.iter().map(|&(flag, set)| flag * u32::from(set)).sum(),
                 layers,
                 group: group as u32,
-                padding: [0; 3],
+                ladder,
+                level,
+                padding: 0,
             });
             first_item = end;
         }
@@ -176,9 +209,11 @@ impl Plan {
         self.has_stencil = batches.iter().any(|batch| batch.style.state.stencil.is_some());
         self.solid_runs = runs.partition_point(|run| (run.batch as usize) < self.solid_batches);
         self.runs.replace(runs);
-        self.batch_rows.replace(batches.iter().map(|Batch { indices, base_vertex, items, .. }| {
-            [indices.len() as u32, indices.start, *base_vertex, items.start, items.end]
-        }));
+        self.batch_rows.replace(batches.iter().map(
+            |Batch { indices, base_vertex, items, first_depth_index, .. }| {
+                [indices.len() as u32, indices.start, *base_vertex, items.start, items.end, *first_depth_index]
+            },
+        ));
         self.revision += u64::from(self.batches != batches);
         self.batches = batches;
     }
@@ -186,6 +221,9 @@ impl Plan {
     pub fn flush(&mut self, gpu: &Gpu, scatters: &mut Vec<Dispatch>) {
         self.runs.flush(gpu, scatters);
         self.batch_rows.flush(gpu, scatters);
+        if levels::MAY_MEET {
+            self.ladders.flush(gpu, scatters);
+        }
     }
 
     /// Finds each group's parts and the passes of their materials, and claims their values. It stops past the limit.
@@ -198,6 +236,7 @@ impl Plan {
     ) -> Vec<Unplaced<'a>> {
         let mut unplaced = Vec::new();
         self.missing.clear();
+        self.ladders.clear();
         for (group, model, mirrored) in instances.drawn_groups() {
             let Some(parts) = assets.mesh(model.mesh) else {
                 self.missing.push(model.mesh);
@@ -205,7 +244,11 @@ impl Plan {
             };
             let slots = instances.slots.get(&(group / 2)).map_or(&[][..], Vec::as_slice);
             problems.extend(slots.iter().filter_map(|(name, _)| unknown_slot(name, parts)));
-            for part in parts.iter().take((MAX_RUNS as usize + 1).saturating_sub(unplaced.len())) {
+            let has_levels = levels::coarser(assets, model.mesh).next().is_some();
+            let (first, ladder) = (unplaced.len(), if has_levels { self.ladders.next() } else { 0 });
+            let meshes = [parts].into_iter().chain(levels::coarser(assets, model.mesh).map(|level| level.0));
+            let all = (0..).zip(meshes).flat_map(|(level, parts)| parts.iter().map(move |part| (level, part)));
+            for (level, part) in all.take((MAX_RUNS as usize + 1).saturating_sub(first)) {
                 let named = slots.iter().filter(|(name, _)| *name == part.slot).map(|slot| slot.1);
                 let guid = named.chain([model.material]).find(|guid| !guid.is_none()).unwrap_or(part.material);
                 let styles = |look| Style::of(part, look, mirrored, values.has_own(), assets).map_err(Some);
@@ -222,8 +265,13 @@ impl Plan {
                 unplaced.extend(styles.into_iter().zip(&look.resolved.passes).map(|(style, pass)| {
                     let moves = pass.program.as_ref().is_some_and(|program| program.moves);
                     let reach = if moves { pass.reach } else { Some(0.0) };
-                    Unplaced { style, part, group, material, layers: model.layers, reach }
+                    Unplaced { style, part, group, material, layers: model.layers, reach, ladder, level }
                 }));
+            }
+            if levels::MAY_MEET && has_levels {
+                // The CPU chooses the level of blended parts, and does not know what the GPU chose last.
+                let remembers = unplaced[first..].iter().all(|run| run.style.stage != Stage::Blended);
+                self.ladders.add(&instances.groups[group], model.mesh, assets, remembers);
             }
         }
         self.missing.sort_unstable();

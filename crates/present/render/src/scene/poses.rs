@@ -20,7 +20,7 @@ use oriel_frame::{
     poses::{POSE_NUMBERS, POSES, PoseRow},
 };
 
-use super::{instances::Instances, invalid_frame, plan::Plan, values::Values};
+use super::{instances::Instances, invalid_frame, levels, plan::Plan, values::Values};
 use crate::assets::{Assets, shape::Shape};
 
 /// Whether this build may deform a mesh. `pose.wgsl` is kept by the same names.
@@ -38,12 +38,16 @@ pub struct Poses {
     /// By model: the shape of its mesh, and the first of that's rows.
     models: SortedMap<usize, (Rc<Shape>, u32)>,
     shapes: Vec<(Rc<Shape>, Range<u32>)>,
-    /// Each run that can be posed, and how far its pass may move a vertex.
+    /// The shapes of the levels of each mesh that has several, and the one that they make.
+    joined: Vec<Joined>,
+    /// Each run that can be posed, and how far its pass may move a vertex. Those of a group are neighbours.
     runs: Vec<(u32, Vec3)>,
     made_from: [u64; 3],
     /// The stamp of the instances when the runs were last fitted.
     fitted: u64,
 }
+
+type Joined = (Vec<Rc<Shape>>, Rc<Shape>);
 
 #[derive(Default)]
 struct Pose {
@@ -136,23 +140,32 @@ impl Poses {
 
     /// Finds the shapes and runs of a new plan.
     fn follow(&mut self, assets: &Assets, instances: &Instances, plan: &Plan, values: &mut Values) -> Result<()> {
+        let mut spare = std::mem::take(&mut self.joined);
         let drawn = instances.drawn_groups().filter_map(|(group, model, _)| {
             let parts = assets.mesh(model.mesh)?;
-            Some((group, (parts, parts.first()?.shape.as_ref()?)))
+            let mut shape = parts.first()?.shape.clone()?;
+            let coarser = || levels::coarser(assets, model.mesh).flat_map(|level| level.0.first()?.shape.clone());
+            if levels::MAY_MEET && coarser().next().is_some() {
+                shape = join(Vec::from_iter([shape].into_iter().chain(coarser())), &mut spare, &mut self.joined);
+            }
+            Some((group, ((parts, model.mesh), shape)))
         });
         let drawn = SortedMap::from_iter(drawn);
-        let unused = self.shapes.extract_if(.., |(own, _)| drawn.values().all(|it| !Rc::ptr_eq(it.1, own)));
+        let unused = self.shapes.extract_if(.., |(own, _)| drawn.values().all(|it| !Rc::ptr_eq(&it.1, own)));
         unused.for_each(|(_, rows)| _ = values.fit(rows, 0));
         let margins = (0..).zip(plan.runs.rows()).filter_map(|(number, run)| {
             let indices = &plan.batches[run.batch as usize].indices;
-            let part = drawn.get(&(run.group as usize))?.0.iter().find(|part| part.indices == *indices)?;
+            let (parts, mesh) = drawn.get(&(run.group as usize))?.0;
+            let mut parts = parts.iter().chain(levels::coarser(assets, mesh).flat_map(|level| level.0));
+            let part = parts.find(|part| part.indices == *indices && part.shape.is_some())?;
             Some((number, (run.extents - part.extents).max(Vec3::ZERO)))
         });
         (self.runs, self.fitted) = (margins.collect(), 0);
+        self.runs.sort_unstable_by_key(|run| plan.runs.rows()[run.0 as usize].group);
 
         let (old, mut outcome) = (std::mem::take(&mut self.models), Ok(()));
         for (group, (_, shape)) in drawn {
-            let known = self.shapes.iter().find(|it| Rc::ptr_eq(&it.0, shape)).map(|it| Ok(it.1.start));
+            let known = self.shapes.iter().find(|it| Rc::ptr_eq(&it.0, &shape)).map(|it| Ok(it.1.start));
             let first = known.unwrap_or_else(|| {
                 let rows = values.fit(0..0, shape.rows.len())?;
                 rows.clone().zip(&shape.rows).for_each(|(at, &row)| values.rows.set(at, row));
@@ -222,18 +235,34 @@ impl Poses {
     }
 
     fn fit_runs(&mut self, instances: &Instances, plan: &mut Plan) {
-        let (since, mut boxes) = (std::mem::replace(&mut self.fitted, instances.stamp), SortedMap::new());
+        let (since, mut last) = (std::mem::replace(&mut self.fitted, instances.stamp), None);
         for &(number, margin) in &self.runs {
             let mut run = plan.runs.rows()[number as usize];
             let (group, model) = (&instances.groups[run.group as usize], self.models.get(&(run.group as usize / 2)));
             let Some((shape, _)) = model.filter(|_| since == 0 || group.stamp > since) else { continue };
-            let Corners { min, max } = *boxes.entry(run.group).or_insert_with(|| {
+            last.take_if(|(known, _)| *known != run.group);
+            let (_, Corners { min, max }) = *last.get_or_insert_with(|| {
                 let rest = shape.reach.around(&[], &[]);
                 let all = group.slots.iter().map(|slot| self.poses.get(slot).and_then(|it| it.bounds).unwrap_or(rest));
-                all.reduce(Corners::union).unwrap_or(rest)
+                (run.group, all.reduce(Corners::union).unwrap_or(rest))
             });
+            if levels::MAY_MEET && run.ladder != 0 {
+                plan.ladders.bound(run.ladder, Corners { min, max });
+            }
             (run.centre, run.extents) = (min.midpoint(max), (max - min) / 2.0 + shape.envelope + margin);
             plan.runs.update(number, run);
         }
     }
+}
+
+/// The one shape of these levels, which is in `used` afterwards. It is made only if `spare` lacks it too.
+fn join(levels: Vec<Rc<Shape>>, spare: &mut Vec<Joined>, used: &mut Vec<Joined>) -> Rc<Shape> {
+    let is_it = |known: &Joined| known.0.iter().map(Rc::as_ptr).eq(levels.iter().map(Rc::as_ptr));
+    used.extend(spare.extract_if(.., |known| is_it(known)));
+    if let Some(known) = used.iter().find(|known| is_it(known)) {
+        return known.1.clone();
+    }
+    let shape = Rc::new(Shape::joined(&levels));
+    used.push((levels, shape.clone()));
+    shape
 }

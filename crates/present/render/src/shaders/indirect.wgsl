@@ -144,6 +144,11 @@ fn from_probes(position: vec3f, direction: vec3f, roughness: f32) -> vec4f {
     return vec4f();
 }
 
+// Whether any light comes this way at all.
+fn has_surroundings() -> bool {
+    return view.ambient_scale != 0.0 || lit_with(TRACED) || lit_with(LIGHT_PROBES) || lit_with(REFLECTION_PROBES);
+}
+
 fn from_environment(direction: vec3f, roughness: f32) -> vec3f {
     return prefiltered(environment_cubes, ambient_sampler, 0u, ambient_direction(direction), roughness) * view.ambient_scale;
 }

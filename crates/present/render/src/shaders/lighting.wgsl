@@ -76,6 +76,9 @@ fn reflected(surface: MetalRough, pixel: vec2f) -> vec3f {
         return direct + layered_ambient(surface, lobes, around, sky);
     }
     // #end
+    if !has_surroundings() {
+        return direct;
+    }
     let glossy = ambient_specular(around, surface.normal, to_eye, surface.roughness, true, sky.glossy);
     return direct + glossy * gloss_of(lobes) + ambient_diffuse(around, surface.normal, lobes.diffuse, sky.matte) * lobes.diffuse;
 }

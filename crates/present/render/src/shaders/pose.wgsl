@@ -22,12 +22,20 @@ fn in_pose(slot: u32, vertex: u32, rest: Posed, last: bool) -> Posed {
     // Its shape, its rows now and before, and how many joints those start with.
     let pose = vec4u(values[head]);
     let rows = select(pose.y, pose.z, last);
+    // A shape's second row has its count of vertices, and how far on that of the next level of detail is.
+    var start = pose.x;
+    for (var level = 0u; vertex - u32(values[start].x) >= u32(values[start + 1u].x); level++) {
+        if level == 8u {
+            return out;
+        }
+        start += u32(values[start + 1u].y);
+    }
     // The first vertex, the rows of a record, the sets of joints in it, and the rows of a morph's offsets.
-    let shape = vec4u(values[pose.x]);
-    let record = pose.x + 1u + (vertex - shape.x) * shape.y;
+    let shape = vec4u(values[start]);
+    let record = start + 2u + (vertex - shape.x) * shape.y;
 
     if shape.y > shape.z * 2u {
-        let span = vec2u(values[record + shape.z * 2u].xy) + pose.x;
+        let span = vec2u(values[record + shape.z * 2u].xy) + start;
         for (var row = span.x; row < span.y; row += shape.w) {
             let offset = values[row];
             let weight = values[rows + pose.w * 3u + u32(offset.w) / 4u][u32(offset.w) % 4u];

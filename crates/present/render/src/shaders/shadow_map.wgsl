@@ -29,6 +29,8 @@ struct ShadowMap {
     // For a part of the environment, its solid angle and its light.
     spread: f32,
     power: vec3f,
+    // How far ahead of an eye a sun's shadows start to fade.
+    distance: f32,
 }
 
 // Parallel light has casters from this many times a map's reach away. Floats are finest at 0, where receivers are.

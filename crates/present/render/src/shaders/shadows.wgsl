@@ -26,6 +26,8 @@ struct ShadowMaps {
 
 // The outer part of a cascade, over which it gives way to the next.
 const CASCADE_FADE = 0.08;
+// Shadows have faded out at this many times their distance.
+const FADED_AT = 1.2;
 const GOLDEN_ANGLE = 2.3999632;
 
 // A caster leaves open this share of its texels, in a pattern of four that the filter evens out. The environment's many
@@ -120,10 +122,16 @@ fn sun_shadow(sun: u32, position: vec3f, normal: vec3f) -> f32 {
     if first == 0u {
         return 1.0;
     }
-    var open = 0.0;
-    var left = 1.0;
+    let ahead = -dot(position, view.back) - view.near;
+    var left = saturate((FADED_AT - ahead / shadow.maps[first - 1u].distance) / (FADED_AT - 1.0));
+    var open = 1.0 - left;
     for (var nth = 0u; nth < shadow.maps[first - 1u].count && left > 0.0; nth++) {
-        let map = shadow.maps[first - 1u + nth];
+        let at = first - 1u + nth;
+        let offset = position + (view.eye - shadow.maps[at].origin);
+        if max(abs(dot(offset, shadow.maps[at].right)), abs(dot(offset, shadow.maps[at].up))) >= 1.0 {
+            continue;
+        }
+        let map = shadow.maps[at];
         let place = shadow_place(map, position, normal, map.softness).xyz;
         let outward = max(max(abs(place.x), abs(place.y)), 1.0 - place.z * CASTER_REACHES);
         let share = left * saturate((1.0 - outward) / CASCADE_FADE);

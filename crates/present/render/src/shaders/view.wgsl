@@ -67,6 +67,11 @@ struct View {
     layers: u32,
     // 1, or 0 if what was kept from the last frame means nothing.
     history: f32,
+    // Multiplies the coverages at which levels of detail change.
+    lod_bias: f32,
+    // 1, or 0 if the last frame's levels do not count.
+    keeps_levels: f32,
+    ladders: u32,
 
     suns: array<Sun, 8>,
 }

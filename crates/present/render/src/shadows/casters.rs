@@ -32,6 +32,12 @@ pub struct Casters {
     count: u32,
     /// A bit for each slot that moved in this spell.
     stirred: Vec<u32>,
+    /// For each model, how many more spells it may have a restless instance.
+    spells: Vec<u8>,
+    /// Whether one of those has come from 0 or gone to it since batches were last listed.
+    has_new_movers: bool,
+    /// Whether each batch may have a caster that moves, and a count of the changes to that.
+    pub moving_batches: (Vec<bool>, u64),
     /// For each kind, the spheres in which it has changed since maps were last drawn.
     changes: [Vec<(Vec3, f32)>; 2],
     /// How far each model's casters reach from its origin.
@@ -47,7 +53,20 @@ pub struct Casters {
 impl Casters {
     pub fn new(gpu: &Gpu) -> Self {
         let (count, stirred, changes, radii, lively, planned, stamp) = Default::default();
-        Self { restless: Table::new(gpu, "restless"), count, stirred, changes, radii, lively, planned, stamp }
+        let (restless, (spells, has_new_movers, moving_batches)) = (Table::new(gpu, "restless"), Default::default());
+        Self {
+            restless,
+            count,
+            stirred,
+            spells,
+            has_new_movers,
+            moving_batches,
+            changes,
+            radii,
+            lively,
+            planned,
+            stamp,
+        }
     }
 
     pub fn any_moving(&self) -> bool {
@@ -62,8 +81,12 @@ impl Casters {
         for slot in slots.chain(valued.iter().map(|row| row.0)) {
             let (word, bit) = (slot as usize / 32, 1 << (slot % 32));
             let known = self.restless.rows().get(word).copied().unwrap_or(0);
-            if is_after && instances.model_of(slot).is_some() {
-                self.stirred.resize(self.stirred.len().max(word + 1), 0);
+            if is_after && let Some(model) = instances.model_of(slot) {
+                if word >= self.stirred.len() || model >= self.spells.len() {
+                    self.stirred.resize(self.stirred.len().max(word + 1), 0);
+                    self.spells.resize(self.spells.len().max(model + 1), 0);
+                }
+                self.has_new_movers |= std::mem::replace(&mut self.spells[model], 2) == 0;
                 self.stirred[word] |= bit;
                 if known & bit == 0 {
                     self.restless.set(word as u32, known | bit);
@@ -87,7 +110,8 @@ impl Casters {
         if std::mem::replace(&mut self.planned, plan.made_from) != plan.made_from {
             self.survey(plan);
         }
-        for (run, always) in self.lively.clone() {
+        for at in 0..self.lively.len() {
+            let (run, always) = self.lively[at];
             // A pose changes its bounds.
             self.widen(&plan.runs.rows()[run]);
             let group = &instances.groups[plan.runs.rows()[run].group as usize];
@@ -106,6 +130,11 @@ impl Casters {
                 self.restless.update(word, stirred);
                 self.count -= rested.count_ones();
             }
+            self.has_new_movers |= self.spells.contains(&1);
+            self.spells.iter_mut().for_each(|spells| *spells = spells.saturating_sub(1));
+        }
+        if std::mem::take(&mut self.has_new_movers) {
+            self.list_batches(plan);
         }
         self.stamp = instances.stamp;
     }
@@ -120,6 +149,7 @@ impl Casters {
         self.changes.iter_mut().for_each(Vec::clear);
     }
 
+    #[inline]
     fn touch(&mut self, kind: usize, slot: u32, instances: &Instances) {
         if self.changes[kind].len() <= MOST_PLACES
             && let Some(&radius) = instances.model_of(slot).and_then(|model| self.radii.get(model))
@@ -132,9 +162,19 @@ impl Casters {
         }
     }
 
+    fn list_batches(&mut self, plan: &Plan) {
+        let mut moving = Vec::from_iter(plan.batches.iter().map(|batch| batch.style.is_lively()));
+        for run in plan.runs.rows() {
+            moving[run.batch as usize] |= self.spells.get(run.group as usize / 2).is_some_and(|&spells| spells > 0);
+        }
+        let (known, revision) = &mut self.moving_batches;
+        *revision += u64::from(*known != moving);
+        *known = moving;
+    }
+
     /// After a new plan, any caster may look different.
     fn survey(&mut self, plan: &Plan) {
-        (self.radii, self.lively) = Default::default();
+        (self.radii, self.lively, self.has_new_movers) = (Vec::new(), Vec::new(), true);
         self.changes.iter_mut().for_each(|places| places.resize(MOST_PLACES + 1, Default::default()));
         for (number, run) in plan.runs.rows().iter().enumerate() {
             let style = &plan.batches[run.batch as usize].style;

@@ -42,33 +42,41 @@ pub struct Map {
     pub count: u32,
     spread: f32,
     power: Vec3,
-    unused: f32,
+    pub distance: f32,
 }
 
-/// A view that has cascades of its own, and half of its width and height: in perspective, at a distance of one.
-pub type Eye = (View, Vec2);
+/// A view that reads shadows.
+pub struct Eye {
+    pub view: View,
+    /// Half of its width and height: in perspective, at a distance of one.
+    pub reach: Vec2,
+    /// In pixels.
+    pub size: [u32; 2],
+}
 
 /// The scene's views: the main one, then the others on the screen, then those of targets.
-pub fn eyes(scene: &Scene, screen: [u32; 2]) -> Vec<Eye> {
+pub fn eyes(scene: &Scene, screen: [u32; 2]) -> impl Iterator<Item = Eye> {
     let main = main_view(&scene.views);
-    let others = scene.views.iter().rev().filter(|view| main.is_none_or(|main| main.id != view.id));
-    let eye = |view: &View| {
+    let others = scene.views.iter().rev().filter(move |view| main.is_none_or(|main| main.id != view.id));
+    let eye = move |view: &View| {
         let [.., width, height] = view.rect(scene.ground_of(view, screen));
-        (*view, Frustum::new(view, [width.max(1), height.max(1)]).reach())
+        let size = [width.max(1), height.max(1)];
+        Eye { view: *view, reach: Frustum::new(view, size).reach(), size }
     };
-    main.into_iter().chain(others).map(eye).collect()
+    main.into_iter().chain(others).map(eye)
 }
 
 impl Map {
     fn new(asked: &Shadowed, origin: Vec3, [right, back]: [Vec3; 2], half: f32, reach: f32) -> Self {
         let (&Shadowed { softness, bias, contact, .. }, side) = (asked, asked.side as f32);
+        let distance = asked.distance.max(1e-6);
         let (right, up, texel) = (right / half, back.cross(right) / half, 2.0 * half / side);
-        Self { origin, right, texel, up, softness, back, reach, side, bias, contact, ..Zeroable::zeroed() }
+        Self { origin, right, texel, up, softness, back, reach, side, bias, contact, distance, ..Zeroable::zeroed() }
     }
 
     /// One cascade of a sun that is towards `back`.
-    pub fn cascade(asked: &Shadowed, back: Vec3, level: u32, (view, half_size): &Eye) -> Self {
-        let (depth, slope2) = (asked.distance.min(view.far - view.near), half_size.length_squared());
+    pub fn cascade(asked: &Shadowed, back: Vec3, level: u32, Eye { view, reach, .. }: &Eye) -> Self {
+        let (depth, slope2) = (asked.distance.min(view.far - view.near), reach.length_squared());
         let (ahead, radius) = if let Lens::Perspective(_) = view.lens {
             let far = view.near + (level + 1..asked.maps).fold(depth, |far, _| far / CASCADE_RATIO);
             let near = if level == 0 { view.near } else { view.near + (far - view.near) / CASCADE_RATIO };
@@ -108,7 +116,22 @@ impl Map {
         [self.corner.x, self.corner.y, self.side, self.side].map(|texels| texels as u32)
     }
 
-    /// Whether a sphere may be in it. `reaches` in `cast.wgsl` is the same for a box.
+    /// Whether its light comes from outside everything.
+    pub fn is_parallel(&self) -> bool {
+        self.near == 0.0
+    }
+
+    /// Where a point that is `offset` from `start` is in a cascade, whose sides and far end are at 1 or -1.
+    pub fn local(&self, start: Vec3, offset: Vec3) -> Vec3 {
+        Mat3::from_cols(self.right, self.up, self.back / self.reach).mul_transpose_vec3(start - self.origin + offset)
+    }
+
+    /// How far from a point, in those units, its test may read: it is lifted, and then filtered.
+    pub fn slack(&self) -> f32 {
+        (self.softness + 2.0) * (self.bias.abs() + 1.0) * 2.0 / self.side
+    }
+
+    /// Whether a sphere may be in it. `is_wanted` in `cast.wgsl` does the same for a box.
     pub fn reaches(&self, centre: Vec3, radius: f32) -> bool {
         let local = Mat3::from_cols(self.right, self.up, self.back).transpose() * (centre - self.origin);
         let half = if self.near > 0.0 { radius - local.z } else { 1.0 };

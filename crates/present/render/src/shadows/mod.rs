@@ -1,11 +1,13 @@
 //! Shadow maps: one atlas, which all views share and which outlives the frame.
 //!
 //! Invariant: every map has two layers, one for casters that are still and one for those that move. A layer of a map is drawn
-//! only when the map has moved or a caster of its kind has changed within it, and caching never changes the picture.
+//! only when the map has moved, a caster of its kind has changed within it, or views read more of it than was drawn. Caching
+//! never changes the picture.
 
 mod cast;
 mod casters;
 mod maps;
+mod receivers;
 pub mod sky;
 
 use oriel_core::{Color, Result, lean::may_meet, math::Quat};
@@ -22,10 +24,11 @@ use self::{
     cast::{Casting, Lists},
     casters::{Casters, MOVING, STILL},
     maps::{Eye, Map},
+    receivers::Region,
 };
 use crate::{
-    passes::Inputs,
-    scene::{MAX_SUNS, Scene, invalid_frame},
+    passes::{Inputs, cull},
+    scene::{MAX_SUNS, Scene, invalid_frame, probes::MAY_CAPTURE},
 };
 
 /// Whether this build can have shadows.
@@ -33,6 +36,8 @@ pub const MET: bool = may_meet(&["Shadows"]);
 /// The room in `ShadowMaps` of `shadows.wgsl`. What the budget leaves is for the cascades of further views.
 const ROOM: Budget = Budget { maps: 256, texels: Budget::WHOLE.texels * 3 / 2 };
 const MOST_EYES: usize = 4;
+/// A layer that may be kept is drawn this much wider than views need, so that it lasts as they move. It is a cascade's step.
+const SPARE: f32 = 0.125;
 
 /// The start of `ShadowMaps`: each sun's first map plus one, the environment's first, and whether any caster moves.
 type Head = [u32; MAX_SUNS + 4];
@@ -57,6 +62,8 @@ pub struct Shadows {
     lists: Lists,
     /// The slots of the lights that were last given maps.
     local: Vec<u32>,
+    /// This frame's, kept for their memory.
+    laid: Laid,
     /// The last gradient that cast shadows, and its parts.
     gradient: Option<([Color; 3], Vec<sky::Part>)>,
 }
@@ -64,11 +71,21 @@ pub struct Shadows {
 struct Tile {
     map: Map,
     uniform: Buffer,
-    /// For each kind of caster, whether its layer is out of date.
-    stale: [bool; 2],
-    /// Whether that is drawn in this frame.
+    /// For each kind of caster, the part of its layer that is up to date.
+    fresh: [Region; 2],
+    /// Whether that layer is drawn in this frame.
     due: [bool; 2],
+    /// Whether casters have moved within it in this frame, and so are likely to in the next.
+    is_busy: bool,
     castings: Option<[Casting; 2]>,
+}
+
+/// A frame's views and maps, and the part of each map that those read.
+#[derive(Default)]
+struct Laid {
+    eyes: Vec<Eye>,
+    maps: Vec<Map>,
+    needed: Vec<Region>,
 }
 
 impl Atlas {
@@ -113,14 +130,19 @@ pub fn apply(gpu: &Gpu, scene: &mut Scene, frame: &Frame) -> Result<bool> {
 
 impl Shadows {
     fn new(gpu: &Gpu) -> Self {
-        let (asked, head, has_sky, tiles, layers, clears, local, gradient) = Default::default();
+        let (asked, head, has_sky, tiles, layers, clears, local, laid, gradient) = Default::default();
         let (atlas, casters, lists) = (Atlas::new(gpu), Casters::new(gpu), Lists::new(gpu));
-        Self { atlas, casters, asked, head, has_sky, tiles, layers, clears, lists, local, gradient }
+        Self { atlas, casters, asked, head, has_sky, tiles, layers, clears, lists, local, laid, gradient }
     }
 
     /// Whether the environment casts shadows.
     pub fn has_sky(&self) -> bool {
         self.has_sky
+    }
+
+    /// How many parts of instances the last layer that was drawn has.
+    pub async fn last_count(&self, gpu: &Gpu, scene: &Scene) -> Result<u32> {
+        cull::instances(gpu, &self.lists.records, scene.plan.batches.len()).await
     }
 
     pub fn has_contact(&self) -> bool {
@@ -136,11 +158,13 @@ impl Shadows {
     /// Places this frame's maps, and works out which are out of date. The first eyes get cascades, as many as fit,
     /// and what the first of all can see casts.
     pub fn place(&mut self, gpu: &Gpu, scene: &mut Scene, screen: [u32; 2], scatters: &mut Vec<Dispatch>) {
-        let eyes = maps::eyes(scene, screen);
+        let mut laid = std::mem::take(&mut self.laid);
+        laid.eyes.clear();
+        laid.eyes.extend(maps::eyes(scene, screen));
         self.casters.update(&scene.plan, &scene.instances);
         self.casters.restless.flush(gpu, scatters);
-        let (mut maps, head) = self.maps(scene, &eyes[..self.eyes_that_fit().min(eyes.len())]);
-        let (side, pages) = maps::pack(&mut maps);
+        let head = self.lay(scene, &mut laid);
+        let (side, pages) = maps::pack(&mut laid.maps);
         if *self.atlas.texture.desc() != Atlas::desc(side, pages) || self.layers.is_empty() {
             self.atlas.texture = gpu.texture(Atlas::desc(side, pages));
             self.layers = (0..pages * 2).map(|layer| gpu.layer(&self.atlas.texture, 0, layer)).collect();
@@ -150,25 +174,30 @@ impl Shadows {
         if std::mem::replace(&mut self.head, head) != head {
             gpu.write_buffer(&self.atlas.uniform, 0, bytemuck::bytes_of(&head));
         }
-        let is_recast = self.lists.count(gpu, &scene.plan, eyes.first().map_or(0, |eye| eye.0.layers));
-        self.tiles.truncate(maps.len());
-        for (index, map) in maps.into_iter().enumerate() {
+        let is_recast = self.lists.count(gpu, &scene.plan, laid.eyes.first().map(|eye| &eye.view));
+        self.tiles.truncate(laid.maps.len());
+        for (index, &map) in laid.maps.iter().enumerate() {
             if index == self.tiles.len() {
                 let uniform = gpu.buffer("shadow map", size_of::<Map>() as u64, BufferUsages::UNIFORM);
-                let (stale, due, castings) = Default::default();
-                self.tiles.push(Tile { map: bytemuck::Zeroable::zeroed(), uniform, stale, due, castings });
+                let (map, fresh) = (bytemuck::Zeroable::zeroed(), [Region::NONE; 2]);
+                self.tiles.push(Tile { map, uniform, fresh, due: [false; 2], is_busy: false, castings: None });
             }
             let tile = &mut self.tiles[index];
             if tile.map != map {
-                tile.castings.take_if(|_| (tile.map.rect(), tile.map.layer) != (map.rect(), map.layer));
-                (tile.map, tile.stale) = (map, [true; 2]);
+                let shape = |map: &Map| (map.rect(), map.layer, map.is_parallel());
+                tile.castings.take_if(|_| shape(&tile.map) != shape(&map));
+                (tile.map, tile.fresh) = (map, [Region::NONE; 2]);
                 let offset = size_of::<Head>() + index * size_of::<Map>();
                 gpu.write_buffer(&self.atlas.uniform, offset as u64, bytemuck::bytes_of(&map));
                 gpu.write_buffer(&tile.uniform, 0, bytemuck::bytes_of(&map));
             }
-            tile.stale =
-                [STILL, MOVING].map(|kind| tile.stale[kind] || is_recast || self.casters.changed_in(kind, &map));
+            let changed = [STILL, MOVING].map(|kind| self.casters.changed_in(kind, &map));
+            tile.is_busy = changed[MOVING];
+            for (fresh, _) in tile.fresh.iter_mut().zip(changed).filter(|(_, changed)| is_recast || *changed) {
+                *fresh = Region::NONE;
+            }
         }
+        self.laid = laid;
         self.casters.forget_changes();
     }
 
@@ -179,15 +208,20 @@ impl Shadows {
         if is_reshaped {
             self.lists.fit(gpu, &inputs.scene.plan);
         }
-        for tile in &mut self.tiles {
+        for (tile, needed) in self.tiles.iter_mut().zip(&self.laid.needed) {
             tile.castings.take_if(|_| is_reshaped);
             // While nothing moves, nothing reads the second layer.
-            tile.due = [tile.stale[STILL], tile.stale[MOVING] && self.casters.any_moving()];
-            tile.stale = [false, tile.stale[MOVING] && !tile.due[MOVING]];
-            if tile.castings.is_none() && tile.due != [false; 2] {
+            tile.due =
+                [!tile.fresh[STILL].holds(needed), !tile.fresh[MOVING].holds(needed) && self.casters.any_moving()];
+            // A map that no view reads yet has its pipelines built too.
+            if tile.castings.is_none() && (tile.due != [false; 2] || tile.fresh[STILL] == Region::NONE) {
                 let (restless, layers) = (self.casters.restless.buffer(), &self.layers[tile.map.layer as usize..]);
                 tile.castings =
                     Some(cast::castings(gpu, inputs, &self.lists, restless, (&tile.map, &tile.uniform), layers));
+            }
+            for (kind, casting) in tile.castings.iter_mut().flatten().enumerate().filter(|it| tile.due[it.0]) {
+                tile.fresh[kind] = needed.widened(if kind == MOVING && tile.is_busy { 0.0 } else { SPARE });
+                casting.aim(gpu, &tile.fresh[kind].widened(2.0 * tile.map.slack()), &self.casters);
             }
         }
     }
@@ -197,7 +231,8 @@ impl Shadows {
         self.clears.iter().enumerate().flat_map(|(layer, clear)| {
             let (kind, page) = (layer % 2, layer as u32 & !1);
             let tiles = self.tiles.iter().filter(move |tile| tile.map.layer == page);
-            let is_whole = !self.tiles.is_empty() && tiles.clone().all(|tile| tile.due[kind]);
+            let is_spent = |tile: &Tile| tile.due[kind] || tile.fresh[kind] == Region::NONE;
+            let is_whole = tiles.clone().any(|tile| tile.due[kind]) && tiles.clone().all(is_spent);
             let castings =
                 tiles.filter(move |tile| tile.due[kind]).filter_map(move |tile| Some(&tile.castings.as_ref()?[kind]));
             let each =
@@ -215,9 +250,14 @@ impl Shadows {
         (2..=MOST_EYES).rev().find(fits).unwrap_or(1)
     }
 
-    /// Every map, not yet packed. It tells each local light which are its own.
-    fn maps(&mut self, scene: &mut Scene, eyes: &[Eye]) -> (Vec<Map>, Head) {
-        let (mut maps, mut head, mut local) = (Vec::new(), Head::default(), Vec::new());
+    /// Lists every map, not yet packed. It tells each local light which are its own.
+    fn lay(&mut self, scene: &mut Scene, Laid { eyes: readers, maps, needed }: &mut Laid) -> Head {
+        let (eyes, mut head) = (&readers[..self.eyes_that_fit().min(readers.len())], Head::default());
+        // A capture looks every way, over several frames.
+        let is_all_read = !scene.culls_casters || (MAY_CAPTURE && !scene.probes.captures.is_empty());
+        let before = self.local.len();
+        maps.clear();
+        needed.clear();
         self.has_sky = false;
         for asked in &self.asked {
             let (first, levels) = (maps.len(), 0..asked.maps);
@@ -231,12 +271,19 @@ impl Shadows {
                         levels.flat_map(|level| eyes.iter().map(move |eye| Map::cascade(asked, back, level, eye))),
                     );
                     head[index as usize] = if eyes.is_empty() { 0 } else { first as u32 + 1 };
+                    if !is_all_read {
+                        needed.resize(maps.len(), Region::NONE);
+                        readers.iter().for_each(|eye| eye.read(&maps[first..], &mut needed[first..]));
+                    }
                 }
                 Source::Local(slot) => {
                     let Some(light) = scene.lights.get(slot) else { continue };
                     maps.extend(levels.map(|face| Map::face(asked, &light, face)));
                     scene.lights.set_shadow(slot, first as u32 + 1);
-                    local.push(slot);
+                    self.local.push(slot);
+                    if !is_all_read && !readers.iter().any(|eye| eye.sees(light.position, light.range)) {
+                        needed.resize(maps.len(), Region::NONE);
+                    }
                 }
                 Source::Sky(centre) => {
                     let Some(environment) = scene.environment.filter(|_| !self.has_sky) else { continue };
@@ -258,11 +305,12 @@ impl Shadows {
             }
             let count = (maps.len() - first) as u32;
             maps[first..].iter_mut().for_each(|map| map.count = count);
+            needed.resize(maps.len(), Region::ALL);
         }
-        for slot in std::mem::replace(&mut self.local, local).into_iter().filter(|slot| !self.local.contains(slot)) {
-            scene.lights.set_shadow(slot, 0);
-        }
+        let (old, new) = self.local.split_at(before);
+        old.iter().filter(|slot| !new.contains(slot)).for_each(|&slot| scene.lights.set_shadow(slot, 0));
+        self.local.drain(..before);
         head[MAX_SUNS + 1] = self.casters.any_moving().into();
-        (maps, head)
+        head
     }
 }

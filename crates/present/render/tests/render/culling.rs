@@ -5,7 +5,10 @@ use oriel_core::{
     Color,
     math::{Mat4, Quat, Vec3, vec3},
 };
-use oriel_frame::channels::Lens;
+use oriel_frame::{
+    channels::{Lens, PointLightRow},
+    lights::{Shadowed, Source},
+};
 
 use crate::rig::*;
 
@@ -80,12 +83,72 @@ fn occlusion_culling_changes_no_pixel_under_a_moving_camera_or_after_a_cut() {
             rig.views[0].position = vec3(time * 0.3 - cut * 7.0, 0.0, 10.0);
             rig.views[0].rotation = Quat::from_rotation_y(time * 0.05 + cut * 1.5);
             rig.views[0].lens = if step < 10 { Lens::Perspective(0.9) } else { Lens::Orthographic(9.0) };
-            rig.shoot()
+            // The frame after each cut is one of play, whose guess at occluders is the last frame's.
+            if step % 2 == 0 { rig.play() } else { rig.shoot() }
         });
-        assert!(on == off && on.covered() > 7000, "step {step}");
+        let lit = on.rgba.iter().filter(|pixel| pixel[..3] != [0; 3]).count();
+        assert!(on == off && lit > 500 && (step % 2 == 0 || on.covered() > 7000), "step {step}");
         shaded = [0, 1].map(|which| shaded[which] + rigs[which].shaded());
     }
     assert!(shaded[0] * 4 < shaded[1] * 3, "{shaded:?}");
+}
+
+#[test]
+fn culling_casters_changes_no_pixel_as_things_and_cameras_move_or_after_a_cut() {
+    let mut rigs = [(); 2].map(|()| {
+        let (mut rig, mut noise) = (Rig::new(), noise(5));
+        (rig.header.size, rig.views[0].lens) = ([96, 54], Lens::Perspective(0.8));
+        let cube = rig.model(BuiltinMesh::Cube, &chalk());
+        rig.spawn(cube, at(0.0, -3.0, 0.0) * scaled(200.0, 1.0, 200.0));
+        (0..1500).for_each(|_| _ = rig.spawn(cube, at(noise() * 45.0, noise() * 9.0 + 8.0, noise() * 45.0)));
+        let lamp = PointLightRow { slot: 0, position: vec3(-9.0, 3.0, 4.0), range: 8.0, intensity: [20.0; 3] };
+        rig.changes.point_lights.push(lamp);
+        let cascades = Shadowed {
+            light: Source::Sun(0),
+            maps: 3,
+            side: 512,
+            distance: 30.0,
+            softness: 1.0,
+            bias: 1.0,
+            contact: 0.0,
+        };
+        rig.shadows = vec![Shadowed { light: Source::Local(0), maps: 6, side: 64, ..cascades }, cascades];
+        rig
+    });
+    rigs[1].renderer.set_caster_culling(false);
+    let mut cast = [0, 0];
+    for step in 0..20_u8 {
+        let (time, cut) = (f32::from(step), f32::from(step / 4));
+        let [on, off] = rigs.each_mut().map(|rig| {
+            rig.suns = vec![sun(if step < 8 { vec3(-0.7, -0.5, -0.5) } else { vec3(0.1, -1.0, 0.2) })];
+            rig.views[0].position = vec3(time * 0.3 - cut * 3.0, 0.0, 5.0);
+            rig.views[0].rotation = Quat::from_rotation_y(time * 0.04 + cut * 1.3) * Quat::from_rotation_x(-0.15);
+            if step == 14 {
+                // A second view, which has cascades of its own and may read those of the first.
+                let viewport = [0.5, 0.0, 0.5, 0.5];
+                rig.views.push(oriel_frame::channels::View {
+                    id: 2,
+                    viewport,
+                    lens: Lens::Orthographic(9.0),
+                    ..rig.views[0]
+                });
+            }
+            // Some move, and then stay where they are as the camera goes on.
+            let mut noise = noise(u64::from(step) + 9);
+            for slot in (1..500).filter(|_| step % 4 < 2) {
+                rig.place(slot, at(noise() * 45.0, noise() * 9.0 + 8.0, noise() * 45.0));
+            }
+            rig.play()
+        });
+        assert!(on == off, "step {step}");
+        if step % 4 == 1 && step < 14 {
+            cast = [0, 1].map(|which| cast[which] + pollster::block_on(rigs[which].renderer.cast()).unwrap());
+        }
+    }
+    assert!(cast[0] > 0 && cast[0] * 3 < cast[1] * 2, "{cast:?}");
+    let shadowed = rigs[0].play();
+    rigs[0].shadows.clear();
+    assert!(rigs[0].play().rgba.iter().zip(&shadowed.rgba).filter(|(bare, shadowed)| bare != shadowed).count() > 200);
 }
 
 #[test]

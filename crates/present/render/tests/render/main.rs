@@ -9,6 +9,7 @@ mod indirect;
 mod lamps;
 mod layers;
 mod lean;
+mod levels;
 mod light;
 mod materials;
 mod passes;

@@ -157,7 +157,7 @@ fn cascades_reach_far_with_no_stripes_and_hold_still_as_the_eye_moves() {
 #[test]
 fn only_maps_in_which_something_changed_are_drawn_and_caching_never_shows() {
     let (mut rig, card) = stage();
-    let far_away = PointLightRow { slot: 0, position: Vec3::X * 50.0, range: 5.0, intensity: [1.0; 3] };
+    let far_away = PointLightRow { slot: 0, position: Vec3::NEG_Z * 50.0, range: 5.0, intensity: [1.0; 3] };
     rig.changes.point_lights.push(far_away);
     rig.shadows = vec![shadows(Source::Sun(0), 1), shadows(Source::Local(0), 6)];
     let culls = |rig: &mut Rig| rig.draw().passes.iter().filter(|pass| pass.name == "cull casters").count();
@@ -178,6 +178,75 @@ fn only_maps_in_which_something_changed_are_drawn_and_caching_never_shows() {
     assert!(rig.shoot() == still);
     rig.despawn(card);
     assert!(rig.shoot().light(0.5, 0.0).x > 0.6);
+}
+
+#[test]
+fn a_lamp_that_lights_nothing_in_view_draws_no_map_until_it_does() {
+    let (mut rig, _) = stage();
+    rig.changes.point_lights.push(PointLightRow { slot: 0, position: Vec3::X * 50.0, range: 5.0, intensity: [1.0; 3] });
+    rig.shadows = vec![shadows(Source::Local(0), 6)];
+    let culls = |rig: &mut Rig| rig.draw().passes.iter().filter(|pass| pass.name == "cull casters").count();
+    assert_eq!(culls(&mut rig), 0);
+    rig.views[0].position.x = 45.0;
+    assert_eq!([culls(&mut rig), culls(&mut rig)], [6, 0]);
+}
+
+#[test]
+fn a_layer_of_movers_draws_only_the_batches_that_have_one() {
+    let (mut rig, card) = stage();
+    rig.shadows = vec![shadows(Source::Sun(0), 1)];
+    let others = Vec::from_iter((0..20).map(|number| {
+        let mesh = rig.put(&format!("mesh {number}"), &BuiltinMesh::Cube.mesh());
+        let model = rig.model_of(mesh, oriel_core::Guid::NONE);
+        rig.spawn(model, at(0.0, 90.0, 0.0))
+    }));
+    rig.draw();
+    let still = rig.draw().stats.draws;
+    let mut more_for = |slots: &[u32]| {
+        let [_, draws] = [0.1, 0.2].map(|y| {
+            slots.iter().for_each(|&slot| rig.place(slot, card_at(y)));
+            rig.draw().stats.draws
+        });
+        draws - still
+    };
+    assert_eq!([more_for(&[card]), more_for(&others[..3])], [1, 4]);
+}
+
+#[test]
+fn a_solid_casts_with_its_front_and_a_room_or_a_lamps_shade_with_all_its_faces() {
+    let (mut rig, card) = stage();
+    rig.despawn(card);
+    let cube = rig.model(BuiltinMesh::Cube, &chalk());
+    for x in [1.0, -1.0] {
+        let slab = rig.spawn(cube, card_at(0.0) * scaled(x, 1.0, 0.01));
+        assert_shadow(&mut rig, [0.5, 0.0], 0.25);
+        rig.despawn(slab);
+    }
+    // Turned inside out, it holds the eye and the wall, and keeps the sun from both.
+    let mut room = BuiltinMesh::Cube.mesh();
+    room.parts[0].indices.reverse();
+    let room = rig.put("room", &room);
+    let room = rig.model_of(room, oriel_core::Guid::NONE);
+    let room = rig.spawn(room, scaled(20.0, 20.0, 20.0));
+    assert!(rig.shoot().light(0.5, 0.5).x < 0.01);
+    rig.despawn(room);
+
+    rig.changes.point_lights.push(PointLightRow { slot: 0, position: Vec3::Z, range: 5.0, intensity: [3.0; 3] });
+    (rig.suns, rig.shadows) = (Vec::new(), vec![shadows(Source::Local(0), 6)]);
+    assert!(rig.shoot().light(0.5, 0.5).x > 0.2);
+    rig.spawn(cube, at(0.0, 0.0, 1.0) * scaled(0.2, 0.2, 0.2));
+    assert!(rig.shoot().light(0.5, 0.5).x < 0.01);
+}
+
+#[test]
+fn a_suns_shadows_fade_out_just_past_their_distance() {
+    let (mut rig, _) = stage();
+    let open = [5.0, 4.9 / 1.1, 4.0].map(|distance| {
+        rig.shadows[0].distance = distance;
+        let shot = rig.shoot();
+        (shot.light(0.5, 0.0).x / shot.light(0.5, 0.8).x * 4.0).round()
+    });
+    assert_eq!(open, [0.0, 2.0, 4.0]);
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Cost follows change.
 
-use oriel_assets::{AlphaMode, BuiltinMesh, TexelFormat};
-use oriel_core::{Color, math::Vec3};
-use oriel_frame::channels::PointLightRow;
+use oriel_assets::{AlphaMode, BuiltinMesh, TexelFormat, Texture};
+use oriel_core::{Color, Handle, math::Vec3};
+use oriel_frame::{
+    channels::PointLightRow,
+    lights::{Shadowed, Source},
+};
 use oriel_render::Features;
 
 use crate::rig::*;
@@ -56,6 +59,42 @@ fn draws_grow_with_neither_instances_nor_materials() {
         [(2, 1), (10_000, 200)].map(|(cubes, materials)| row_of_cubes(cubes, materials).draw().stats.draws);
     // Occluders, shading, the sky and tone mapping.
     assert_eq!([few, many], [4, 4]);
+}
+
+#[test]
+fn with_shadows_too_draws_do_not_grow_with_instances() {
+    let [few, many] = [1000, 8000].map(|cubes| {
+        let mut rig = row_of_cubes(cubes, 4);
+        let (light, distance) = (Source::Sun(0), 20.0);
+        rig.shadows = vec![Shadowed { light, maps: 4, side: 64, distance, softness: 1.0, bias: 1.0, contact: 0.0 }];
+        rig.suns = vec![sun(-Vec3::ONE)];
+        [0.0, 0.1, 0.2].map(|y| {
+            (0..cubes / 2).for_each(|slot| rig.place(slot, at(slot as f32, y, 0.0)));
+            rig.draw().stats.draws
+        })
+    });
+    assert!(few == many && few[2] > 4, "{few:?} {many:?}");
+}
+
+#[test]
+fn in_play_new_assets_go_up_over_several_frames_and_a_shot_takes_the_rest() {
+    let mut rig = Rig::new();
+    let image = texture(1024, TexelFormat::Rgba8Srgb, &vec![[0, 255, 0, 255]; 1024 * 768]);
+    let last = (0..8).map(|number| rig.put(&format!("texture {number}"), &image)).last().unwrap();
+    rig.wall(&unlit(Color::WHITE).with_value("baseColorMap", Handle::<Texture>::new(last)), 0.0);
+    rig.header.exact = false;
+    for pending in [7, 4] {
+        let receipt = rig.draw();
+        assert!((9 << 20..10 << 20).contains(&receipt.stats.uploaded_bytes) && receipt.pending == pending);
+    }
+    rig.header.exact = true;
+    assert_eq!((rig.draw().pending, rig.kept().light(0.0, 0.0)), (0, Vec3::Y));
+
+    // A new version waits for nothing.
+    let image = texture(1024, TexelFormat::Rgba8Srgb, &vec![[255; 4]; 1024 * 768]);
+    (0..4).for_each(|number| _ = rig.put(&format!("texture {number}"), &image));
+    rig.header.exact = false;
+    assert_eq!(rig.draw().pending, 0);
 }
 
 #[test]

@@ -158,12 +158,30 @@ pub struct Distortion {
 #[non_exhaustive]
 pub struct DisplayP3 {}
 
+/// Says how soon meshes give way to their coarser levels. One that is on no camera is for all that have none.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(builders)]
+#[non_exhaustive]
+pub struct LevelOfDetail {
+    /// Multiplies the coverage of each level. At 2 they come at half the distance, and at 0 never.
+    #[field(min = 0, max = 1000)]
+    pub bias: f32,
+}
+
 impl Effect for Msaa {}
 impl Effect for Fxaa {}
 impl Effect for DisplayP3 {}
 
 impl Effect for Outline {
     const OF_WORLD: bool = true;
+}
+
+impl Effect for LevelOfDetail {
+    const OF_WORLD: bool = true;
+
+    fn setting(&self) -> Setting {
+        numbers(&[self.bias])
+    }
 }
 
 impl Effect for Taa {
@@ -205,6 +223,12 @@ impl Effect for ColorGrading {
 impl Effect for Distortion {
     fn setting(&self) -> Setting {
         numbers(&[self.amount])
+    }
+}
+
+impl Default for LevelOfDetail {
+    fn default() -> Self {
+        Self { bias: 1.0 }
     }
 }
 

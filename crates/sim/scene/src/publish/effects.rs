@@ -53,6 +53,7 @@ const KINDS: &[Option<Kind>] = &[
     kind!(Fxaa),
     kind!(Distortion),
     kind!(DisplayP3),
+    kind!(LevelOfDetail),
 ];
 
 /// Whether this build may meet any effect.
@@ -133,6 +134,9 @@ impl Effects {
                 }
                 if kind.name == "Distortion" && effect.rank.is_some() {
                     view.distortion = effect.setting.numbers[0];
+                }
+                if const { may_meet(&["LevelOfDetail"]) } && kind.name == "LevelOfDetail" {
+                    view.lod_bias = effect.setting.numbers[0];
                 }
                 out.effects.next.push(effect);
             }

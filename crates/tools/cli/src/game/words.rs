@@ -19,7 +19,11 @@ pub struct Words(BTreeSet<String>);
 impl Words {
     /// Those in the Rust of some packages.
     pub fn of<'a>(packages: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self(packages.into_iter().flat_map(sources).flat_map(|text| names(&text)).collect())
+        let mut words: BTreeSet<_> = packages.into_iter().flat_map(sources).flat_map(|text| names(&text)).collect();
+        if ["with_lod", "lods"].iter().any(|word| words.contains(*word)) {
+            words.insert("LevelOfDetail".into());
+        }
+        Self(words)
     }
 
     /// Those in a project's modules, but not in their comments.

@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeSet, fs};
 
-use oriel_assets::{Catalog, Cooked, Digest, Scene, Script};
+use oriel_assets::{Catalog, Cooked, Digest, Mesh, Scene, Script};
 use oriel_core::{Asset, Error, Result, codes};
 
 use super::Part;
@@ -20,7 +20,7 @@ pub struct Content {
     scripts: BTreeSet<String>,
     /// The modules that those were linked from.
     pub sources: BTreeSet<String>,
-    /// The kinds of its assets, and the components of its scenes.
+    /// The kinds of its assets, the components of its scenes, and `LevelOfDetail` if a mesh has levels.
     pub names: BTreeSet<String>,
 }
 
@@ -46,6 +46,9 @@ impl Content {
                     let components = entity.components.into_iter().chain(entity.overrides.into_iter().map(|it| it.1));
                     names.extend(components.map(|it| it.name.trim_start_matches("oriel.").into()));
                 }
+            } else if row.kind == Mesh::KIND {
+                let is_mesh = |guid: &_| catalog.get(*guid).is_none_or(|it| it.kind == Mesh::KIND);
+                names.extend(row.dependencies.iter().any(is_mesh).then(|| "LevelOfDetail".into()));
             } else if row.kind == Script::KIND {
                 scripts.insert(pack.clone());
                 sources.extend(Script::decode(bytes, &row.path)?.files);

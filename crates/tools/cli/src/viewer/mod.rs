@@ -148,7 +148,7 @@ impl Viewer {
         if self.backdrop == Backdrop::Sky {
             world.insert(lit, Sky::default())?;
         }
-        let camera = world.spawn((place, camera))?;
+        let camera = world.spawn((place, camera, LevelOfDetail::default().with_bias(0.0)))?;
         if let Some(samples) = self.samples {
             quality::apply(world, [camera, lit], lamps, &view, samples)?;
         }

@@ -102,6 +102,21 @@ fn an_instance_changes_parameters_and_follows_its_pack() {
 }
 
 #[test]
+fn a_mesh_names_its_levels_of_detail() {
+    let part = r#"{ "positions": [0, 0, 0, 1, 0, 0, 0, 1, 0] }"#;
+    let lods = r##"[{ "mesh": "#mesh/far", "coverage": 0.2 }]"##;
+    let pack = format!(r#"{{ "meshes": {{ "far": {part}, "near": {{ "parts": [{part}], "lods": {lods} }} }} }}"#);
+    let output = cook_one("a.pack.json", pack.clone()).unwrap();
+    let near = output.load::<Mesh>("#mesh/near");
+    assert_eq!(
+        (near.lods[0].mesh.guid(), near.lods[0].coverage, near.hysteresis),
+        (output.row("#mesh/far").guid, 0.2, 0.1)
+    );
+    assert_eq!(refusal("a.pack.json", pack.replace("0.2", "0")).code, Code::InvalidValue);
+    assert_eq!(refusal("a.pack.json", pack.replace("#mesh/far", "#mesh/fur")).code, Code::AssetNotFound);
+}
+
+#[test]
 fn a_mistake_in_data_has_a_code_and_a_line() {
     for (old, new, code, line) in [
         ("\"top\" }", "\"tip\" }", Code::UnknownField, 2),
