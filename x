@@ -9,7 +9,7 @@ usage() {
 ./x demo                  build and play the third-person template; with no display, play it headless and save a picture
 ./x test [--full]         lints, then every test; --full adds the optimised builds, their size goals and the benchmarks' own checks
 ./x build                 the optimised command, at target/release/oriel, with its web runtimes beside it
-./x bench SUITE [--json]  measure beside the peers; the suites are ecs, physics, script, session, baseline, render and size
+./x bench SUITE [--json]  measure beside the peers; the suites are ecs, physics, script, session, baseline, render, web and size
 ./x docs                  write the generated pages under docs/
 ./x gallery               draw the scenes of examples/gallery into docs/gallery.md
 EOT
@@ -80,6 +80,7 @@ full_tests() {
   bench physics --tiny
   bench script --tiny
   bench render --tiny
+  bench web --tiny
 }
 
 build() {
@@ -111,7 +112,7 @@ bench() {
     session) build; python3 bench/session/run.py target/release/oriel "${@:2}" ;;
     baseline) build; npx tsc -p web/tests; ORIEL=target/release/oriel node target/web-tests/tests/baseline.bench.js ;;
     size) build; python3 bench/size/run.py target/release/oriel "${@:2}" ;;
-    render) ORIEL_PEERS_TARGET=$peers python3 bench/render/run.py "${@:2}" ;;
+    render | web) build; ORIEL_PEERS_TARGET=$peers python3 bench/render/run.py "$@" ;;
     *) usage >&2 && exit 2 ;;
   esac
 }

@@ -43,6 +43,7 @@ missing_packages() {
   has cc || wanted+=(gcc)
   has c++ || wanted+=(g++)
   has python3 || wanted+=(python3)
+  python3 -c 'import PIL' 2>/dev/null || wanted+=(python3-pil) # the benchmarks' pictures
   has npm || wanted+=(nodejs npm)
   has_chromium || wanted+=(chromium)
   for package in "${wanted[@]}"; do

@@ -8,15 +8,19 @@ import sys
 import time
 from pathlib import Path
 
+import first_frame
+
 ROOT = Path(__file__).resolve().parents[2]
 # A fixed place, so that cargo keeps what it built there.
 WORK = ROOT / "target" / "bench" / "size"
-GOALS_KB = {"web-empty": 500, "web-runtime": 1500}
+GOALS = {"web-empty": 500, "web-runtime": 1500, "first-frame": 1000, "rust-edit": 3}
 
 
 def row(workload: str, unit: str, figure: float) -> dict:
-    print(f"{workload}: {figure:.1f} {unit}", flush=True)
-    return {"workload": workload, "unit": unit, "oriel": figure, "peer": None, "peerName": None, "ratio": None}
+    """These have no peer, so the goal stands in for one."""
+    goal = GOALS[workload]
+    print(f"{workload}: {figure:.1f} {unit}; the goal is {goal}", flush=True)
+    return {"workload": workload, "unit": unit, "oriel": figure, "peer": goal, "peerName": "goal", "ratio": goal / figure}
 
 
 def ask(oriel: str, project: Path, *arguments: str) -> dict:
@@ -67,13 +71,14 @@ def main(oriel: str, flags: list[str]) -> None:
     ask(oriel, WORK, "new", empty.name, "--lang", "rust")
     ask(oriel, WORK, "new", game.name, "--template", "third-person")
     rows = [download(oriel, "web-empty", empty), download(oriel, "web-runtime", game)]
-    over = [each["workload"] for each in rows if each["oriel"] > GOALS_KB[each["workload"]]]
+    over = [each["workload"] for each in rows if each["oriel"] > GOALS[each["workload"]]]
     if "--goals" not in flags:
-        rows += [rust_edit(oriel, empty), *cooking()]
+        first_frame.build(oriel, game, WORK / "first-frame")
+        rows += [row("first-frame", "ms", first_frame.measure(WORK / "first-frame")), rust_edit(oriel, empty), *cooking()]
     if "--json" in flags:
         print(json.dumps({"rows": rows}))
     if over and "--goals" in flags:
-        sys.exit("; ".join(f"{workload} is past its goal of {GOALS_KB[workload]} KB" for workload in over))
+        sys.exit("; ".join(f"{workload} is past its goal of {GOALS[workload]} KB" for workload in over))
 
 
 if __name__ == "__main__":

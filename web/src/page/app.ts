@@ -5,7 +5,7 @@ import site from '../site.js';
 import { Checkpoints } from './checkpoints.js';
 import { Deadline } from './deadline.js';
 import { Overlay } from './overlay.js';
-import { type Owner, Run } from './run.js';
+import { imageOf, type Owner, Run } from './run.js';
 import type { WebMixer } from './sound/mixer.js';
 import { Store } from './store.js';
 import { Surface } from './surface.js';
@@ -142,8 +142,7 @@ class PageApp implements App {
       'picture' in news ? ([news.picture, bytes] as const) : undefined,
     );
     if (error) throw error;
-    const width = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-    return new ImageData(new Uint8ClampedArray(bytes.subarray(8)), width);
+    return imageOf(bytes);
   }
 
   setQuality(quality: Quality): void {

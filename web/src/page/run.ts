@@ -46,6 +46,12 @@ const STAGES: Readonly<Record<string, number>> = {
 
 const address = (relative: string): string => new URL(relative, new URL('../site.js', import.meta.url)).href;
 
+/** A picture as the renderer reads it back. */
+export function imageOf(bytes: Packet): ImageData {
+  const width = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  return new ImageData(new Uint8ClampedArray(bytes.subarray(8)), width);
+}
+
 export class Run {
   readonly report: Report = {
     format: 1,
@@ -85,7 +91,9 @@ export class Run {
       ),
     };
     this.ready = this.until((news) => ('ready' in news ? true : undefined)).then(() => {});
-    this.ended = this.until((news) => news.ended);
+    this.ended = this.until(({ ended }, bytes) =>
+      ended && bytes.length > 0 ? { ...ended, picture: imageOf(bytes) } : ended,
+    );
     for (const promise of [this.ready, this.ended]) promise.catch(() => {});
     this.#deadlines.start.reset();
     // Later, so that a listener which is added at once hears of all.

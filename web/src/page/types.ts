@@ -44,6 +44,7 @@ export interface Options {
     checkpointSeconds?: number;
     resume?: boolean;
     headless?: boolean;
+    shot?: boolean;
     input?: unknown[];
   };
 }
@@ -167,6 +168,8 @@ export interface Outcome {
   tick: number;
   hash: string;
   errors: Failure[];
+  /** Its last frame, if the launch asked for a `shot`. */
+  picture?: ImageData;
 }
 
 /** A running game. A promise that fails is rejected with a `Failure`. */

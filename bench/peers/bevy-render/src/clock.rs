@@ -73,9 +73,14 @@ pub fn add(app: &mut App, workload: &Workload, shared: Arc<Shared>) {
 }
 
 impl Shared {
+    /// The scene has changed, so Bevy may ask for pipelines again.
+    pub fn unsettle(&self) {
+        self.settled.store(0, Relaxed);
+    }
+
     /// Whether Bevy has stopped asking for pipelines.
     pub fn is_ready(&self) -> bool {
-        self.settled.load(Relaxed) >= 10
+        self.settled.load(Relaxed) >= 12
     }
 
     /// Seconds per frame: the mean, the 99th percentile, and processor time.

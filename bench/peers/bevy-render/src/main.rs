@@ -1,62 +1,84 @@
 //! Draws a render workload with Bevy, offscreen, and prints its figures as one line of JSON.
 //!
-//! Usage: `bevy-render WORKLOAD_JSON [no-cpu-culling] [occlusion] [time-passes]`.
+//! Usage: `bevy-render WORKLOAD_JSON ASSETS PICTURE [no-cpu-culling] [occlusion] [time-passes]`.
 
 mod clock;
-#[path = "../../../render/src/workload.rs"]
+mod solids;
+mod sprites;
+#[path = "../../../render/game/src/workload.rs"]
 mod workload;
 
 use std::{
     collections::BTreeMap,
     env,
-    f32::consts::PI,
     sync::{Arc, mpsc},
+    time::Duration,
 };
 
 use bevy::{
-    camera::{Exposure, RenderTarget, visibility::NoCpuCulling},
-    core_pipeline::{
-        prepass::DepthPrepass,
-        tonemapping::{DebandDither, Tonemapping},
-    },
+    camera::RenderTarget,
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
     diagnostic::DiagnosticsStore,
     prelude::*,
     render::{
         RenderPlugin,
         diagnostic::RenderDiagnosticsPlugin,
-        occlusion_culling::OcclusionCulling,
         render_resource::TextureFormat,
         renderer::RenderAdapterInfo,
         view::screenshot::{Screenshot, ScreenshotCaptured, save_to_disk},
     },
+    time::TimeUpdateStrategy,
     window::ExitCondition,
 };
 use clock::{Frame, Shared};
-use workload::*;
+use serde_json::Value;
+use workload::Workload;
+
+fn has(option: &str) -> bool {
+    env::args().skip(4).any(|word| word == option)
+}
+
+fn load<T: Asset>(app: &mut App, file: &'static str) -> Handle<T> {
+    let server = app.world().resource::<AssetServer>().clone();
+    let asset = server.load(file);
+    while !server.is_loaded_with_dependencies(&asset) {
+        assert!(!server.load_state(&asset).is_failed(), "{file} did not load");
+        app.update();
+    }
+    asset
+}
 
 fn main() {
-    let workload = Workload::from_arguments();
-    let has = |option: &str| env::args().skip(2).any(|word| word == option);
+    let argument = |index| env::args().nth(index).expect("`./x bench render` gives this program its arguments");
+    let workload = Workload::new(&argument(1).parse().expect("the workload is JSON"));
     let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
     let render = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
     let mut app = App::new();
-    app.add_plugins(DefaultPlugins.set(window).set(render));
+    app.add_plugins(DefaultPlugins.set(window).set(render).set(AssetPlugin { file_path: argument(2), ..default() }));
     if has("time-passes") {
         app.add_plugins(RenderDiagnosticsPlugin);
     }
     let shared = Arc::new(Shared::default());
     clock::add(&mut app, &workload, shared.clone());
-    app.add_systems(Update, turn_camera.run_if(resource_exists_and_changed::<Frame>));
-    if workload.spin {
-        app.add_systems(Update, spin.run_if(resource_exists_and_changed::<Frame>));
-    }
-    app.finish();
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO)).finish();
     app.cleanup();
-    let target = populate(app.world_mut(), &workload, has("no-cpu-culling"), has("occlusion"));
 
+    let populate = if workload.kind == "sprites" { sprites::populate } else { solids::populate };
+    let camera = populate(&mut app, &workload);
+    let [width, height] = workload.size;
+    let target = Image::new_target_texture(width, height, TextureFormat::Rgba8UnormSrgb, None);
+    let target = app.world_mut().add_asset(target);
+    app.world_mut().entity_mut(camera).insert((
+        Camera { clear_color: Color::BLACK.into(), ..default() },
+        RenderTarget::from(target.clone()),
+        (Msaa::Off, Tonemapping::None, DebandDither::Disabled),
+    ));
+    shared.unsettle();
     while !shared.is_ready() {
         app.update();
     }
+
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
     let mut passes = BTreeMap::<String, Vec<f64>>::new();
     for frame in 1..=workload.warmup + workload.frames {
         app.insert_resource(Frame(frame)).update();
@@ -64,78 +86,21 @@ fn main() {
             pass_times(app.world()).for_each(|(name, seconds)| passes.entry(name).or_default().push(seconds));
         }
     }
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
 
     let (sender, captured) = mpsc::channel();
-    let keep = move |shot: On<ScreenshotCaptured>| sender.send(shot.image.data.clone()).unwrap();
-    app.world_mut().spawn(Screenshot::image(target)).observe(save_to_disk(workload.picture.clone())).observe(keep);
-    let pixels = loop {
+    let tell = move |_: On<ScreenshotCaptured>| sender.send(()).unwrap();
+    app.world_mut().spawn(Screenshot::image(target)).observe(save_to_disk(argument(3))).observe(tell);
+    while captured.try_recv().is_err() {
         app.update();
-        if let Ok(pixels) = captured.try_recv() {
-            break pixels.expect("a screenshot has pixels");
-        }
-    };
+    }
     let mean = |times: Vec<f64>| times.iter().sum::<f64>() / times.len() as f64;
-    let passes: BTreeMap<_, _> = passes.into_iter().map(|(name, times)| (name, mean(times))).collect();
     let mut figures = shared.figures();
-    figures["gpu"] = (!passes.is_empty()).then(|| passes.values().sum::<f64>()).into();
-    figures["passes"] = serde_json::json!(passes);
+    figures["passes"] = passes.into_iter().map(|(name, times)| (name, mean(times))).collect();
     figures["adapter"] = app.world().resource::<RenderAdapterInfo>().name.clone().into();
-    figures["thumbnail"] = thumbnail(&pixels, workload.size).into();
     println!("{figures}");
-}
-
-/// Spawns the scene, and gives the image that its camera draws to.
-fn populate(world: &mut World, workload: &Workload, no_cpu_culling: bool, occlusion: bool) -> Handle<Image> {
-    let mesh = world.add_asset::<Mesh>(Cuboid::default());
-    let materials: Vec<Handle<StandardMaterial>> = (0..MATERIALS)
-        .map(surface)
-        .map(|Surface { linear_rgb: [r, g, b], metallic, roughness }| {
-            let base_color = Color::linear_rgb(r, g, b);
-            world.add_asset(StandardMaterial { base_color, metallic, perceptual_roughness: roughness, ..default() })
-        })
-        .collect();
-    let cubes = workload.cubes().map(|(position, material)| {
-        let transform = Transform::from_translation(position.into());
-        (Mesh3d(mesh.clone()), MeshMaterial3d(materials[material].clone()), transform)
-    });
-    if no_cpu_culling {
-        world.spawn_batch(cubes.map(|cube| (cube, NoCpuCulling)));
-    } else {
-        world.spawn_batch(cubes);
-    }
-
-    world.insert_resource(GlobalAmbientLight::NONE);
-    let sun = DirectionalLight { illuminance: SUN_LUX, ..default() };
-    world.spawn((sun, Transform::IDENTITY.looking_to(Vec3::from(SUN_DIRECTION), Vec3::Y)));
-    let lamp = PointLight { intensity: LAMP_CANDELA * 4.0 * PI, range: LAMP_RANGE, ..default() };
-    world.spawn_batch(workload.lamps().map(|position| (lamp, Transform::from_translation(position.into()))));
-
-    let [width, height] = workload.size;
-    let target = world.add_asset(Image::new_target_texture(width, height, TextureFormat::Rgba8UnormSrgb, None));
-    let lens = PerspectiveProjection { fov: FOV_DEGREES.to_radians(), near: NEAR, far: FAR, ..default() };
-    let mut camera = world.spawn((
-        Camera3d::default(),
-        Camera { clear_color: Color::BLACK.into(), ..default() },
-        RenderTarget::from(target.clone()),
-        Projection::Perspective(lens),
-        (Msaa::Off, Tonemapping::None, DebandDither::Disabled, Exposure { ev100: EV100 }),
-    ));
-    if no_cpu_culling {
-        camera.insert(NoCpuCulling);
-    }
-    if occlusion {
-        camera.insert((DepthPrepass, OcclusionCulling));
-    }
-    target
-}
-
-fn turn_camera(mut camera: Single<&mut Transform, With<Camera>>) {
-    camera.rotate_y(CAMERA_TURN);
-}
-
-fn spin(mut cubes: Query<&mut Transform, With<Mesh3d>>) {
-    let turn = Quat::from_rotation_y(CUBE_TURN);
-    cubes.par_iter_mut().for_each(|mut transform| transform.rotate(turn));
+    // Dropping a million entities takes seconds.
+    std::process::exit(0);
 }
 
 /// The latest GPU time of each outermost span that Bevy's own diagnostics record.

@@ -21,6 +21,8 @@ pub struct FrameReceipt {
     pub errors: Vec<Error>,
     /// The work done for this frame.
     pub stats: FrameStats,
+    /// On a `Submitted` receipt, how long the renderer took over the frame, by its host's clock.
+    pub cpu_seconds: f64,
     /// On a `Completed` receipt, the GPU's time for each pass, if timing is on and the adapter can tell.
     pub passes: Vec<PassTime>,
     /// The shader and entry point of each pipeline that was built for this frame.

@@ -1,11 +1,10 @@
 //! What a run is asked to do, and what came of it. Both cross a process or a worker as JSON.
 
 use oriel_core::{Error, Result, Value, codes};
-use oriel_frame::{FrameReceipt, FrameStats, PassTime};
 use oriel_input::ScriptedInput;
 use serde::{Deserialize, Serialize};
 
-use crate::AppSettings;
+use crate::{AppSettings, Measure, Measured};
 
 /// How to run a game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -83,15 +82,6 @@ impl Workers {
     }
 }
 
-/// A benchmark: every tick is drawn, as fast as credits allow.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Measure {
-    /// Frames before timing starts.
-    pub warmup: u64,
-    /// Frames timed.
-    pub frames: u64,
-}
-
 /// How a run ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -111,24 +101,6 @@ pub struct Outcome {
     /// The last picture as `Readback::Picture` gives it, if the launch asked for one.
     #[serde(skip)]
     pub picture: Vec<u8>,
-}
-
-/// A benchmark's figures, each a mean over its frames unless it says otherwise.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Measured {
-    /// Wall time, ending in a wait for the GPU.
-    pub seconds_per_frame: f64,
-    /// The 99th percentile of the time between completed frames.
-    pub p99_seconds: f64,
-    /// Simulation and publishing.
-    pub cpu_seconds: f64,
-    /// All passes, if the adapter can time them.
-    pub gpu_seconds: Option<f64>,
-    /// Each pass.
-    pub passes: Vec<PassTime>,
-    /// The last frame's counts.
-    pub stats: FrameStats,
 }
 
 impl Default for Launch {
@@ -166,33 +138,9 @@ impl Launch {
     pub fn is_live(&self) -> bool {
         self.ticks.is_none() && self.measure.is_none() && !self.session
     }
-}
 
-impl Measured {
-    /// Sums up frames that started at `start`, given when each completed and the CPU's time for all of them.
-    pub(crate) fn of(start: f64, completed: &[(f64, FrameReceipt)], cpu_seconds: f64) -> Self {
-        let Some((end, last)) = completed.last() else { return Self::default() };
-        let count = completed.len() as f64;
-        let mut before = start;
-        let mut intervals: Vec<f64> =
-            completed.iter().map(|(at, _)| at - std::mem::replace(&mut before, *at)).collect();
-        intervals.sort_by(f64::total_cmp);
-
-        let timed = completed.iter().filter(|(_, receipt)| !receipt.passes.is_empty()).count() as f64;
-        let mut passes: Vec<PassTime> = Vec::new();
-        for pass in completed.iter().flat_map(|(_, receipt)| &receipt.passes) {
-            match passes.iter_mut().find(|mean| mean.name == pass.name) {
-                Some(mean) => mean.seconds += pass.seconds / timed,
-                None => passes.push(PassTime { name: pass.name.clone(), seconds: pass.seconds / timed }),
-            }
-        }
-        Self {
-            seconds_per_frame: (end - start) / count,
-            p99_seconds: intervals[(intervals.len() * 99).div_ceil(100) - 1],
-            cpu_seconds: cpu_seconds / count,
-            gpu_seconds: passes.iter().map(|pass| pass.seconds).reduce(|sum, pass| sum + pass),
-            passes,
-            stats: last.stats,
-        }
+    /// Whether the renderer is to time each pass.
+    pub fn times_passes(&self) -> bool {
+        self.measure.is_some_and(|measure| measure.time_passes)
     }
 }

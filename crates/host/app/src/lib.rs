@@ -15,9 +15,9 @@ mod stage;
 
 pub use app::{App, AppCommands, AppState};
 pub use fixture::{FIXTURE_RUN, fixture_hash};
-pub use frame_loop::{FrameLoop, Wake, schemas};
+pub use frame_loop::{FrameLoop, Measure, Measured, Wake, schemas};
 pub use host::{Host, HostEvent, News, Order, Pace, Renewal, pack, unpack};
-pub use launch::{Launch, Measure, Measured, Outcome, Workers};
+pub use launch::{Launch, Outcome, Workers};
 pub use recording::Recording;
 pub use scripts::{SCRIPT_FUNCTIONS, install_script, script};
 pub use settings::{AppSettings, Content};

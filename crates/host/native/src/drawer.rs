@@ -6,15 +6,16 @@ use std::{
     path::PathBuf,
     rc::Rc,
     sync::{
-        Arc,
+        Arc, Mutex,
         mpsc::{Receiver, Sender},
     },
+    time::Instant,
 };
 
 use oriel_app::HostEvent;
 use oriel_core::Result;
 use oriel_ecs::catch_panic;
-use oriel_frame::Readback;
+use oriel_frame::{FrameReceipt, Readback};
 use oriel_render::{Output, RenderOptions, Renderer};
 use winit::window::Window;
 
@@ -34,12 +35,15 @@ pub struct Drawer {
     options: RenderOptions,
     window: Option<Arc<Window>>,
     inbox: Sender<HostEvent>,
+    /// When the last frame came.
+    began: Arc<Mutex<Instant>>,
 }
 
 impl Drawer {
     pub fn new(job: &Job, window: Option<Arc<Window>>, inbox: Sender<HostEvent>) -> Self {
-        let options = RenderOptions { time_passes: job.launch.measure.is_some() };
-        let mut drawer = Self { renderer: None, cooked: job.cooked.clone(), options, window, inbox };
+        let options = RenderOptions { time_passes: job.launch.times_passes() };
+        let began = Arc::new(Mutex::new(Instant::now()));
+        let mut drawer = Self { renderer: None, cooked: job.cooked.clone(), options, window, inbox, began };
         drawer.take(Work::Renew);
         drawer
     }
@@ -64,10 +68,15 @@ impl Drawer {
                 self.renderer = None;
                 let output = self.window.clone().map_or(Output::Offscreen, |window| Output::Window(window));
                 let (source, receipts) = (Rc::new(Folder(self.cooked.clone())), self.inbox.clone());
-                let on_receipt = move |receipt| drop(receipts.send(HostEvent::Receipt(receipt)));
+                let began = self.began.clone();
+                let on_receipt = move |receipt| {
+                    let cpu_seconds = began.lock().map_or(0.0, |began| began.elapsed().as_secs_f64());
+                    _ = receipts.send(HostEvent::Receipt(FrameReceipt { cpu_seconds, ..receipt }));
+                };
                 self.renderer = Some(Renderer::new(output, source, self.options, on_receipt).await?);
             }
             (Work::Draw(frame), Some(renderer)) => {
+                _ = self.began.lock().map(|mut began| *began = Instant::now());
                 renderer.draw(&frame).await;
                 return Ok(Some(HostEvent::Spent(frame)));
             }

@@ -6,7 +6,7 @@ use std::{env, ffi::OsString, fs, path::Path, process::ExitCode};
 
 use etcetera::BaseStrategy;
 use oriel_app::{Launch, Outcome};
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, codes, json};
 use oriel_plugin::Scope;
 
 use crate::{Job, files::file_error, run};
@@ -19,8 +19,10 @@ pub const LAUNCH: &str = "launch.json";
 /// Plays the game in a window, or as the arguments say.
 pub fn main(game: fn(&mut Scope) -> Result<()>) -> ExitCode {
     let played = job().and_then(|job| {
-        let Outcome { tick, hash, errors, .. } = run(&job, game)?;
-        if job.launch.ticks.is_some() {
+        let Outcome { tick, hash, errors, measured, .. } = run(&job, game)?;
+        if measured.is_some() {
+            println!("{}", json!({ "measured": measured, "errors": errors }));
+        } else if job.launch.ticks.is_some() {
             println!("Tick {tick}, hash {hash}, errors: {}.", errors.len());
         }
         Ok(())

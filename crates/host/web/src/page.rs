@@ -18,6 +18,14 @@ extern "C" {
     pub type Tell;
     #[wasm_bindgen(method, js_name = call)]
     fn tell(this: &Tell, receiver: &JsValue, packet: &[u8]);
+
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn milliseconds() -> f64;
+}
+
+/// Seconds on this worker's clock.
+pub fn now() -> f64 {
+    milliseconds() / 1000.0
 }
 
 /// Gives this instance its way to the page.

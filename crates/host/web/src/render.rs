@@ -1,11 +1,12 @@
 //! The render worker's side. It runs none of the game's code.
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use js_sys::Function;
 use oriel_app::pack;
 use oriel_core::json;
 use oriel_ecs::SystemProbe;
+use oriel_frame::FrameReceipt;
 use oriel_render::{Output, RenderOptions, Renderer};
 use wasm_bindgen::prelude::*;
 use web_sys::OffscreenCanvas;
@@ -14,7 +15,10 @@ use crate::{engine::Message, fetch::Remote, page};
 
 /// A renderer on a canvas. Each call must end before the next begins.
 #[wasm_bindgen]
-pub struct RenderSide(Renderer);
+pub struct RenderSide(Renderer, Began);
+
+/// When the last frame came.
+type Began = Rc<Cell<f64>>;
 
 #[wasm_bindgen]
 impl RenderSide {
@@ -26,17 +30,22 @@ impl RenderSide {
             let text = serde_json::to_string(&message).expect("messages are plain data");
             send.call1(&JsValue::UNDEFINED, &text.into()).expect("a port takes any text");
         };
-        let receipts = send.clone();
+        let (receipts, began) = (send.clone(), Began::default());
         let start = async {
-            let options = RenderOptions { time_passes: page::parse_launch(&launch)?.measure.is_some() };
-            let on_receipt = move |receipt| receipts(Message::Receipt(receipt));
+            let options = RenderOptions { time_passes: page::parse_launch(&launch)?.times_passes() };
+            let began = began.clone();
+            let on_receipt = move |receipt| {
+                receipts(Message::Receipt(FrameReceipt { cpu_seconds: page::now() - began.get(), ..receipt }))
+            };
             Renderer::new(Output::Canvas(canvas), Rc::new(Remote::new(cooked)), options, on_receipt).await
         };
-        start.await.map(Self).map_err(|error| send(Message::Failed(error))).ok()
+        let started = start.await;
+        started.map(|renderer| Self(renderer, began)).map_err(|error| send(Message::Failed(error))).ok()
     }
 
     /// Draws a frame. Its errors travel in its receipts.
     pub async fn draw(&mut self, frame: Vec<u8>) {
+        self.1.set(page::now());
         self.0.draw(&frame).await;
     }
 

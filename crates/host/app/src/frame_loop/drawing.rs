@@ -131,6 +131,7 @@ impl FrameLoop {
             return Err(self.fault(error.clone()));
         }
         self.app.receive(&receipt);
+        self.tally.iter_mut().for_each(|tally| tally.hear(&receipt, now));
         if receipt.stage == Stage::Submitted && self.pipeline.submit(frame) {
             self.pipeline.note_built(frame, &receipt.pipelines);
             while let Some((_, event)) = self.inbox.watched.as_mut().and_then(|it| it.pop_front_if(|it| it.0 <= frame))
@@ -139,13 +140,11 @@ impl FrameLoop {
                     self.host.tell(&News::Frame(event), &[]);
                 }
             }
-        } else if receipt.stage == Stage::Completed && self.pipeline.complete(frame, now) {
-            if self.pipeline.state != RendererState::Alive {
-                self.revive();
-            }
-            if oriel_core::lean::TOOLED && self.launch.measure.is_some() {
-                self.completed.push((now, receipt));
-            }
+        } else if receipt.stage == Stage::Completed
+            && self.pipeline.complete(frame, now)
+            && self.pipeline.state != RendererState::Alive
+        {
+            self.revive();
         }
         self.report();
         Ok(())

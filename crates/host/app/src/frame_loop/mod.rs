@@ -6,6 +6,7 @@
 mod drawing;
 mod keeping;
 mod keys;
+mod measure;
 mod pipeline;
 mod play;
 mod sound;
@@ -16,19 +17,22 @@ use std::{collections::VecDeque, future::poll_fn, rc::Rc};
 use oriel_assets::Source;
 use oriel_core::{Code, Error, Result, Value, json};
 use oriel_ecs::{Entity, World};
-use oriel_frame::{FrameReceipt, Readback};
+use oriel_frame::Readback;
 use oriel_input::{InputEvent, ScriptedInput};
 use oriel_plugin::{Log, Scope};
 use oriel_shell::{Mail, Targets, WindowMode};
 
-pub use self::play::schemas;
 use self::{
     keeping::Keeping,
     keys::Keys,
     pipeline::{Pipeline, RendererState},
 };
+pub use self::{
+    measure::{Measure, Measured},
+    play::schemas,
+};
 use crate::{
-    App, AppSettings, AppState, Content, Host, HostEvent, Launch, Measured, News, Order, Outcome, Pace,
+    App, AppSettings, AppState, Content, Host, HostEvent, Launch, News, Order, Outcome, Pace,
     app::views::KEEPS_PICTURES, features::READS_INPUT, fixture::fixture,
 };
 
@@ -51,8 +55,8 @@ pub struct FrameLoop {
     inbox: Inbox,
     /// When it last updated, and last published.
     last: [f64; 2],
-    /// For a benchmark, each completed frame and when.
-    completed: Vec<(f64, FrameReceipt)>,
+    /// While a benchmark's clock runs.
+    tally: Option<measure::Tally>,
     /// Those of the last tick that was stepped.
     picture_requests: Vec<(Entity, u64)>,
     errors: Vec<Error>,
@@ -111,21 +115,8 @@ impl FrameLoop {
             pipeline.abandon(RendererState::Disposed);
         }
         keys.queue(launch.input.clone());
-        let (keeping, inbox, last, completed, picture_requests, errors) = Default::default();
-        Ok(Self {
-            launch,
-            host,
-            app,
-            pipeline,
-            keys,
-            keeping,
-            sounding,
-            inbox,
-            last,
-            completed,
-            picture_requests,
-            errors,
-        })
+        let (keeping, inbox, last, tally, picture_requests, errors) = Default::default();
+        Ok(Self { launch, host, app, pipeline, keys, keeping, sounding, inbox, last, tally, picture_requests, errors })
     }
 
     /// Waits for the first scene and runs `Startup`. Then takes on the host's checkpoint, if it has one.

@@ -1,10 +1,10 @@
 //! The runs that no tool steers: live, for a number of ticks, or as a benchmark.
 
-use oriel_core::{Result, lean::TOOLED, schema::Schema};
+use oriel_core::{Result, schema::Schema};
 use oriel_frame::Readback;
 use oriel_plugin::Scope;
 
-use crate::{App, AppState, FrameLoop, Measure, Measured, News, Outcome, Wake};
+use crate::{App, AppState, FrameLoop, Measured, News, Outcome, Wake};
 
 /// A stepped run that someone watches catches up by at most this many seconds a frame.
 const MOST_CATCH_UP: f64 = 0.25;
@@ -23,13 +23,13 @@ impl FrameLoop {
 
     async fn play_through(&mut self) -> Result<(Option<Measured>, Vec<u8>)> {
         self.start().await?;
-        if self.launch.headless && self.launch.ticks.is_some() || self.launch.measure.is_some() {
+        if self.launch.headless && self.launch.ticks.is_some() {
             self.host.tell(&News::Ready, &[]);
         } else {
             self.show_first().await?;
         }
         let mut measured = None;
-        match (self.launch.measure.filter(|_| TOOLED), self.launch.ticks) {
+        match (self.launch.measure, self.launch.ticks) {
             (Some(measure), _) => measured = Some(self.measure(measure).await?),
             (None, Some(ticks)) if self.launch.headless => self.step_until(ticks).await?,
             (None, Some(ticks)) => self.step_in_time(ticks).await?,
@@ -74,29 +74,6 @@ impl FrameLoop {
             }
         }
         Ok(())
-    }
-
-    async fn measure(&mut self, Measure { warmup, frames }: Measure) -> Result<Measured> {
-        self.draw_ticks(warmup).await?;
-        self.exact_frame().await?;
-        self.completed.clear();
-        let start = self.host.now();
-        let cpu_seconds = self.draw_ticks(frames).await?;
-        self.drain().await?;
-        Ok(Measured::of(start, &self.completed, cpu_seconds))
-    }
-
-    /// Steps and draws as fast as credits allow, and returns the time that this thread worked.
-    async fn draw_ticks(&mut self, count: u64) -> Result<f64> {
-        let mut seconds = 0.0;
-        for _ in 0..count {
-            self.credit().await?;
-            let start = self.host.now();
-            self.step_until(self.keys.ticks + 1).await?;
-            self.present()?;
-            seconds += self.host.now() - start;
-        }
-        Ok(seconds)
     }
 
     /// Waits for a credit and then for the display. False once the App has stopped or the player has left.

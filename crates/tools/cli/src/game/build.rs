@@ -130,6 +130,9 @@ impl Build {
         if self.web {
             cargo.args(["--target", WASM]);
         }
+        if self.web && self.release {
+            super::profile::use_vectors(&mut cargo);
+        }
         let workspace = Workspace::of(root, &["--no-deps"])?;
         match purpose {
             Purpose::Development => drop(cargo.arg("--features=oriel/session")),

@@ -12,6 +12,11 @@ pub const NAME: &str = "ship";
 const NATIVE: &[&str] = &["lto='thin'", "strip=true"];
 const WEB: &[&str] = &["lto='fat'", "codegen-units=1", "opt-level='z'"];
 
+/// Every browser that has WebGPU has vector instructions.
+pub fn use_vectors(cargo: &mut Command) {
+    cargo.args(["--config", "build.rustflags=['-Ctarget-feature=+simd128']"]);
+}
+
 /// The standard library is compiled again, since the prebuilt one has no atomics.
 pub fn share_memory(cargo: &mut Command) {
     let exports = ["__wasm_init_tls", "__tls_size", "__tls_align", "__tls_base", "__heap_base"];

@@ -1,0 +1,33 @@
+"""Times a site from the start of its page's loading to its first completed frame. As a program, it takes that site."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+import chromium  # noqa: E402
+
+VISITS = 5
+
+
+def build(oriel: str, project: Path, site: Path) -> None:
+    (project / "page").mkdir(exist_ok=True)
+    shutil.copy(Path(__file__).with_name("plugin.ts"), project / "page")
+    subprocess.run([oriel, "build", "--web", "--out", site, "--project", project], check=True, stdout=sys.stderr)
+
+
+def measure(site: Path) -> float:
+    """The median milliseconds. Each visit is a new browser's, with empty caches."""
+    software = os.environ.get("ORIEL_GPU") != "hardware"
+    visits = [chromium.visit(site, None, software)[0] for _ in range(VISITS)]
+    for visit in visits:
+        stages = ", ".join(f"{stage} {seconds * 1000:.0f}" for stage, seconds in visit["startup"].items())
+        print(f"{visit['milliseconds']:.0f} ms on {visit['adapter']['architecture']}; since `createApp`: {stages}")
+    return statistics.median(visit["milliseconds"] for visit in visits)
+
+
+if __name__ == "__main__":
+    print(f"first-frame: {measure(Path(sys.argv[1])):.0f} ms")
