@@ -7,9 +7,9 @@ mod ecs;
 
 pub use oriel_app::{App, AppSettings, AppState, Content, Recording, install_script, script};
 pub use oriel_assets::{
-    Artifact, AssetRow, Digest, Equirect, Evidence, Font, Freshness, IesProfile, MaterialValue, MeshPart, NavMesh,
-    Progress, RenderPipeline, Sampler, Script, Skin, TexelChannel, TexelFormat, Texture, TextureShape, TextureSlot,
-    Topology, VertexAttribute, Wrap,
+    Artifact, AssetRow, AtlasClip, AtlasFrame, Digest, Equirect, Evidence, Font, Freshness, IesProfile, MaterialValue,
+    MeshPart, NavMesh, Progress, RenderPipeline, Sampler, Script, Skin, TexelChannel, TexelFormat, Texture,
+    TextureShape, TextureSlot, TileCollision, Topology, VertexAttribute, Wrap,
 };
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{Button as InputButton, InputEvent, PlayerInput, RumbleResult, Touch};
@@ -18,6 +18,7 @@ pub use oriel_scene::{ShadowBudget, ShadowUse};
 pub use oriel_script::{PackEntry, Packs, packs};
 pub use oriel_script::{dispose_script, set_script_limits};
 pub use oriel_shell::{StorageAction, Stored, TargetPixels, TargetState};
+pub use oriel_sprites::{Atlases, TilePlatform};
 pub use serde;
 #[cfg(not(target_arch = "wasm32"))]
 pub use {
@@ -35,7 +36,7 @@ pub mod prelude {
     };
     pub use oriel_app::{AppCommands, WorldPolicy};
     pub use oriel_assets::{
-        AlphaMode, AnimationClip, AnimationGraph, Audio, BuiltinMesh, LoadState, Material, Mesh, Scene,
+        AlphaMode, AnimationClip, AnimationGraph, Atlas, Audio, BuiltinMesh, LoadState, Material, Mesh, Scene,
     };
     pub use oriel_core::{
         Color, Error, Handle, Result,
@@ -51,6 +52,7 @@ pub mod prelude {
         RigidBody, RigidBody2d,
     };
     pub use oriel_rigs::{FlyCamera, FollowCamera, OrbitCamera};
+    pub use oriel_scene::PixelCamera;
     pub use oriel_scene::{
         AmbientOcclusion, CubeCamera, Fog, LightProbe, PhysicalSky, ProbeUpdate, Quality, ReflectionProbe,
         ScreenSpaceBounce, ScreenSpaceReflections, VolumetricFog,
@@ -68,6 +70,9 @@ pub mod prelude {
     };
     pub use oriel_shell::{Page, Storage, Targets, Window};
     pub use oriel_sound::{Sound, SoundBus, SoundCue, SoundListener, SoundSource};
+    pub use oriel_sprites::{
+        MapObject, MapShape, Parallax, SolidTiles, Sprite, SpriteAnimation, Tile, TileCollider, TileGrid, TileLayer,
+    };
     pub use oriel_ui::{
         Align, Anchor, Bar, Button, Control, Flow, Image, ImageFit, Justify, Panel, Scroll, Slider, Text, TextAlign,
         TextField, Ui, UiEvent, UiEventKind, UiFollow, UiTheme,

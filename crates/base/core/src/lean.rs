@@ -10,7 +10,8 @@ const WORDS: Option<&str> = option_env!("ORIEL_SHIPPED_WORDS");
 /// The words of the runtime that most TypeScript games are shipped with. One that names any of these gets the whole.
 pub const COMMON: &str = "*RigidBody2d,Collider2d,CharacterController2d,Joint2d,Physics2d,Contact2d,packs,Ragdoll,\
     LevelOfDetail,\
-    SplineIk,VertexOverride,Pipeline,LightProbe,ReflectionProbe,CubeCamera,VolumetricFog,AreaLight,DepthOfField,";
+    SplineIk,VertexOverride,Pipeline,LightProbe,ReflectionProbe,CubeCamera,VolumetricFog,AreaLight,DepthOfField,\
+    Sprite,SpriteAnimation,Parallax,TileLayer,TileCollider,MapObject,PixelCamera,atlas,tilemap,tileset,";
 
 /// Whether a tool may ask things of this build. What only a tool asks for is behind this, so a player's lacks it.
 pub const TOOLED: bool = WORDS.is_none();

@@ -10,6 +10,7 @@ pub mod poses;
 mod receipt;
 pub mod sight;
 pub mod sound;
+pub mod sprites;
 mod stream;
 pub mod ui;
 mod views;

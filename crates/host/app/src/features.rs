@@ -23,6 +23,9 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
     if oriel_animation::USED {
         scope.plugin(oriel_animation::plugin)?;
     }
+    if oriel_sprites::USED {
+        scope.plugin(oriel_sprites::plugin)?;
+    }
     // After all that steers or animates a body, since systems run in the order added.
     oriel_physics::plugin(scope)?;
     if oriel_animation::USED {
@@ -47,6 +50,9 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
 /// Lets features ask for the assets that their components name, between updates.
 pub(crate) fn load_named(world: &mut oriel_ecs::World) -> Result<()> {
     oriel_physics::request_meshes(world);
+    if oriel_sprites::USED {
+        oriel_sprites::load_named(world)?;
+    }
     if oriel_animation::USED { oriel_animation::load_named(world) } else { Ok(()) }
 }
 
@@ -61,6 +67,9 @@ pub(crate) fn describers() -> Vec<Box<dyn Describer>> {
     }
     if const { may_meet(&["Outline"]) } {
         all.push(Box::new(oriel_scene::Outlines::default()));
+    }
+    if oriel_sprites::USED {
+        all.push(Box::<oriel_sprites::Sprites>::default());
     }
     if const { may_meet(oriel_frame::ui::NAMES) } {
         all.push(Box::new(oriel_ui::Painter::default()));

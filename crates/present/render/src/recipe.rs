@@ -55,6 +55,7 @@ impl Recipe<'_> {
         buffers
             .chain(self.scene.overlay().map(|overlay| overlay.id()))
             .chain([beams, lights.has_areas.into()])
+            .chain(self.scene.sprites.as_ref().map(|sprites| sprites.id()))
             .chain(shadows)
             .chain(plan.ladders.table().map_or([0; 2], |it| [it.buffer().id(), plan.ladders.threads().into()]))
             .chain(self.scene.probes.signature())
@@ -114,7 +115,7 @@ impl Recipe<'_> {
         state: &'s mut ViewState,
         size: [u32; 2],
     ) -> Canvas<'s> {
-        let (ViewState { uniform, culling, blended, history, .. }, effects) = (state, &self.scene.effects);
+        let (ViewState { uniform, culling, blended, sprites, history, .. }, effects) = (state, &self.scene.effects);
         let mut inputs = Inputs::new(self.scene, self.ambient, uniform, size);
         inputs.lit.around.is_capture = view.id == passes::captures::VIEW;
         let samples = if effects.has(view.id, Slot::Resolve) { 4 } else { 1 };
@@ -185,6 +186,7 @@ impl Recipe<'_> {
         let color = &Target::Texture(canvas.color.clone());
         let shading = &mut Shading::new(graph, &canvas.inputs, canvas.clusters.clone(), color, &canvas.attached);
         *blended = blend::blend(graph, shading);
+        *sprites = passes::sprites::sprites(graph, &canvas.inputs, color, &canvas.attached);
 
         effects.add(graph, &mut canvas, Slot::Resolve);
         if let Some(kept) = &canvas.last_color {

@@ -15,7 +15,7 @@ use oriel_gpu::{Buffer, BufferUsages, Gpu, TextureFormat};
 
 use crate::{
     history::{History, Round},
-    passes::{blend::Blended, captures, clusters::Grid, cull::Culling, depth_desc, environment::Ambient},
+    passes::{blend::Blended, captures, clusters::Grid, cull::Culling, depth_desc, environment::Ambient, sprites},
     scene::{
         MAX_SUNS, Scene,
         plan::{Plan, Run},
@@ -28,6 +28,7 @@ pub struct ViewState {
     pub uniform: Buffer,
     pub culling: Culling,
     pub blended: Option<Blended>,
+    pub sprites: Option<sprites::SpritePass>,
     pub history: History,
 }
 
@@ -138,6 +139,12 @@ impl Frustum {
         Vec2::from(self.half_size) + self.shift.abs()
     }
 
+    /// Whether any of a box may be inside. Its centre is in eye space, and it reaches `extents` along each of `axes`.
+    pub fn meets(&self, centre: Vec3, axes: Mat3, extents: Vec3) -> bool {
+        let reach = |plane: &Vec4| axes.mul_transpose_vec3(plane.truncate()).abs().dot(extents);
+        self.planes.iter().all(|plane| plane.dot(centre.extend(1.0)) + reach(plane) >= 0.0)
+    }
+
     /// The middle, in eye space, of a run's part under this transform, unless it is outside, in no layer seen or of
     /// another level of detail.
     pub fn centre_of(&self, plan: &Plan, run: &Run, [x, y, z, position]: [Vec3; 4]) -> Option<Vec3> {
@@ -156,7 +163,7 @@ impl Frustum {
 impl ViewState {
     pub fn new(gpu: &Gpu, id: u64) -> Self {
         let uniform = gpu.buffer("view", size_of::<Uniform>() as u64, BufferUsages::UNIFORM);
-        Self { id, uniform, culling: Culling::new(gpu), blended: None, history: History::default() }
+        Self { id, uniform, culling: Culling::new(gpu), blended: None, sprites: None, history: History::default() }
     }
 
     /// Uploads this frame's values.
@@ -215,6 +222,9 @@ impl ViewState {
             suns,
         };
         gpu.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
+        if let Some((pass, all)) = self.sprites.as_mut().zip(scene.sprites.as_deref()).filter(|_| sprites::MAY_MEET) {
+            pass.update(gpu, all, view, &frustum);
+        }
         if let Some(blended) = &mut self.blended {
             blended.sort(gpu, view, &frustum, scene);
         }

@@ -40,8 +40,15 @@ pub const PHYSICS: &str = "physics";
 pub const HAS_3D: bool =
     may_meet(&["RigidBody", "Collider", "CharacterController", "Joint", "Physics", "Contact", "Ragdoll"]);
 /// Whether it has physics in 2D.
-pub const HAS_2D: bool =
-    may_meet(&["RigidBody2d", "Collider2d", "CharacterController2d", "Joint2d", "Physics2d", "Contact2d"]);
+pub const HAS_2D: bool = may_meet(&[
+    "RigidBody2d",
+    "Collider2d",
+    "CharacterController2d",
+    "Joint2d",
+    "Physics2d",
+    "Contact2d",
+    "TileCollider",
+]);
 /// Whether it has debug lines.
 pub const HAS_LINES: bool = may_meet(&["DebugDraw", "PhysicsSettings"]);
 

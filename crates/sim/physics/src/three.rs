@@ -79,6 +79,10 @@ fn surface(corners: Vec<Vector>, mut triangles: Vec<[u32; 3]>) -> Result<SharedS
         .map_err(|_| "a mesh with a triangle that has area")
 }
 
+fn segments(_ends: Vec<Vector>) -> Result<SharedShape, &'static str> {
+    Err("a `shape` that exists in 3D, unlike segments")
+}
+
 fn height_field(collider: &Collider, size: Vector) -> Result<SharedShape, &'static str> {
     let heights = &collider.heights;
     let columns = if collider.columns == 0 { heights.len().isqrt() } else { collider.columns as usize };

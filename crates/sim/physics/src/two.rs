@@ -89,6 +89,14 @@ fn surface(mut corners: Vec<Vector>, triangles: Vec<[u32; 3]>) -> Result<SharedS
     SharedShape::trimesh(corners, triangles).map_err(|_| "a mesh with a triangle that has area in the XY plane")
 }
 
+fn segments(ends: Vec<Vector>) -> Result<SharedShape, &'static str> {
+    if !ends.len().is_multiple_of(2) || ends.as_chunks::<2>().0.iter().any(|[from, to]| from == to) {
+        return Err("`points` in pairs of different ones");
+    }
+    let pairs = (0..ends.len() as u32 / 2).map(|nth| [2 * nth, 2 * nth + 1]).collect();
+    Ok(SharedShape::polyline(ends, Some(pairs)))
+}
+
 fn height_field(collider: &Collider, size: Vector) -> Result<SharedShape, &'static str> {
     if collider.heights.len() < 2 {
         return Err("at least 2 `heights`");

@@ -22,6 +22,7 @@ pub use self::{
     motion::{Poses, drawn_at, interpolate, unsmoothed},
     propagate::propagate,
     publish::{CameraView, Describer, Mirror, Observer, Occupant, Outlines, Publisher, Seen, Shown, views_of},
+    publish::{HeldTextures, Slots, Watch, fit_to_pixels},
     spawn::Spawner,
     tree::{Hierarchy, add_descendants, lineage},
 };
@@ -52,6 +53,9 @@ pub fn plugin(scope: &mut Scope, catalog: Catalog) -> Result<()> {
     }
     if const { oriel_core::lean::may_meet(&["Shadows"]) } {
         world.register::<Shadows>()?;
+    }
+    if const { oriel_core::lean::may_meet(&["PixelCamera"]) } {
+        world.register::<PixelCamera>()?;
     }
     world.register::<EnvironmentLight>()?;
     world.register::<Sky>()?;

@@ -16,7 +16,8 @@ use crate::source::Source;
 /// A snippet's file name in errors.
 pub const NAME: &str = "eval.ts";
 const CONTEXT: &str = "{ world, commands, input, assets, scripts, packs, app, page, storage, window, random, time, \
-    fixedTime, physics, physics2d, debug, animation, paths, navigation, sound, ui, cameras, targets, shadows }";
+    fixedTime, physics, physics2d, debug, animation, paths, navigation, sound, ui, cameras, targets, shadows, \
+    tiles }";
 
 /// Names in `offered` that it uses and does not declare are imported from `oriel`.
 pub fn to_module(text: &str, offered: &BTreeSet<String>) -> Result<String> {

@@ -368,6 +368,17 @@ export const targets = {
   receive: (): ReturnType<typeof parsePixels> | null => parsePixels(call('targets.receive')),
 };
 
+export const tiles = {
+  /** What is in a cell, given as its column and row. `class` and `properties` are those that its atlas gives it. */
+  get: (layer: Entity, cell: Vec2 | readonly [number, number]): { frame: number; flipX: boolean; flipY: boolean; flipDiagonal: boolean; class: string; properties: Record<string, unknown> } | null => parse(call('tiles.get', layer, spell(cell))),
+  /** Puts a frame in a cell, or with none empties it. `flips` may have `flipX`, `flipY` and `flipDiagonal`. */
+  set: (layer: Entity, cell: Vec2 | readonly [number, number], frame?: number | null, flips?: unknown | null): void => call('tiles.set', layer, spell(cell), frame, JSON.stringify(flips)),
+  /** The column and the row of the cell that a point of the world is over. */
+  cellAt: (layer: Entity, point: Vec3 | readonly [number, number, number]): Vec2 => parseVec2(call('tiles.cellAt', layer, spell(point))),
+  /** The middle of a cell, in the world. */
+  centerOf: (layer: Entity, cell: Vec2 | readonly [number, number]): Vec3 => parseVec3(call('tiles.centerOf', layer, spell(cell))),
+};
+
 export const window = {
   /** Asks to hide the pointer and hold it, or to let it go. A browser grants it at the player's next click. */
   lockPointer: (locked: boolean): void => call('window.lockPointer', locked),
@@ -421,4 +432,5 @@ export const offered = {
   shadows,
   sound,
   targets,
+  tiles,
 };

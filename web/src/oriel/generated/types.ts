@@ -163,6 +163,8 @@ export interface CharacterController {
   gravityScale: number;
   /** How hard it can push a dynamic body. In N. At least 0. Default: `300.0`. */
   pushForce: number;
+  /** Whether it falls through colliders that are `oneWay`. Default: `false`. */
+  drops: boolean;
   /** Kept by the engine: whether it stands on something. Default: `false`. */
   grounded: boolean;
   /** Kept by the engine: the collider that it stands on. Default: `null`. */
@@ -191,6 +193,8 @@ export interface CharacterController2d {
   gravityScale: number;
   /** How hard it can push a dynamic body. In N. At least 0. Default: `300.0`. */
   pushForce: number;
+  /** Whether it falls through colliders that are `oneWay`. Default: `false`. */
+  drops: boolean;
   /** Kept by the engine: whether it stands on something. Default: `false`. */
   grounded: boolean;
   /** Kept by the engine: the collider that it stands on. Default: `null`. */
@@ -220,7 +224,7 @@ export const Children: Component<Children, 'Children'> = typeNamed('component', 
 /** A solid shape or a sensor. It belongs to the nearest `RigidBody` at or above it, and with none it is fixed. */
 export interface Collider {
   /** Its form, which says what other fields count. Lengths are scaled by the entity's `Transform`. Default: `"cuboid"`. */
-  shape: 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField';
+  shape: 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField' | 'segments';
   /** Its whole size along each axis. In m. Default: `[1.0,1.0,1.0]`. */
   size: m.Vec3;
   /** Half of its width. In m. At least 0. Default: `0.5`. */
@@ -241,6 +245,8 @@ export interface Collider {
   rotation: m.Quat;
   /** Whether things pass through it. It still sends contact events. Default: `false`. */
   sensor: boolean;
+  /** Whether it stops only what comes from above, as a platform that can be jumped through does. Default: `false`. */
+  oneWay: boolean;
   /** The layers that it is on, a bit for each of 32. Default: `1`. */
   layers: number;
   /** The layers that it meets. Two colliders touch only if each has a layer in the other's mask. Default: `4294967295`. */
@@ -251,12 +257,12 @@ export interface Collider {
   restitution: number;
 }
 /** A solid shape or a sensor. It belongs to the nearest `RigidBody` at or above it, and with none it is fixed. */
-export const Collider: Component<Collider, 'Collider', 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField'> = typeNamed('component', 'oriel.Collider');
+export const Collider: Component<Collider, 'Collider', 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField' | 'segments'> = typeNamed('component', 'oriel.Collider');
 
 /** A solid shape or a sensor in the XY plane. It belongs to the nearest `RigidBody2d` at or above it, and with none it is fixed. */
 export interface Collider2d {
   /** Its form, which says what other fields count. Lengths are scaled by the entity's `Transform`. Default: `"cuboid"`. */
-  shape: 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField';
+  shape: 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField' | 'segments';
   /** Its whole size along each axis. In m. Default: `[1.0,1.0]`. */
   size: m.Vec2;
   /** Half of its width. In m. At least 0. Default: `0.5`. */
@@ -277,6 +283,8 @@ export interface Collider2d {
   rotation: number;
   /** Whether things pass through it. It still sends contact events. Default: `false`. */
   sensor: boolean;
+  /** Whether it stops only what comes from above, as a platform that can be jumped through does. Default: `false`. */
+  oneWay: boolean;
   /** The layers that it is on, a bit for each of 32. Default: `1`. */
   layers: number;
   /** The layers that it meets. Two colliders touch only if each has a layer in the other's mask. Default: `4294967295`. */
@@ -287,7 +295,7 @@ export interface Collider2d {
   restitution: number;
 }
 /** A solid shape or a sensor in the XY plane. It belongs to the nearest `RigidBody2d` at or above it, and with none it is fixed. */
-export const Collider2d: Component<Collider2d, 'Collider2d', 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField'> = typeNamed('component', 'oriel.Collider2d');
+export const Collider2d: Component<Collider2d, 'Collider2d', 'cuboid' | 'ball' | 'capsule' | 'cylinder' | 'cone' | 'bounds' | 'hull' | 'mesh' | 'heightField' | 'segments'> = typeNamed('component', 'oriel.Collider2d');
 
 /** Changes colours after tone mapping: their contrast and saturation, and then by a table. */
 export interface ColorGrading {
@@ -639,6 +647,24 @@ export interface LightProbe {
 /** Known light, which takes the place of the environment's on matte surfaces near it. */
 export const LightProbe: Component<LightProbe, 'LightProbe'> = typeNamed('component', 'oriel.LightProbe');
 
+/** An object of a Tiled map. Its entity is at the object's own position, and turned as that is. */
+export interface MapObject {
+  /** Its class, or else its tile's. Default: `""`. */
+  class: string;
+  /** The number by which other objects' properties name it. Default: `0`. */
+  id: number;
+  /** What it is. Default: `"rectangle"`. */
+  shape: 'rectangle' | 'ellipse' | 'point' | 'polygon' | 'polyline' | 'tile' | 'text';
+  /** Its width and height. In m. Default: `[0.0,0.0]`. */
+  size: m.Vec2;
+  /** Its outline or its line, on its entity. A point has none. In m. Default: `[]`. */
+  points: ReadonlyArray<m.Vec2>;
+  /** Its custom properties and its tile's, as the text of a JSON object. A text's words are in `text`. Default: `""`. */
+  properties: string;
+}
+/** An object of a Tiled map. Its entity is at the object's own position, and turned as that is. */
+export const MapObject: Component<MapObject, 'MapObject', string> = typeNamed('component', 'oriel.MapObject');
+
 /** Replaces one parameter of a material, for everything that is drawn with it. It may be on any entity. */
 export interface MaterialOverride {
   /** The material. Default: `null`. */
@@ -841,6 +867,18 @@ export interface Panel {
 /** A rounded box behind an element. The game does not get a click on it. */
 export const Panel: Component<Panel, 'Panel'> = typeNamed('component', 'oriel.Panel');
 
+/** Has this entity's sprite or tile layer scroll more slowly, or faster, than the world. Only its picture moves. */
+export interface Parallax {
+  /** 1 scrolls with the world, 0.5 half as fast, and 0 stays on the screen. Default: `[1.0,1.0]`. */
+  factor: m.Vec2;
+  /** The point of the entity that a camera must be over to see it at its own place. In m. Default: `[0.0,0.0]`. */
+  origin: m.Vec2;
+  /** Whether a sprite repeats for ever along X, and along Y. Default: `[false,false]`. */
+  repeat: ReadonlyArray<boolean>;
+}
+/** Has this entity's sprite or tile layer scroll more slowly, or faster, than the world. Only its picture moves. */
+export const Parallax: Component<Parallax, 'Parallax'> = typeNamed('component', 'oriel.Parallax');
+
 /** A line through points, which things can follow or bend along. It moves with its entity. */
 export interface Path {
   /** What it passes through, in its entity's space: 2 to 10,000 of them. In m. Default: `[]`. */
@@ -920,6 +958,14 @@ export interface Pipeline {
 }
 /** Gives a camera the effects that a `*.pipeline.json` lists, in that order, and no others. */
 export const Pipeline: Component<Pipeline, 'Pipeline', Handle | null> = typeNamed('component', 'oriel.Pipeline');
+
+/** Makes a camera orthographic, with no tone mapping, and shows each texel of pixel art as a whole number of pixels: the most that still shows `Camera.height`, and at least one. Its picture moves in whole pixels. */
+export interface PixelCamera {
+  /** The art's texels in a metre. At least 0.001. Default: `16.0`. */
+  pixelsPerUnit: number;
+}
+/** Makes a camera orthographic, with no tone mapping, and shows each texel of pixel art as a whole number of pixels: the most that still shows `Camera.height`, and at least one. Its picture moves in whole pixels. */
+export const PixelCamera: Component<PixelCamera, 'PixelCamera'> = typeNamed('component', 'oriel.PixelCamera');
 
 /** Kept by the engine: what an `AnimationPlayer` or an `Animator` is blending. Each list has an item for each clip or state that is playing or fading out, oldest first. */
 export interface Playback {
@@ -1401,6 +1447,56 @@ export interface SpringCollider {
 /** A ball at this entity that the `SpringBones` of its model stay out of. */
 export const SpringCollider: Component<SpringCollider, 'SpringCollider'> = typeNamed('component', 'oriel.SpringCollider');
 
+/** Draws a texture, a frame of an atlas or a plain rectangle in this entity's XY plane. */
+export interface Sprite {
+  /** Its picture, unless it has an `atlas`. Default: `null`. */
+  texture: Handle | null;
+  /** The x, y, width and height of the part of `texture` to show. With no width, it is all shown. In texels. At least 0. Default: `[0.0,0.0,0.0,0.0]`. */
+  region: m.Vec4;
+  /** The atlas that its picture is in. Default: `null`. */
+  atlas: Handle | null;
+  /** Which of the atlas's frames, from 0. Default: `0`. */
+  frame: number;
+  /** Where it is 0, it follows from its texels: the atlas's `pixelsPerUnit` to a metre, or else 100. In m. At least 0. Default: `[0.0,0.0]`. */
+  size: m.Vec2;
+  /** Its point that is on the entity, from 0 at the bottom left to 1 at the top right. Default: `[0.5,0.5]`. */
+  anchor: m.Vec2;
+  /** Multiplies it. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** Mirrors it from left to right, about its anchor. Default: `false`. */
+  flipX: boolean;
+  /** Mirrors it from top to bottom, about its anchor. Default: `false`. */
+  flipY: boolean;
+  /** Swaps its picture's X and Y, before the other flips. With `flipX`, that is a quarter turn clockwise. Default: `false`. */
+  flipDiagonal: boolean;
+  /** Makes it a nine-slice panel: the left, top, right and bottom edges that keep their size as the rest stretches. In texels. At least 0. Default: `[0.0,0.0,0.0,0.0]`. */
+  slice: m.Vec4;
+  /** Sprites and tile layers are drawn by rising layer, and then by rising Z. Default: `0`. */
+  layer: number;
+  /** Whether, in its layer, it is drawn over those that are higher up, in place of going by Z. Default: `false`. */
+  ySort: boolean;
+  /** Whether enlarged texels stay square, whatever its atlas says. Default: `false`. */
+  pixelated: boolean;
+}
+/** Draws a texture, a frame of an atlas or a plain rectangle in this entity's XY plane. */
+export const Sprite: Component<Sprite, 'Sprite', Handle | null> = typeNamed('component', 'oriel.Sprite');
+
+/** Sets its sprite's `frame` from a clip of its atlas, at the start of each fixed step. */
+export interface SpriteAnimation {
+  /** The clip's name, or nothing to leave the frame alone. Naming another starts that from its beginning. Default: `""`. */
+  clip: string;
+  /** 0 holds it, and below 0 it runs backwards. Default: `1.0`. */
+  speed: number;
+  /** How far into the clip it is. In s. Default: `0.0`. */
+  time: number;
+  /** Kept by the engine: whether a clip that does not loop is at its end. Default: `false`. */
+  finished: boolean;
+  /** Kept by the engine: the clip that `time` is of. Default: `""`. */
+  playing: string;
+}
+/** Sets its sprite's `frame` from a clip of its atlas, at the start of each fixed step. */
+export const SpriteAnimation: Component<SpriteAnimation, 'SpriteAnimation', string> = typeNamed('component', 'oriel.SpriteAnimation');
+
 /** Smooths edges, highlights and noise, by blending each frame with those before it. */
 export interface Taa {
   /** How many frames a shot is the mean of. It does not change what play costs. At least 1. At most 256. Default: `16`. */
@@ -1456,6 +1552,54 @@ export interface TextField {
 }
 /** A control that edits the element's `Text`, as one line. While it has the focus, the game gets no typing. */
 export const TextField: Component<TextField, 'TextField', string> = typeNamed('component', 'oriel.TextField');
+
+/** Keeps a `Collider2d` on this entity that is the outline of its solid tiles, and a child for each one-way platform. */
+export interface TileCollider {
+  /** Which tiles stop things. Default: `"atlas"`. */
+  tiles: 'atlas' | 'all' | 'oneWay';
+  /** Whether things pass through the outline. It still sends contact events. Default: `false`. */
+  sensor: boolean;
+  /** The physics layers that it is on, a bit for each of 32. Default: `1`. */
+  layers: number;
+  /** The layers that it meets. Default: `4294967295`. */
+  mask: number;
+  /** 0 is ice, and 1 is rubber. At least 0. Default: `0.5`. */
+  friction: number;
+}
+/** Keeps a `Collider2d` on this entity that is the outline of its solid tiles, and a child for each one-way platform. */
+export const TileCollider: Component<TileCollider, 'TileCollider', 'atlas' | 'all' | 'oneWay'> = typeNamed('component', 'oriel.TileCollider');
+
+/** A grid of tiles in this entity's XY plane. Columns count rightwards from the entity, and rows downwards. */
+export interface TileLayer {
+  /** Its tile set. Default: `null`. */
+  atlas: Handle | null;
+  /** Of the box around a cell. A tile has the size of its texels, and stands in that box's bottom left corner. In m. At least 0. Default: `[1.0,1.0]`. */
+  cellSize: m.Vec2;
+  /** How cells are laid out. Default: `"orthogonal"`. */
+  grid: 'orthogonal' | 'isometric' | 'staggeredRows' | 'staggeredColumns';
+  /** In a staggered grid, the length of a hexagon's straight side. With 0, cells are diamonds. In m. At least 0. Default: `0.0`. */
+  side: number;
+  /** In a staggered grid, whether the even rows or columns are shifted, rather than the odd. Default: `false`. */
+  even: boolean;
+  /** Whether cells are drawn from the right, and whether from the bottom. Default: `[false,false]`. */
+  reversed: ReadonlyArray<boolean>;
+  /** Multiplies its tiles. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** Sprites and tile layers are drawn by rising layer, and then by rising Z. Default: `0`. */
+  layer: number;
+  /** The column and the row of each chunk of 16 by 16 cells, in pairs. Default: `[]`. */
+  chunks: ReadonlyArray<number>;
+  /** Each chunk's cells, row by row: 0 for none, or else a frame plus one, with Tiled's three bits of flips. Default: `[]`. */
+  cells: ReadonlyArray<number>;
+}
+/** A grid of tiles in this entity's XY plane. Columns count rightwards from the entity, and rows downwards. */
+export const TileLayer: Component<TileLayer, 'TileLayer', Handle | null> = typeNamed('component', 'oriel.TileLayer');
+
+/** Kept by the engine: marks a child that is a run of a layer's one-way tiles. */
+export interface TilePlatform {
+}
+/** Kept by the engine: marks a child that is a run of a layer's one-way tiles. */
+export const TilePlatform: Component<TilePlatform, 'TilePlatform'> = typeNamed('component', 'oriel.TilePlatform');
 
 /** A button on the screen, for a thumb. It is drawn while the first player uses the touch screen. */
 export interface TouchButton {

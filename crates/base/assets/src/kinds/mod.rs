@@ -1,6 +1,7 @@
 //! The kinds of asset, as the running game sees them.
 
 mod animation;
+mod atlas;
 pub mod graph;
 mod ies;
 mod layers;
@@ -22,6 +23,7 @@ use oriel_core::{Asset, Result, lean::may_meet};
 
 pub use self::{
     animation::*,
+    atlas::*,
     graph::AnimationGraph,
     ies::*,
     layers::*,
@@ -61,7 +63,7 @@ pub(crate) fn decode_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<Dec
     // A Rust game can make the first ones as it runs. It has the others only if they were cooked for it.
     kinds!(
         Equirect, Material, Mesh, Sampler, Scene, Script, Texture;
-        AnimationClip, AnimationGraph, Audio, Font, IesProfile, MaterialLayers, NavMesh, Pack, RenderPipeline,
+        AnimationClip, AnimationGraph, Atlas, Audio, Font, IesProfile, MaterialLayers, NavMesh, Pack, RenderPipeline,
         Skeleton, Skin, Tilemap, Tileset, Video
     )
 }

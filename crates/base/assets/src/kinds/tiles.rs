@@ -2,7 +2,7 @@
 
 use oriel_core::{
     Asset, Color, Guid, Handle, Map, Value,
-    math::{IVec2, UVec2, Vec2},
+    math::{IVec2, UVec2, Vec2, Vec4},
 };
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +45,8 @@ pub struct Tileset {
     pub spacing: u32,
     /// Moves each tile as it is drawn.
     pub offset: Vec2,
+    /// The point of a tile that is at an object's position, from its bottom left, if that is not the map's usual one.
+    pub anchor: Option<Vec2>,
     /// Those tiles of which there is more to say.
     pub tiles: Vec<Tile>,
     /// Its terrain sets.
@@ -75,6 +77,8 @@ pub struct Tile {
     pub tags: Tags,
     /// Its own image.
     pub image: Handle<Texture>,
+    /// The x, y, width and height of its part of that. With no width, it is all of it.
+    pub region: Vec4,
     /// The tiles shown in its place, each for some seconds.
     pub animation: Vec<(u32, f32)>,
     /// Its collision shapes.
@@ -97,6 +101,8 @@ pub struct Tilemap {
     pub tile_size: UVec2,
     /// What is behind all layers.
     pub background: Color,
+    /// The point that a camera is over when parallax moves no layer.
+    pub parallax_origin: Vec2,
     /// Each tileset with the cell value of its first tile. Those rise.
     pub tilesets: Vec<(u32, Handle<Tileset>)>,
     /// Back to front. A group comes before what is in it.
@@ -139,6 +145,8 @@ pub struct MapLayer {
     pub offset: Vec2,
     /// How fast it scrolls with the camera.
     pub parallax: Vec2,
+    /// Whether its objects are drawn as they are listed, and not from the top down.
+    pub in_listed_order: bool,
     /// What it holds.
     pub content: LayerContent,
 }
@@ -232,7 +240,7 @@ impl Asset for Tileset {
 }
 
 impl Cooked for Tileset {
-    const FORMAT: u32 = 2;
+    const FORMAT: u32 = 3;
 
     fn check(&self) -> Result<(), String> {
         let known =
@@ -250,7 +258,7 @@ impl Asset for Tilemap {
 }
 
 impl Cooked for Tilemap {
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
 
     fn dependencies(&self) -> Vec<Guid> {
         let image =

@@ -33,7 +33,10 @@ impl App {
     /// What the screen would now be seen through, in drawing order.
     pub fn views(&mut self) -> Result<Vec<View>> {
         let (observer, name) = (self.publisher.observer, self.camera_world.clone());
-        oriel_scene::views_of(self.named_world_mut(&name)?, observer)
+        let (size, world) = (self.viewport(), self.named_world_mut(&name)?);
+        let mut views = oriel_scene::views_of(world, observer)?;
+        views.iter_mut().for_each(|view| oriel_scene::fit_to_pixels(world, view, size));
+        Ok(views)
     }
 
     /// The path of the camera that a view is of.
@@ -58,6 +61,13 @@ impl App {
                 }
             }
         }
+        all
+    }
+
+    /// What it had besides, such as sprites, by the number that a survey gives each.
+    pub fn other_occupants(&self) -> oriel_core::SortedMap<u32, Occupant> {
+        let mut all = oriel_core::SortedMap::new();
+        all.extend(self.publisher.occupants());
         all
     }
 

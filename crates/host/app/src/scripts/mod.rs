@@ -10,6 +10,7 @@ mod navigation;
 mod paths;
 mod shadows;
 mod sound;
+mod tiles;
 mod views;
 
 use oriel_assets::Script;
@@ -29,6 +30,7 @@ pub const SCRIPT_FUNCTIONS: Offered = Offered(&[
     debug::GROUP,
     paths::GROUP,
     sound::GROUP,
+    tiles::GROUP,
     views::GROUP,
     views::cameras::GROUP,
     shadows::GROUP,

@@ -16,6 +16,7 @@ mod packs;
 mod persist;
 mod sight;
 mod sound;
+mod tiles;
 mod time;
 mod touch;
 mod ui;
@@ -101,6 +102,7 @@ pub fn operations() -> Vec<GuestOperation> {
             persist::operations,
         ])
         .flat_map(|group| group())
+        .chain(tiles::operations())
         .chain(ui::operations())
         .chain(sound::operations())
         .collect()

@@ -81,6 +81,7 @@ pub mod prepass;
 pub mod present;
 pub mod pyramid;
 pub mod sky;
+pub mod sprites;
 pub mod state;
 pub mod survey;
 pub mod taa;

@@ -63,8 +63,8 @@ impl Surveyor {
 
     /// The passes that draw what was asked for. With no view to draw, those layers are dropped.
     pub fn passes(&mut self, gpu: &Gpu, seen: Option<Surveyed>, errors: &mut Vec<Error>) -> Compiled {
-        let (Survey { layers, subject }, indices) =
-            (std::mem::take(&mut self.asked), std::mem::take(&mut self.indices));
+        let (asked, indices) = (std::mem::take(&mut self.asked), std::mem::take(&mut self.indices));
+        let Survey { layers, subject } = &asked;
         self.layers.retain(|layer, _| !layers.contains(layer));
         let Some((scene, ambient, states, size)) = seen.filter(|_| !layers.is_empty()) else {
             return Compiled::default();
@@ -76,21 +76,29 @@ impl Surveyor {
         for (view, state) in scene.views.iter().zip(states).filter(|(view, _)| view.target == 0) {
             let inputs = Inputs::new(scene, ambient, &state.uniform, view.size(size));
             let clusters = clusters(&mut graph, &inputs);
-            for &layer in &layers {
+            for &layer in layers {
                 let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
                 let samples = gpu.texture(TextureDesc::new("survey", inputs.size, TextureFormat::Rgba32Float, usage));
                 let (color, depth) =
                     (Target::Texture(samples.clone()), graph.texture(depth_desc(gpu, scene, inputs.size)));
                 let shading = Shading::new(&graph, &inputs, clusters.clone(), &color, &depth);
-                let mut drafter = Drafter { shading, view, subject: &subject };
-                let draws = match layer {
+                let mut drafter = Drafter { shading, view, subject };
+                let mut draws = match layer {
                     Layer::Shown | Layer::Seen => drafter.surfaces(&graph, layer == Layer::Shown),
                     Layer::Alone => drafter.alone(&graph),
                     Layer::Wires => {
                         drafter.wires(&graph, &indices).map_err(|error| errors.push(error)).unwrap_or_default()
                     }
                 };
-                graph.render("survey", Some(&color), (layer != Layer::Alone).then_some(&depth), draws);
+                let depth = (layer != Layer::Alone).then_some(&depth);
+                draws.extend(super::sprites::surveyed(
+                    gpu,
+                    &inputs,
+                    view,
+                    (&asked, layer),
+                    graph.formats(Some(&color), depth),
+                ));
+                graph.render("survey", Some(&color), depth, draws);
                 graph.output(&samples);
                 let drawn = self.layers.entry(layer).or_insert(Drawn { size, subject_parts, views: Vec::new() });
                 drawn.views.push((*view, samples));

@@ -31,6 +31,7 @@ use crate::{
         direct::Fixtures,
         lines::{self, Lines},
         outline::Outlines,
+        sprites::{self, Sprites},
         ui,
     },
     shadows::{self, Shadows},
@@ -62,6 +63,7 @@ pub struct Scene {
     pub targets: Targets,
     pub outlines: Outlines,
     pub lines: Lines,
+    pub sprites: Option<Box<Sprites>>,
     pub time: f32,
     /// Counts the frames in which an instance came, went, moved or changed its pose.
     pub moves: u64,
@@ -90,6 +92,7 @@ impl Scene {
             targets: Targets::default(),
             outlines: Outlines::default(),
             lines: Lines::default(),
+            sprites: None,
             time: 0.0,
             moves: 0,
             overlay: None,
@@ -154,6 +157,9 @@ impl Scene {
         if const { may_meet(&["Outline"]) } {
             self.outlines.apply(frame, errors)?;
         }
+        if sprites::MAY_MEET {
+            Sprites::apply(&mut self.sprites, gpu, frame)?;
+        }
         if lines::MAY_MEET {
             self.lines.apply(frame)?;
         }
@@ -180,6 +186,9 @@ impl Scene {
         }
         if probes::MAY_MEET {
             self.probes.flush(gpu, &mut self.assets, errors);
+        }
+        if let Some(sprites) = self.sprites.as_mut().filter(|_| sprites::MAY_MEET) {
+            sprites.flush(gpu, &self.assets, scatters);
         }
         self.plan.update(&self.instances, &self.assets, &mut self.values, errors);
         if let Some(poses) = self.poses.as_mut().filter(|_| poses::DEFORMS) {

@@ -37,6 +37,8 @@ macro_rules! character {
             /// How hard it can push a dynamic body.
             #[field(unit = "N", min = 0)]
             pub push_force: f32,
+            /// Whether it falls through colliders that are `oneWay`.
+            pub drops: bool,
             /// Kept by the engine: whether it stands on something.
             pub grounded: bool,
             /// Kept by the engine: the collider that it stands on.
@@ -57,6 +59,7 @@ macro_rules! character {
                     step_height: 0.35,
                     gravity_scale: 1.0,
                     push_force: 300.0,
+                    drops: false,
                     grounded: false,
                     ground: None,
                     actual_velocity: <$vector>::ZERO,

@@ -31,6 +31,8 @@ pub enum ColliderShape {
     Mesh,
     /// Ground of `heights`, spread evenly over `size` and centred. Each height is multiplied by the Y of `size`.
     HeightField,
+    /// Separate lines, each between a pair of `points`. Only in 2D. A dynamic body gets their hull.
+    Segments,
 }
 
 macro_rules! collider {
@@ -67,6 +69,8 @@ macro_rules! collider {
             pub rotation: $turn,
             /// Whether things pass through it. It still sends contact events.
             pub sensor: bool,
+            /// Whether it stops only what comes from above, as a platform that can be jumped through does.
+            pub one_way: bool,
             /// The layers that it is on, a bit for each of 32.
             pub layers: u32,
             /// The layers that it meets. Two colliders touch only if each has a layer in the other's mask.
@@ -93,6 +97,7 @@ macro_rules! collider {
                     offset: <$vector>::ZERO,
                     rotation: Default::default(),
                     sensor: false,
+                    one_way: false,
                     layers: 1,
                     mask: u32::MAX,
                     friction: 0.5,

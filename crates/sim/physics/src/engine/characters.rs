@@ -36,7 +36,9 @@ impl Sim {
             let (entity, rapier) = (Entity::from_bits(*id), &self.rapier);
             let (before, collider) = (*world.get::<CharacterController>(entity)?, &rapier.colliders[solid.handle]);
             let start = rapier.bodies[body.handle].translation();
-            let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(body.handle);
+            let sole = if before.drops { f32::MIN } else { collider.compute_aabb().mins.y };
+            let is_in_way = |_, it: &super::dim::rapier::Collider| super::one_way::stops(it, sole);
+            let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(body.handle).predicate(&is_in_way);
             let mut walker = Walker {
                 queries: rapier.query_pipeline_with_filter(filter.groups(collider.collision_groups())),
                 shape: collider.shape(),
@@ -52,7 +54,9 @@ impl Sim {
             (after.actual_velocity, after.displacement) = ((end - start) / delta, Vector::ZERO);
 
             let carrier = floor.and_then(|it| Some((it.point, rapier.colliders[it.collider].parent()?)));
-            let is_other = |_, it: &super::dim::rapier::Collider| it.parent() != carrier.map(|it| it.1);
+            let is_other = |handle, it: &super::dim::rapier::Collider| {
+                is_in_way(handle, it) && it.parent() != carrier.map(|it| it.1)
+            };
             if let Some((point, ground)) = carrier.map(|(point, handle)| (point, &rapier.bodies[handle])) {
                 let next = match ground.body_type() {
                     RigidBodyType::KinematicPositionBased => *ground.next_position(),

@@ -16,8 +16,8 @@ use super::{
     dim::{
         CharacterController, Collider, RigidBody, Vector, lift, quat_of,
         rapier::{
-            ActiveCollisionTypes, ActiveEvents, CoefficientCombineRule, ColliderBuilder, ColliderHandle, Group,
-            InteractionGroups, Pose, RigidBodyHandle,
+            ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle,
+            Group, InteractionGroups, Pose, RigidBodyHandle,
         },
         turned,
     },
@@ -93,7 +93,10 @@ impl Sim {
 
         let old = self.colliders.get(&id).map(|solid| &self.rapier.colliders[solid.handle]);
         let (old_parent, old_data) = (old.and_then(|it| it.parent()), old.map(|it| it.user_data));
-        let is_same = |it: &Wanted| old_data == Some(it.builder.user_data) && it.parent == old_parent;
+        let old_hooks = old.map(|it| it.active_hooks());
+        let is_same = |it: &Wanted| {
+            (old_data, old_hooks, old_parent) == (Some(it.builder.user_data), Some(it.builder.active_hooks), it.parent)
+        };
         let mut reshaped = false;
         if !wanted.as_ref().is_some_and(is_same)
             && let Some(solid) = self.colliders.remove(&id)
@@ -208,6 +211,7 @@ impl Sim {
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .collision_groups(InteractionGroups::all().with_memberships(layers).with_filter(mask))
             .active_collision_types(pairs)
+            .active_hooks(if collider.one_way { super::one_way::HOOK } else { ActiveHooks::empty() })
             .active_events(ActiveEvents::COLLISION_EVENTS)
             .user_data(flags | u128::from(id));
         Ok(Some(Wanted { builder, parent, key, centre, of_meshes }))
@@ -230,7 +234,7 @@ impl Sim {
         let (spawned, pieces) = (pieces.is_some(), pieces.unwrap_or_default());
         round.needs.extend(pieces.iter().filter(|it| it.entity != entity).map(|it| (it.entity.to_bits(), Need::Whole)));
         let solid = (dynamic_body.is_some() || self.characters.contains(&id))
-            && matches!(collider.shape, ColliderShape::Mesh | ColliderShape::HeightField);
+            && matches!(collider.shape, ColliderShape::Mesh | ColliderShape::HeightField | ColliderShape::Segments);
         let Collider { shape, size, radius, height, points, heights, columns, .. } = collider;
         let sources: Vec<_> = pieces.iter().map(|it| (it.mesh, it.version, it.places.len())).collect();
         let key = key_of(&(*shape as u8, size, radius, height, points, heights, columns, scale, solid, sources));

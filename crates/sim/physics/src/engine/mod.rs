@@ -8,6 +8,7 @@ mod casts;
 mod characters;
 mod colliders;
 mod joints;
+mod one_way;
 mod shapes;
 mod steer;
 mod step;

@@ -82,7 +82,7 @@ pub(super) fn make(
             ])?;
             dim::height_field(collider, size)
         }
-        ColliderShape::Bounds | ColliderShape::Hull | ColliderShape::Mesh => {
+        ColliderShape::Bounds | ColliderShape::Hull | ColliderShape::Mesh | ColliderShape::Segments => {
             let corners = collider.points.iter().copied().chain(corners.into_iter().map(flat));
             return around(collider.shape, solid, corners.map(|corner| corner * flat(scale)).collect(), triangles);
         }
@@ -106,6 +106,7 @@ fn around(
         // A flat mesh still gets a box, a thin one.
         ColliderShape::Bounds => Ok((dim::cuboid(((max - min) / 2.0).max(Vector::splat(1e-3))), (min + max) / 2.0)),
         ColliderShape::Mesh if !solid => Ok((dim::surface(corners, triangles)?, Vector::ZERO)),
+        ColliderShape::Segments if !solid => Ok((dim::segments(corners)?, Vector::ZERO)),
         _ => {
             let hull = ((max - min).min_element() >= SHORTEST).then(|| SharedShape::convex_hull(&corners)).flatten();
             let hull = hull.filter(|hull| hull.mass_properties(1.0).inv_mass > 0.0);

@@ -70,7 +70,7 @@ impl Stepper {
         let mut moves = sim.walk(world)?;
 
         let listener = Listener { gone: std::mem::take(&mut sim.gone), contacts: Mutex::default() };
-        sim.rapier.step_with_events(&(), &listener);
+        sim.rapier.step_with_events(&super::one_way::Hooks, &listener);
         for contact in listener.contacts.into_inner().unwrap_or_else(PoisonError::into_inner) {
             world.send(contact)?;
         }

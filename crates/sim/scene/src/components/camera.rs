@@ -38,6 +38,23 @@ pub struct Camera {
     pub priority: i32,
 }
 
+/// Makes a camera orthographic, with no tone mapping, and shows each texel of pixel art as a whole number of pixels: the
+/// most that still shows `Camera.height`, and at least one. Its picture moves in whole pixels.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(requires(Camera), builders)]
+#[non_exhaustive]
+pub struct PixelCamera {
+    /// The art's texels in a metre.
+    #[field(min = 0.001)]
+    pub pixels_per_unit: f32,
+}
+
+impl Default for PixelCamera {
+    fn default() -> Self {
+        Self { pixels_per_unit: 16.0 }
+    }
+}
+
 /// A camera's lens.
 #[derive(Label, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

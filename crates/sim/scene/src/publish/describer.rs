@@ -4,7 +4,7 @@ use oriel_core::Result;
 use oriel_ecs::World;
 use oriel_frame::{FrameWriter, channels::View};
 
-use super::Mirror;
+use super::{Mirror, Occupant};
 
 /// Tells a renderer of one feature. It is made anew for each baseline, so it knows only what that renderer was told.
 pub trait Describer {
@@ -13,6 +13,11 @@ pub trait Describer {
 
     /// Writes what was gathered from all Worlds.
     fn write(&mut self, frame: &mut FrameWriter);
+
+    /// What it has that a survey can find, each under a number that no instance's slot reaches.
+    fn occupants(&self) -> Vec<(u32, Occupant)> {
+        Vec::new()
+    }
 }
 
 /// One World, once its scene has been described.

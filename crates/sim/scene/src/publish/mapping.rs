@@ -38,6 +38,9 @@ impl CameraView {
             let error = Error::from(codes::InvalidValue { field, wanted, found });
             return Err(error.with_hint("ask in an update: before the first, the screen's size is not known"));
         }
+        if super::pixels::MAY_MEET {
+            super::fit_to_pixels(world, &mut views[0].1, picture);
+        }
         Ok(Self { view: views[0].1, picture })
     }
 

@@ -14,6 +14,7 @@ mod mapping;
 mod meshes;
 mod models;
 mod outlines;
+mod pixels;
 mod placing;
 mod slots;
 mod survey;
@@ -34,13 +35,16 @@ use oriel_frame::{
 };
 
 pub use self::{
-    describer::{Describer, Seen},
+    describer::{Describer, HeldTextures, Seen},
     mapping::CameraView,
     outlines::Outlines,
+    pixels::fit_to_pixels,
+    slots::Slots,
     survey::{Observer, Occupant},
     view::views_of,
+    watch::Watch,
 };
-use self::{lights::Lights, meshes::Meshes, models::Models, slots::Slots, values::Values, view::Eye, watch::Watch};
+use self::{lights::Lights, meshes::Meshes, models::Models, values::Values, view::Eye};
 use crate::{Assets, motion::Poses};
 
 /// Makes the frames of one picture, which any number of Worlds share.
@@ -137,6 +141,11 @@ impl Publisher {
         self.out.as_ref().map_or(&[], |out| &out.views.sent)
     }
 
+    /// What the features had in the last frame, each under the number that a survey gives it.
+    pub fn occupants(&self) -> impl Iterator<Item = (u32, Occupant)> {
+        self.out.iter().flat_map(|out| &out.describers).flat_map(|describer| describer.occupants())
+    }
+
     /// The next frame, written over `buffer`. What cannot be shown is reported to its World. After a failure, it
     /// must start over.
     pub fn publish<'a>(
@@ -167,11 +176,20 @@ impl Publisher {
                 }
             };
             mirror.describe(world, drawn, gives_camera, self.observer, out)?;
+            for view in out.views.next.iter_mut().filter(|_| pixels::MAY_MEET && gives_camera) {
+                let target = out.targets.next.iter().find(|target| target.id == view.target);
+                fit_to_pixels(world, view, target.map_or(size, |target| target.size));
+            }
             for describer in &mut out.describers {
                 let textures = describer::HeldTextures(&mut out.models);
                 describer.describe(Seen { world, index, mirror, drawn, views: &out.views.next, size, textures })?;
             }
             survey.subject.extend(subject.iter().flat_map(|&entity| mirror.slots_of(entity)));
+            if oriel_core::lean::TOOLED && !subject.is_empty() {
+                let others = out.describers.iter().flat_map(|describer| describer.occupants());
+                let own = others.filter(|(_, it)| it.world as usize == index && subject.contains(&it.entity));
+                survey.subject.extend(own.map(|(slot, _)| slot));
+            }
             out.errors.drain(..).for_each(|error| world.report(error));
         }
         self.frame += 1;

@@ -8,6 +8,7 @@ use crate::{
     tree::{Any, add_descendants},
 };
 
+/// One reader's record of the changes to visibility that it has seen.
 pub struct Watch {
     set: QueryState<Any, Changed<Visibility>>,
     unset: RemovedState<Visibility>,
@@ -19,6 +20,7 @@ pub struct Watch {
 }
 
 impl Watch {
+    /// Prepares it for this World.
     pub fn new(world: &mut World) -> Result<Self> {
         Ok(Self {
             set: QueryState::new(world)?,

@@ -4,8 +4,8 @@
 
 use std::{sync::Arc, task::Poll};
 
-use oriel_assets::{Registry, Scene, SceneComponent, SceneEntity};
-use oriel_core::{Error, Guid, Handle, Map, Place, Result, SortedMap, Value, codes, schema::FieldType};
+use oriel_assets::{Atlas, Registry, Scene, SceneComponent, SceneEntity};
+use oriel_core::{Asset, Error, Guid, Handle, Map, Place, Result, SortedMap, Value, codes, schema::FieldType};
 use oriel_ecs::{ChildOf, ComponentId, Entity, World};
 
 use super::{Record, despawn_all, overrides};
@@ -71,6 +71,11 @@ impl Tree {
             if found > limit { Err(exceeded().in_file(&scene.file)) } else { Ok(found) }
         };
         within("levels of nested scenes", depth, MOST_NESTING)?;
+        // Tiles are ground, which must be there when what stands on them is.
+        for &guid in scene.dependencies.iter().filter(|_| const { oriel_core::lean::may_meet(&[Atlas::KIND]) }) {
+            self.pending |=
+                registry.kind(guid) == Some(Atlas::KIND) && registry.alone(Handle::<Atlas>::new(guid)).is_none();
+        }
         let mut count = 0;
         for entity in &scene.entities {
             count += 1 + self.gather(registry, entity.scene, depth + 1)?;

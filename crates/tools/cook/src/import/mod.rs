@@ -3,6 +3,7 @@
 //! Invariant: an importer reads other files only through [`Import::read`], which records them for the cache and keeps
 //! them inside the project, or through [`script::link`]. It adds its main asset last.
 
+mod atlas;
 mod compress;
 pub mod cooker;
 mod fbx;
@@ -23,6 +24,7 @@ mod pipeline;
 mod scene;
 pub mod script;
 mod tiled;
+mod tilemap;
 
 pub use self::{
     fbx::library::{library_names, map_name},
@@ -71,6 +73,8 @@ const IMPORTERS: &[Importer] = &[
     Importer::new(&[".scene.json"], Run::Linked(Scene::KIND, scene::import)),
     Importer::new(&[".material.json"], Run::Linked(Material::KIND, material::import)),
     Importer::new(&[".animation.json"], Run::Linked(oriel_assets::AnimationGraph::KIND, graph::import)),
+    Importer::new(&[".atlas.json"], Run::Linked(oriel_assets::Atlas::KIND, atlas::import)),
+    Importer::new(&[".tilemap.json"], Run::Linked(Scene::KIND, tilemap::import)),
     Importer::new(&[".sampler.json"], Run::Alone(material::import_sampler)),
     Importer::new(&[".pipeline.json"], Run::Alone(pipeline::import)),
     Importer::new(&[".cube"], Run::Alone(lut::import)),

@@ -22,3 +22,4 @@ mod scenes;
 mod shaders;
 mod support;
 mod tiled;
+mod tilemaps;

@@ -37,8 +37,8 @@ fn cooked(name: &str, text: &str) -> Output {
 #[test]
 fn a_map_is_the_same_in_xml_and_json() {
     let (xml, json) = (cooked("m.tmx", TMX), cooked("m.json", TMJ));
-    let map: Tilemap = xml.load("m.tmx");
-    assert_eq!(map, json.load("m.json"));
+    let map: Tilemap = xml.load("#map");
+    assert_eq!(map, json.load("#map"));
     assert_eq!(xml.load::<Tileset>("#tileset/Ground"), json.load("#tileset/Ground"));
     assert_eq!(xml.load::<Texture>("#texture/t.png").data[..8], [255, 0, 255, 0, 255, 255, 255, 255]);
     let shore = xml.load::<Tileset>("#tileset/Ground").wang_sets.remove(0);
@@ -72,7 +72,7 @@ fn a_template_brings_its_tileset_from_its_own_folder() {
         )
         .cook();
     assert_eq!((report.problems, report.warnings), (vec![], vec![]));
-    let map: Tilemap = project.output().load("m.tmx");
+    let map: Tilemap = project.output().load("#map");
     let LayerContent::Objects(objects) = &map.layers[2].content else { panic!() };
     let ObjectShape::Tile(cell) = objects[1].shape else { panic!() };
     assert_eq!((map.tile(cell), objects[1].size), (Some((map.tilesets[1].1, 4)), vec2(3.0, 2.0)));

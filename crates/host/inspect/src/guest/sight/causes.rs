@@ -11,6 +11,8 @@ use oriel_ecs::{Disabled, Entity, World};
 use oriel_frame::channels::{View, main_view};
 use oriel_scene::{Assets, Camera, Hierarchy, Layers, MeshRenderer, SceneInstance, Transform, Visibility, lineage};
 
+use oriel_sprites::{Sprite, TileLayer};
+
 use super::bounds::{corners, places};
 
 /// Why something is not seen.
@@ -38,7 +40,10 @@ impl Cause {
     }
 
     pub fn no_mesh() -> Self {
-        Self::new("no-mesh", "give it, or a descendant, a `MeshRenderer` with a mesh, and any `Instances` a row")
+        Self::new(
+            "no-mesh",
+            "give it, or a descendant, a `Sprite`, or a `MeshRenderer` with a mesh and any `Instances` a row",
+        )
     }
 }
 
@@ -53,6 +58,8 @@ pub fn of_state(world: &World, entity: Entity, failure: Option<&Error>) -> Optio
         return Some(Cause::new("asset-pending", "its scene is spawned before the next tick or shot; ask again"));
     }
     let named = world.try_get::<MeshRenderer>(entity).into_iter().flat_map(|it| [it.mesh.guid(), it.material.guid()]);
+    let named =
+        named.chain(world.try_get::<Sprite>(entity).into_iter().flat_map(|it| [it.texture.guid(), it.atlas.guid()]));
     let assets = world.resource::<Assets>().ok()?;
     let lost = named.filter(|guid| !guid.is_none()).find(|&guid| assets.state(guid) == LoadState::NotFound);
     let lost = lost.map(|guid| codes::AssetNotFound { asset: guid.to_string() }.into());
@@ -141,4 +148,15 @@ pub fn of_no_pixel(world: &World, entity: Entity, bounds: Corners, view: &View, 
     } else {
         beyond(None)
     }
+}
+
+/// Whether it is a sprite or a tile layer. Only the renderer knows how far those reach.
+pub fn is_flat(world: &World, entity: Entity) -> bool {
+    world.has::<Sprite>(entity) || world.has::<TileLayer>(entity)
+}
+
+/// Why such an entity touches no pixel, going by where it is.
+pub fn of_flat(world: &World, entity: Entity, views: &[View], size: [u32; 2]) -> Cause {
+    let hint = "it is under a pixel across, is seen edge on, has no tile in view, or was refused: see `oriel logs`";
+    of_views(world, entity, Corners::default(), views, size).unwrap_or(Cause::new("too-small", hint))
 }

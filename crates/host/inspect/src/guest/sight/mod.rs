@@ -53,6 +53,7 @@ struct Shown {
     /// Those of the screen, in drawing order.
     views: Vec<View>,
     occupants: Vec<Occupant>,
+    others: oriel_core::SortedMap<u32, Occupant>,
     /// Each World's name and epoch.
     worlds: Vec<(String, u64)>,
 }
@@ -74,18 +75,18 @@ impl Guest {
         let viewport = frames.app.viewport();
         frames.app.resize(size.unwrap_or(viewport));
         frames.app.survey(layers, &self.seen, subject);
-        let drawn = frames.exact_frame().await;
+        let drawn = frames.exact_frame().await.and_then(|()| frames.app.views());
         frames.app.resize(viewport);
         if layers.contains(&Layer::Shown) {
             self.sight.kept = None;
         }
         let app = &mut frames.app;
-        let (views, worlds) =
-            (drawn.and_then(|()| app.views())?, app.worlds_mut().map(|(name, it)| (name.into(), it.epoch())).collect());
+        let (views, worlds) = (drawn?, app.worlds_mut().map(|(name, it)| (name.into(), it.epoch())).collect());
         Ok(Shown {
             tick: app.tick(),
             views,
             occupants: if layers.is_empty() { Vec::new() } else { app.occupants() },
+            others: if layers.is_empty() { Default::default() } else { app.other_occupants() },
             worlds,
         })
     }
@@ -129,7 +130,7 @@ impl Shown {
     }
 
     fn occupant(&self, slot: u32) -> Occupant {
-        self.occupants.get(slot as usize).copied().unwrap_or_default()
+        self.occupants.get(slot as usize).or(self.others.get(&slot)).copied().unwrap_or_default()
     }
 }
 

@@ -90,11 +90,12 @@ fn candidates(guest: &mut Guest, root: Entity, size: [u32; 2]) -> Result<Result<
     let (mut meshes, mut first, mut outlines) = (Vec::new(), None, Outlines::default());
     for entity in subtree(world, root) {
         let is_mesh = world.has::<MeshRenderer>(entity);
-        if !is_mesh && !world.has::<SceneInstance>(entity) {
+        let is_flat = causes::is_flat(world, entity);
+        if !is_mesh && !is_flat && !world.has::<SceneInstance>(entity) {
             continue;
         }
-        let of_view = || match (&views, outlines.of(world, entity)) {
-            _ if !is_mesh => None,
+        let of_view = || match (&views, outlines.of(world, entity).or(is_flat.then(Default::default))) {
+            _ if !is_mesh && !is_flat => None,
             (_, None) => Some(Cause::no_mesh()),
             _ if !is_drawn => Some(Cause::new("world-not-drawn", "give its World a `WorldPolicy` that is `drawn`")),
             // A shader may move vertices past any bounds, so a picture has the last word on where they are.
@@ -107,7 +108,7 @@ fn candidates(guest: &mut Guest, root: Entity, size: [u32; 2]) -> Result<Result<
         };
         match causes::of_state(world, entity, app.failure_of(&guest.seen, entity)).or_else(of_view) {
             Some(cause) => first = first.or(Some(cause)),
-            None => meshes.extend(is_mesh.then_some(entity)),
+            None => meshes.extend((is_mesh || is_flat).then_some(entity)),
         }
     }
     let or_nothing = || first.or_else(|| causes::of_state(world, root, None)).unwrap_or_else(Cause::no_mesh);
@@ -143,6 +144,10 @@ async fn look(guest: &mut Guest, meshes: Vec<Entity>, size: [u32; 2], reply: &mu
         Some(Cover::Culled) => {
             Cause::new("facing-away", "turn it, move the camera out of it, or make its material `doubleSided`")
         }
+        None if causes::is_flat(guest.world()?, meshes[0]) => match complaint(guest, &meshes) {
+            Some(error) => Cause::failed(Some(error)),
+            None => causes::of_flat(guest.world()?, meshes[0], &shown.views, size),
+        },
         None if alone.subject_parts == 0 => Cause::failed(complaint(guest, &meshes)),
         None => {
             let world = guest.world()?;

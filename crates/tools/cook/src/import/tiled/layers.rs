@@ -30,6 +30,7 @@ impl Reader<'_, '_> {
             layer.tint.a *= rounded(node.or("opacity", 1.0)?);
             layer.offset = point(node, ["offsetx", "offsety"], 0.0)?;
             layer.parallax = point(node, ["parallaxx", "parallaxy"], 1.0)?;
+            layer.in_listed_order = node.or("draworder", "")? == "index";
             let kind = if node.key() == "layers" { node.need("type")?.read()? } else { node.key() };
             layer.content = match kind {
                 "layer" | "tilelayer" => LayerContent::Tiles(self.chunks(node)?),

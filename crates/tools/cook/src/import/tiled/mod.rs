@@ -1,8 +1,10 @@
-//! Tiled's maps and tilesets, in XML or JSON.
+//! Tiled's maps and tilesets, in XML or JSON. A map's main asset is a scene, and a tileset's an atlas.
 //!
 //! Invariant: both spellings give the same bytes. They are read as the same nodes, and lengths are rounded to the six
 //! digits that the XML has.
 
+mod entities;
+mod frames;
 mod layers;
 mod terrain;
 mod values;
@@ -11,7 +13,10 @@ mod xml;
 use std::{collections::BTreeMap, path::PathBuf};
 
 use oriel_assets::{Grid, Texture, Tile, Tilemap, Tileset};
-use oriel_core::{Color, Handle, Result, json, math::uvec2};
+use oriel_core::{
+    Color, Handle, Result, json,
+    math::{uvec2, vec2},
+};
 
 use self::values::{color, each, point, tags};
 use super::{Import, file_name, image, is_absolute, keys::Keys, malformed, missing, readings, unsupported};
@@ -46,15 +51,27 @@ fn parse(bytes: &[u8], file: &str) -> Result<Node> {
 
 pub fn import(import: &mut Import, bytes: &[u8]) -> Result<()> {
     let root = parse(bytes, &import.source.shown)?;
-    let (images, keys, tilesets, templates) = Default::default();
-    let mut reader = Reader { import, images, keys, tilesets, templates, next_value: 1, map: Tilemap::default() };
+    let (map, images, sizes, sets, keys, tilesets, templates) = Default::default();
+    let mut reader = Reader { import, map, images, sizes, sets, keys, tilesets, templates, next_value: 1 };
     if root.get("orientation").is_none() && root.key() != "map" {
-        return reader.tileset(&root, "", true).map(drop);
+        let set = reader.tileset(&root, "")?.1;
+        let width = set.tile_size.x as f32;
+        let atlas = frames::atlas(&[(1, set)], &reader.sizes, width).map_err(|error| root.blame(error))?;
+        return reader.import.add("", &atlas, super::atlas::facts(&atlas)).map(drop);
     }
     reader.map(&root)?;
-    let map = &reader.map;
+    let Reader { import, map, sets, sizes, .. } = &mut reader;
     let facts = json!({ "columns": map.size.x, "rows": map.size.y, "layers": map.layers.len() });
-    reader.import.add("", map, facts).map(drop)
+    import.add("map", map, facts.clone())?;
+    let atlas = frames::atlas(sets, sizes, map.tile_size.x.max(1) as f32).map_err(|error| root.blame(error))?;
+    let guid = import.add("atlas", &atlas, super::atlas::facts(&atlas))?.guid();
+    let scene = entities::Stage { map, sets, sizes, atlas: (guid, &atlas) }.scene();
+    import.add("", &scene.map_err(|error| root.blame(error))?, facts).map(drop)
+}
+
+/// How many cell values a tileset takes.
+fn span(set: &Tileset) -> u32 {
+    set.tiles.iter().map(|tile| tile.id.saturating_add(1)).fold(set.count.max(1), u32::max)
 }
 
 struct Reader<'a, 'b> {
@@ -62,6 +79,9 @@ struct Reader<'a, 'b> {
     map: Tilemap,
     /// By file and clear colour.
     images: BTreeMap<(PathBuf, Option<[u8; 4]>), Handle<Texture>>,
+    sizes: frames::Sizes,
+    /// Each tileset of the map, with its first cell value.
+    sets: Vec<(u32, Tileset)>,
     /// Of images, and of tilesets.
     keys: [Keys; 2],
     /// The first cell value of each tileset that has its own file.
@@ -93,6 +113,10 @@ impl Reader<'_, '_> {
         let order = root.or("renderorder", "")?;
         map.reversed = [order.starts_with("left"), order.ends_with("up")];
         (map.size, map.tile_size) = (pair("width", "height")?, pair("tilewidth", "tileheight")?);
+        map.parallax_origin = point(root, ["parallaxoriginx", "parallaxoriginy"], 0.0)?;
+        if map.tile_size.min_element() == 0 {
+            return Err(root.invalid("a map with a `tilewidth` and a `tileheight` above 0"));
+        }
         map.background = color(root.get("backgroundcolor"))?.unwrap_or(Color::TRANSPARENT);
         for node in each(root, "tilesets", &["tileset"]) {
             self.use_tileset(node, "", Some(node.need("firstgid")?.within(1..=!Tilemap::FLIPS)?))?;
@@ -121,21 +145,22 @@ impl Reader<'_, '_> {
             return Ok(known);
         }
         let first = first.unwrap_or(self.next_value);
-        let (handle, span) = match reference {
+        let (handle, set) = match reference {
             Some(reference) => {
                 self.tilesets.insert(self.path(&reference), first);
                 let root = self.open(&reference, node)?;
-                self.tileset(&root, &reference, false)?
+                self.tileset(&root, &reference)?
             }
-            None => self.tileset(node, file, false)?,
+            None => self.tileset(node, file)?,
         };
         self.map.tilesets.push((first, handle));
-        self.next_value = self.next_value.max(first.saturating_add(span));
+        self.next_value = self.next_value.max(first.saturating_add(span(&set)));
+        self.sets.push((first, set));
         Ok(first)
     }
 
-    /// Adds a tileset. Also says how many cell values it takes.
-    fn tileset(&mut self, node: &Node, file: &str, main: bool) -> Result<(Handle<Tileset>, u32)> {
+    /// Adds a tileset.
+    fn tileset(&mut self, node: &Node, file: &str) -> Result<(Handle<Tileset>, Tileset)> {
         let mut set = Tileset::default();
         set.tags = tags(node)?;
         set.tile_size =
@@ -155,10 +180,20 @@ impl Reader<'_, '_> {
         (set.columns, set.count) = (node.or("columns", columns)?, node.or("tilecount", columns.saturating_mul(rows))?);
         set.offset =
             node.get("tileoffset").map(|offset| point(offset, ["x", "y"], 0.0)).transpose()?.unwrap_or_default();
+        let alignment = node.or("objectalignment", "unspecified")?;
+        let share = |low: &str, high: &str| {
+            0.5 + 0.5 * (f32::from(alignment.contains(high)) - f32::from(alignment.contains(low)))
+        };
+        set.anchor = (alignment != "unspecified").then(|| vec2(share("left", "right"), share("bottom", "top")));
+        if node.or("tilerendersize", "tile")? != "tile" {
+            self.import.warn(node.blame(unsupported(FORMAT, "`tilerendersize`, so tiles keep their own size")));
+        }
         for written in each(node, "tiles", &["tile"]) {
             let mut tile = Tile::default();
             (tile.id, tile.tags, tile.image) =
                 (written.need("id")?.read()?, tags(written)?, self.image(written, file)?);
+            let [corner, size] = [["x", "y"], ["width", "height"]].map(|keys| point(written, keys, 0.0));
+            tile.region = (corner?, size?).into();
             for frame in each(written, "animation", &[]) {
                 tile.animation.push((frame.need("tileid")?.read()?, frame.need("duration")?.read::<f32>()? / 1000.0));
             }
@@ -168,9 +203,8 @@ impl Reader<'_, '_> {
             set.tiles.push(tile);
         }
         set.wang_sets = terrain::read(self.import, node)?;
-        let span = set.tiles.iter().map(|tile| tile.id.saturating_add(1)).fold(set.count.max(1), u32::max);
-        let key = if main { String::new() } else { format!("tileset/{}", self.keys[1].next(&set.tags.name)) };
-        Ok((self.import.add(&key, &set, json!({ "tiles": set.count }))?, span))
+        let key = format!("tileset/{}", self.keys[1].next(&set.tags.name));
+        Ok((self.import.add(&key, &set, json!({ "tiles": set.count }))?, set))
     }
 
     /// The image of a tileset, a tile or a layer, if it has one.
@@ -198,7 +232,9 @@ impl Reader<'_, '_> {
                 .filter(|texel| Some(**texel) == clear)
                 .for_each(|texel| texel[3] = 0);
             let key = format!("texture/{}", self.keys[0].next(file_name(&reference)));
+            let size = vec2(texture.width as f32, texture.height as f32);
             handle = image::add_texture(self.import, &key, &texture.with_mipmaps())?;
+            self.sizes.insert(handle.guid(), size);
         }
         self.images.insert(id, handle);
         Ok(handle)
