@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use oriel::{App, AppSettings, Offscreen, Texture, prelude::*};
+use oriel::{App, AppSettings, Code, Offscreen, Texture, prelude::*};
 
 /// Counts the bytes that the process holds.
 struct Counted;
@@ -120,13 +120,14 @@ fn making_and_dropping_objects_and_assets_leaves_memory_flat() {
 }
 
 #[test]
-#[ignore = "takes ten minutes"]
+#[ignore = "takes ten minutes, or `ORIEL_SOAK_SECONDS`"]
 fn ten_minutes_of_that_leave_memory_flat() {
     if is_alone("ten_minutes_of_that_leave_memory_flat") {
         let (mut soak, start) = (Soak::new(), Instant::now());
+        let seconds = env::var("ORIEL_SOAK_SECONDS").map_or(600, |seconds| seconds.parse().unwrap());
         soak.play(1200);
         let (early, was_resident, mut frames) = (soak.play(240), resident(), 1440);
-        while start.elapsed() < Duration::from_secs(600) {
+        while start.elapsed() < Duration::from_secs(seconds) {
             let late = soak.play(240);
             frames += 240;
             assert!(late.0 < early.0 + 32_000 && late.1 <= early.1, "{early:?}, then {late:?} after {frames} frames");
@@ -136,5 +137,22 @@ fn ten_minutes_of_that_leave_memory_flat() {
             "{frames} frames; heap and GPU {early:?}, then {late:?}; resident {was_resident:?}, then {is_resident:?}"
         );
         assert!(is_resident <= was_resident.map(|bytes| bytes + (16 << 20)));
+    }
+}
+
+#[test]
+fn a_scene_past_a_limit_gets_a_coded_error_and_the_game_goes_on() {
+    let Soak { mut app, mut renderer } = Soak::new();
+    let world = app.world_mut().unwrap();
+    let lamp = |_| world.spawn((PointLight::default(), Transform::at(Vec3::Y * 900.0))).unwrap();
+    let lamps = Vec::from_iter((0..16_385).map(lamp));
+    app.step_frame().unwrap();
+    assert_eq!(renderer.draw(&mut app).unwrap_err().code, Code::LimitExceeded);
+    for is_within in [false, true] {
+        if is_within {
+            lamps.iter().for_each(|&lamp| _ = app.world_mut().unwrap().despawn(lamp).unwrap());
+        }
+        app.step_frame().unwrap();
+        assert!(renderer.draw(&mut app).unwrap().rgba.chunks(4).any(|pixel| pixel[..3] != [0; 3]));
     }
 }

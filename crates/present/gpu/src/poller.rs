@@ -48,6 +48,14 @@ impl Poller {
     }
 }
 
+/// Naps until all that has been submitted is done, or the device is lost.
+pub(crate) fn drain(device: &wgpu::Device) {
+    let device = device.as_core().expect("every native back end is wgpu-core's");
+    while device.poll(wgpu::wgt::PollType::Poll).is_ok_and(|status| !status.is_queue_empty()) {
+        std::thread::sleep(NAP[0]);
+    }
+}
+
 impl Drop for Poller {
     fn drop(&mut self) {
         if let Some((sender, thread)) = self.0.take() {

@@ -9,6 +9,10 @@ use wgpu::{AddressMode, BufferUsages, FilterMode, TextureAspect, TextureFormat, 
 
 use crate::{Gpu, census::Tally};
 
+/// The bytes that [`Gpu::load_buffer`] stages at once.
+#[cfg(not(target_arch = "wasm32"))]
+const PIECE: usize = 4 << 20;
+
 /// A shared handle to a buffer.
 #[derive(Clone)]
 pub struct Buffer(pub(crate) Rc<BufferMemory>);
@@ -157,6 +161,21 @@ impl Gpu {
             self.census.upload(bytes.len());
             self.queue.write_buffer(&buffer.0.raw, offset, bytes);
         }
+    }
+
+    /// Like [`Self::write_buffer`], for what is loaded once. Natively it waits for the GPU between pieces, so that
+    /// there is never a staging copy of the whole.
+    pub fn load_buffer(&self, buffer: &Buffer, offset: u64, bytes: &[u8]) {
+        #[cfg(not(target_arch = "wasm32"))]
+        if bytes.len() > 2 * PIECE {
+            for (offset, piece) in (offset..).step_by(PIECE).zip(bytes.chunks(PIECE)) {
+                self.write_buffer(buffer, offset, piece);
+                self.queue.submit([]);
+                crate::poller::drain(&self.device);
+            }
+            return;
+        }
+        self.write_buffer(buffer, offset, bytes);
     }
 
     /// A buffer of another size that starts as `old` does.

@@ -77,7 +77,8 @@ impl<T: Pod> Table<T> {
 
     /// Uploads what changed. What it adds to `scatters` must run before the buffer is read.
     pub fn flush(&mut self, gpu: &Gpu, scatters: &mut Vec<Dispatch>) {
-        if fit(gpu, &mut self.buffer, size_of_val(&*self.rows) as u64) {
+        let is_new = fit(gpu, &mut self.buffer, size_of_val(&*self.rows) as u64);
+        if is_new {
             fit(gpu, &mut self.staging, 0);
             (self.packed, self.scatter) = (Vec::new(), None);
         }
@@ -86,7 +87,8 @@ impl<T: Pod> Table<T> {
         let Some(span) = self.rows.get(first as usize..last as usize + 1) else { return };
         // A row's index is a word too, so a span with few gaps is smaller than its rows scattered.
         if size_of_val(span) <= count * (size_of::<T>() + 4) {
-            gpu.write_buffer(&self.buffer, u64::from(first) * size_of::<T>() as u64, bytemuck::cast_slice(span));
+            let write = if is_new { Gpu::load_buffer } else { Gpu::write_buffer };
+            write(gpu, &self.buffer, u64::from(first) * size_of::<T>() as u64, bytemuck::cast_slice(span));
         } else {
             scatters.push(self.stage(gpu));
         }

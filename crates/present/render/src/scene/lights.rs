@@ -77,7 +77,7 @@ impl Lights {
         if const { may_meet(&["SpotLight", "AreaLight"]) } {
             frame.value(LIGHT_SHAPES)?.into_iter().flatten().for_each(|(slot, shape)| self.shape(slot, shape));
         }
-        let slots = rows.iter().map(|row| u64::from(row.slot) + 1).max();
+        let slots = rows.iter().filter(|row| row.range > 0.0).map(|row| u64::from(row.slot) + 1).max();
         errors.extend(within("point, spot and area lights", slots.unwrap_or(0), MAX_LIGHTS).err());
         Ok(())
     }

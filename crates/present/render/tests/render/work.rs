@@ -3,7 +3,7 @@
 use oriel_assets::{AlphaMode, BuiltinMesh, TexelFormat, Texture};
 use oriel_core::{Color, Handle, math::Vec3};
 use oriel_frame::{
-    channels::PointLightRow,
+    channels::{InstanceRow, PointLightRow},
     lights::{Shadowed, Source},
 };
 use oriel_render::Features;
@@ -51,6 +51,18 @@ fn moving_spawning_or_despawning_uploads_only_those_rows() {
     rig.despawn(100);
     rig.spawn(2, at(0.0, 9.0, 0.0));
     assert!(rig.draw().stats.uploaded_bytes < 1024);
+}
+
+#[test]
+fn a_table_that_goes_up_in_pieces_arrives_whole() {
+    let mut rig = Rig::new();
+    let model = rig.model(BuiltinMesh::Quad, &unlit(RED));
+    // The first, one that two pieces share, and the last.
+    for (slot, x) in [(0, -0.6), (87_381, 0.0), (200_000, 0.6)] {
+        rig.changes.instances.push(InstanceRow { slot, model });
+        rig.place(slot, at(x, 0.0, 0.0) * scaled(0.25, 0.25, 0.25));
+    }
+    assert_eq!(rig.shoot().covered(), 3 * 16);
 }
 
 #[test]
