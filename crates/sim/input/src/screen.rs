@@ -7,7 +7,7 @@ use oriel_core::{
     Result,
     math::{Vec2, vec2},
 };
-use oriel_ecs::{Component, Entity, First, IntoSystem, Query, ResMut, Update};
+use oriel_ecs::{Changed, Component, Entity, First, IntoSystem, Query, Res, ResMut, Update};
 use oriel_plugin::Scope;
 use serde::{Deserialize, Serialize};
 
@@ -85,6 +85,7 @@ type Buttons<'w> = Query<'w, (Entity, &'static mut TouchButton)>;
 pub fn touch_controls(scope: &mut Scope) -> Result<()> {
     scope.component::<TouchStick>()?;
     scope.component::<TouchButton>()?;
+    scope.system(Update, check_names.named("oriel.checkTouchControls").in_set(First).before("input"))?;
     scope.system(Update, follow_fingers.named("oriel.touchControls").in_set(First).before("input"))
 }
 
@@ -95,6 +96,21 @@ impl TouchStick {
             "RightStick" => InputEvent::RightStick(push),
             axis => InputEvent::Axis(axis.into(), push),
         }
+    }
+}
+
+/// Looks each name up, so that an unknown one is reported even where nobody touches the screen.
+fn check_names(
+    input: Res<Input>,
+    sticks: Query<&TouchStick, Changed<TouchStick>>,
+    buttons: Query<&TouchButton, Changed<TouchButton>>,
+) {
+    let bindings = input.bindings();
+    for stick in sticks.iter().filter(|it| !matches!(it.axis.as_str(), "LeftStick" | "RightStick")) {
+        bindings.axis(&stick.axis);
+    }
+    for button in buttons.iter().filter(|it| bindings.press(&it.action).is_err()) {
+        bindings.action(&button.action);
     }
 }
 

@@ -49,6 +49,7 @@ pub const HAS_2D: bool = may_meet(&[
     "Contact2d",
     "TileCollider",
 ]);
+const HAS_BOTH: bool = HAS_2D && HAS_3D;
 /// Whether it has debug lines.
 pub const HAS_LINES: bool = may_meet(&["DebugDraw", "PhysicsSettings"]);
 

@@ -14,6 +14,8 @@ use crate::{CastHit, CharacterController, Collider, ColliderShape, Contact, Join
 
 /// How components say that something is turned.
 type Turn = Quat;
+/// The other dimension's body.
+type ForeignBody = crate::RigidBody2d;
 
 const NAME: &str = "physics";
 /// What ends the names of its components.

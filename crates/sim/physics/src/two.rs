@@ -16,6 +16,7 @@ use crate::{
 };
 
 type Turn = f32;
+type ForeignBody = crate::RigidBody;
 
 const NAME: &str = "physics2d";
 const SUFFIX: &str = "2d";

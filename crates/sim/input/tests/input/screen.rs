@@ -52,3 +52,14 @@ fn a_control_for_an_unknown_action_is_reported() {
     let errors = game.play(json!({ "touch": [0, 0] })).take_errors();
     assert_eq!(errors.iter().map(|error| error.code.clone()).collect::<Vec<_>>(), [Code::UnknownAction]);
 }
+
+#[test]
+fn a_stick_for_an_unknown_axis_is_reported_once_before_it_is_touched() {
+    let mut game = Game::new();
+    game.world.spawn(stick()).unwrap();
+    game.world.spawn(stick().with_axis("lok")).unwrap();
+    let errors = game.update(0.02, &[]).take_errors();
+    let [error] = &errors[..] else { panic!("{errors:?}") };
+    assert_eq!((&error.code, &error.detail["nearest"]), (&Code::UnknownAction, &json!("look")));
+    assert_eq!(game.update(0.02, &[]).take_errors(), []);
+}

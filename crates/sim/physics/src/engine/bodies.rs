@@ -6,21 +6,21 @@ use std::collections::BTreeSet;
 
 use oriel_core::{Result, codes};
 use oriel_ecs::{Disabled, Entity, World};
-use oriel_scene::{Hierarchy, Mobility};
+use oriel_scene::{Hierarchy, Mobility, lineage};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Id, Part, SOUND_PLACE, Sim,
     dim::{
-        CharacterController, Collider, Joint, RigidBody, Vector, locks,
+        CharacterController, Collider, ForeignBody, Joint, RigidBody, SUFFIX, Vector, locks,
         rapier::{MassProperties, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType},
     },
-    invalid, not_negative, pose_of, require,
+    invalid, not_negative, owner, pose_of, require,
     sync::Round,
     watch::Need,
 };
 use crate::{
-    BodyKind,
+    BodyKind, HAS_BOTH,
     place::{is_sound, place},
 };
 
@@ -55,6 +55,27 @@ fn wanted(world: &World, entity: Entity) -> Result<Option<(RigidBody, Pose)>> {
     checked.map(|()| Some((body, pose_of(&place)))).map_err(|wanted| invalid(world, entity, name, wanted))
 }
 
+/// Fails if one of an entity's components does nothing for the body that it seems to belong to.
+fn check_pairing(world: &World, entity: Entity) -> Result<()> {
+    if world.has::<CharacterController>(entity) && world.has::<RigidBody>(entity) {
+        let wanted = format!("no `CharacterController{SUFFIX}` beside it, which moves the entity in its place");
+        return Err(invalid(world, entity, "RigidBody", &wanted));
+    }
+    let is_foreign = |it| world.has::<ForeignBody>(it);
+    if HAS_BOTH
+        && world.has::<Collider>(entity)
+        && owner(world, entity).is_none()
+        && lineage(world, entity).any(is_foreign)
+    {
+        let other = if SUFFIX.is_empty() { "2d" } else { "" };
+        let wanted = format!(
+            "a `RigidBody{SUFFIX}` or no body, since the `RigidBody{other}` that it is on takes a `Collider{other}`"
+        );
+        return Err(invalid(world, entity, "Collider", &wanted));
+    }
+    Ok(())
+}
+
 fn check(body: &RigidBody) -> Result<(), &'static str> {
     require(&[
         ((1e-6..=1e12).contains(&body.mass) || body.kind != BodyKind::Dynamic, "a `mass` from 1e-6 to 1e12"),
@@ -80,6 +101,8 @@ impl Sim {
         let (id, wanted) = (entity.to_bits(), wanted(world, entity));
         let wanted = self.judge(world, entity, Part::Body, wanted);
         self.check_mobility(world, entity, wanted.map(|(body, _)| body.kind));
+        let paired = if world.has::<Disabled>(entity) { Ok(()) } else { check_pairing(world, entity) };
+        self.judge(world, entity, Part::Pairing, paired.map(Some));
         let is_character = wanted.is_some() && world.has::<CharacterController>(entity);
         _ = if is_character { self.characters.insert(id) } else { self.characters.remove(&id) };
         let Some((mut body, pose)) = wanted else {

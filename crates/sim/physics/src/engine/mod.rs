@@ -75,6 +75,7 @@ enum Part {
     Collider,
     Joint,
     Mobility,
+    Pairing,
 }
 
 impl Resource for Physics {}

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use oriel_core::Result;
 use oriel_ecs::{
-    Changed, ChildOf, Children, Component, Disabled, Entity, EventReader, IntoSystem, Or, Query, Removed, ResMut,
-    Schedule, With, World,
+    Added, Changed, ChildOf, Children, Component, Disabled, Entity, EventReader, IntoSystem, Or, Query, Removed,
+    ResMut, Schedule, With, World,
 };
 use oriel_plugin::Scope;
 use oriel_scene::{AssetChange, AssetEvent, Instances, MeshRenderer, Mobility, SceneInstance, Transform};
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Id, Physics,
-    dim::{CharacterController, Collider, Joint, RigidBody, SUFFIX},
+    dim::{CharacterController, Collider, ForeignBody, Joint, RigidBody, SUFFIX},
 };
 
 const WATCH: Schedule = Schedule::new(if SUFFIX.is_empty() { "oriel.WatchPhysics" } else { "oriel.WatchPhysics2d" });
@@ -71,6 +71,9 @@ pub(super) fn plugin(scope: &mut Scope) -> Result<()> {
     scope.system(WATCH, own::<Collider>.named("colliders"))?;
     scope.system(WATCH, own::<CharacterController>.named("characters"))?;
     scope.system(WATCH, own::<Joint>.named("joints"))?;
+    if crate::HAS_BOTH {
+        scope.system(WATCH, foreign_bodies)?;
+    }
     scope.system(WATCH, ancestors)?;
     scope.system(WATCH, drawings)
 }
@@ -89,6 +92,11 @@ fn own<T: Component>(touched: Query<Any, Touched<T>>, removed: Removed<T>, mut p
     if !physics.changes.deaf {
         physics.changes.entities.extend(touched.iter().map(|row| row.0).chain(removed).map(Entity::to_bits));
     }
+}
+
+/// Finds the colliders that gained a body of the other dimension, which is a mistake to report.
+fn foreign_bodies(joined: Query<Any, (With<Collider>, Added<ForeignBody>)>, mut physics: ResMut<Physics>) {
+    physics.changes.entities.extend(joined.iter().map(|row| row.0.to_bits()));
 }
 
 type MovedParent = (With<Children>, Or<(Changed<Transform>, Changed<ChildOf>)>);

@@ -4,7 +4,7 @@ use oriel_core::{
 };
 use oriel_ecs::{Bundle, Entity};
 use oriel_physics::{
-    CharacterController, Collider, Collider2d, ColliderShape, Joint, JointKind, PhysicsSettings, RigidBody,
+    CharacterController, Collider, Collider2d, ColliderShape, Joint, JointKind, PhysicsSettings, RigidBody, RigidBody2d,
 };
 use oriel_scene::{Mobility, Name, Transform};
 
@@ -24,6 +24,15 @@ fn refused(bad: impl Bundle, wanted: &str) {
     assert_eq!((&error.code, &error.detail["entity"]), (&Code::InvalidComponent, &"culprit".into()));
     assert!(error.expected.contains(wanted), "{error}");
     near(lab.at(good).y, 0.5, 0.03);
+}
+
+#[test]
+fn a_body_of_the_other_dimension_is_reported_when_it_joins_a_collider() {
+    let (mut lab, _) = Lab::new();
+    let wall = lab.spawn(Collider2d::default()).unwrap();
+    assert_eq!(lab.suffer(2), []);
+    lab.insert(wall, RigidBody::kinematic()).unwrap();
+    assert_eq!(Vec::from_iter(lab.suffer(2).iter().map(|error| error.code.clone())), [Code::InvalidComponent]);
 }
 
 #[test]
@@ -51,6 +60,9 @@ fn a_bad_component_is_named_once_and_the_rest_goes_on() {
     refused((body, Collider::default(), Transform::at(Vec3::INFINITY)), "`Transform`");
     refused(CharacterController::default().with_radius(0.0), "`radius`");
     refused(CharacterController::default().with_velocity(Vec3::NAN), "`velocity`");
+    refused((CharacterController::default(), body), "no `CharacterController` beside it");
+    refused((body, Collider2d::default()), "the `RigidBody` that it is on takes a `Collider`");
+    refused((RigidBody2d::dynamic(), Collider::default()), "the `RigidBody2d` that it is on takes a `Collider2d`");
     refused(Joint::default(), "a body at or above");
     refused((body, Joint::new(JointKind::Ball, Entity::from_bits(9 << 32 | 99))), "`other`");
     refused((body, Joint::default().with_axis(Vec3::ZERO)), "`axis`");
