@@ -25,10 +25,10 @@ impl Rig {
         let mut settings = AppSettings::default();
         settings.threads = Some(threads);
         let mut rig = Self(App::with_settings(settings, |_| Ok(())).unwrap(), Vec::new());
-        rig.world().spawn(Camera::default()).unwrap();
+        rig.world().spawn((Camera::default(), Bloom::default(), Fog::default(), Viewport::default())).unwrap();
         rig.world().spawn((DirectionalLight::default(), Shadows::default())).unwrap();
         rig.world().spawn(PointLight::default()).unwrap();
-        rig.world().spawn(Sky::default()).unwrap();
+        rig.world().spawn((Sky::default(), PhysicalSky::default())).unwrap();
         rig
     }
 
@@ -91,16 +91,12 @@ impl Rig {
                 self.publish();
             }
         };
-        assert!(allocation_counter::measure(&mut frames).count_total > 0, "the counter counts");
         frames();
-        let count = steady(frames);
+        frames();
+        let count = allocation_counter::measure(frames).count_total;
         assert_eq!(codes(&mut self.0), []);
         count
     }
-}
-
-fn steady(frames: impl FnOnce()) -> u64 {
-    allocation_counter::measure(frames).count_total
 }
 
 fn spin(mut cubes: Query<&mut Transform, Without<Camera>>) {
@@ -146,6 +142,7 @@ fn a_steady_frame_allocates_nothing_in_a_still_a_moving_or_an_animated_scene() {
     let mut rig = Rig::new(1);
     let cubes = rig.cubes(200);
     cubes[1..50].iter().for_each(|&cube| rig.world().insert(cube, ChildOf(cubes[0])).unwrap());
+    assert!(allocation_counter::measure(|| _ = rig.tick()).count_total > 0, "the counter counts");
     let still = rig.allocations();
     rig.world().add_system(FixedUpdate, spin).unwrap();
     let moving = rig.allocations();

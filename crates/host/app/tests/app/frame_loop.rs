@@ -84,6 +84,7 @@ impl Slow {
         let header = Frame::parse(&frame).unwrap().header;
         self.frames.push(header);
         self.most_in_flight = self.most_in_flight.max(header.frame - self.completed);
+        self.events.push_back(HostEvent::Spent(frame));
         self.events.push_back(HostEvent::Receipt(FrameReceipt { frame: header.frame, ..FrameReceipt::default() }));
     }
 }
@@ -98,6 +99,20 @@ fn play(launch: Launch, game: fn(&mut Scope) -> Result<()>, host: &mut Slow) -> 
     let outcome = pollster::block_on(async { FrameLoop::new(launch, game, shelf, lent).await?.play().await });
     *host = shared.take();
     outcome
+}
+
+#[test]
+fn the_loop_allocates_nothing_for_a_steady_frame() {
+    let allocations = |start: f64| {
+        let mut host = Slow { now: start, frames: Vec::with_capacity(100), ..Slow::default() };
+        let launch = Launch { checkpoint_seconds: 0.0, threads: Some(1), ..Launch::default() };
+        let count = allocation_counter::measure(|| _ = play(launch, camera, &mut host).unwrap()).count_total;
+        (host.frames.len(), count)
+    };
+    allocations(0.0);
+    let (short, long) = (allocations(-1.0), allocations(-5.0));
+    assert!(long.0 >= short.0 + 39, "the player leaves at 1 s");
+    assert_eq!(long.1, short.1);
 }
 
 #[test]

@@ -7,7 +7,7 @@ pub use oriel_frame::channels::Setting;
 
 /// A component that the renderer has an effect for, under the same name.
 #[doc(hidden)]
-pub trait Effect: Component + Default {
+pub trait Effect: Component + Clone + Default + PartialEq {
     /// Whether one that is on no camera applies to every view that has none of its own.
     const OF_WORLD: bool = false;
 

@@ -7,7 +7,7 @@ use oriel_core::{Asset, Error, Guid, Map, Result, Value, lean::may_meet};
 use oriel_ecs::{Component, ComponentId, Entity, World};
 use oriel_frame::channels::{self, View};
 
-use super::{Outbox, looks::Faults, view::OBSERVER};
+use super::{Outbox, looks::Faults, memo::Memo, view::OBSERVER};
 use crate::{components::*, tree::is_shown};
 
 struct Kind {
@@ -15,7 +15,7 @@ struct Kind {
     register: fn(&mut World) -> Result<ComponentId>,
     id: fn(&World) -> Option<ComponentId>,
     /// The component that applies to a camera, with the entity that has it.
-    find: fn(&World, Entity) -> Option<(Entity, Setting)>,
+    find: for<'a> fn(&World, Entity, &'a mut Memo<Setting>) -> Option<(Entity, &'a Setting)>,
     default: fn() -> Setting,
 }
 
@@ -72,10 +72,15 @@ pub fn register(world: &mut World) -> Result<()> {
     KINDS.iter().flatten().try_for_each(|kind| (kind.register)(world).map(drop))
 }
 
-fn find<T: Effect>(world: &World, camera: Entity) -> Option<(Entity, Setting)> {
+fn find<'a, T: Effect>(
+    world: &World,
+    camera: Entity,
+    settings: &'a mut Memo<Setting>,
+) -> Option<(Entity, &'a Setting)> {
     let shared = || world.holders(world.id_of::<T>()?).find(|&it| !world.has::<Camera>(it) && is_shown(world, it));
     let holder = if world.has::<T>(camera) { camera } else { T::OF_WORLD.then(shared)?? };
-    Some((holder, world.try_get::<T>(holder)?.setting()))
+    let effect = world.try_get::<T>(holder)?;
+    Some((holder, settings.get(holder, effect, || effect.setting())))
 }
 
 /// What an entity's component should have, if a field is not finite or is out of its range. Rust code can write any.
@@ -89,19 +94,21 @@ pub fn check_fields(world: &World, entity: Entity, id: Option<ComponentId>) -> R
 }
 
 /// An entity's `T`, unless its fields are wrong, which is reported once.
-pub fn checked<T: Component + Copy>(
+pub fn checked<T: Component + Copy + PartialEq>(
     world: &World,
     of: (Entity, &'static str),
     faults: &mut Faults,
     errors: &mut Vec<Error>,
 ) -> Option<T> {
     let component = *world.try_get::<T>(of.0)?;
-    faults.pass(world, of, check_fields(world, of.0, world.id_of::<T>()), errors).map(|()| component)
+    let verdict = faults.1.get(of.0, &component, || check_fields(world, of.0, world.id_of::<T>())).clone();
+    faults.pass(world, of, verdict, errors).map(|()| component)
 }
 
 #[derive(Default)]
 pub struct Effects {
     faults: Faults,
+    settings: Memo<Setting>,
     /// The textures that effects name, each with whether the renderer could be given it.
     held: Vec<(Guid, bool)>,
 }
@@ -118,14 +125,18 @@ impl Effects {
             for kind in KINDS.iter().flatten().filter(|kind| view.id != OBSERVER || !OF_LENS.contains(&kind.name)) {
                 let listed = listed.filter(|_| RenderPipeline::stage_of(kind.name).is_some());
                 let place = listed.map(|names| names.iter().position(|name| name == kind.name).map(|at| at as u32));
-                let (holder, setting) = match (kind.find)(world, *camera) {
+                let (holder, setting) = match (kind.find)(world, *camera, &mut self.settings) {
                     Some((holder, setting)) => (Some(holder), setting),
-                    None if place.flatten().is_some() => (None, (kind.default)()),
+                    None if place.flatten().is_some() => (None, &(kind.default)()),
                     None => continue,
                 };
-                let mut name = out.effect_names.pop().unwrap_or_default();
-                name.replace_range(.., kind.name);
-                let effect = channels::Effect { view: view.id, name, rank: place.unwrap_or(Some(0)), setting };
+                let spare = out.spare_effects.pop().map(|effect| (effect.name, effect.setting.numbers));
+                let (mut name, mut numbers) = spare.unwrap_or_default();
+                name.clear();
+                name.push_str(kind.name);
+                numbers.clone_from(&setting.numbers);
+                let (rank, setting) = (place.unwrap_or(Some(0)), Setting { numbers, ..*setting });
+                let effect = channels::Effect { view: view.id, name, rank, setting };
                 if let Some(holder) = holder.filter(|_| !out.effects.sent.contains(&effect)) {
                     let checked = check_fields(world, holder, (kind.id)(world));
                     if self.faults.pass(world, (holder, kind.name), checked, &mut out.errors).is_none() {
@@ -142,6 +153,7 @@ impl Effects {
             }
         }
         self.faults.forget_the_dead(world);
+        self.settings.forget_the_dead(world);
         self.hold(first, registry, out);
     }
 

@@ -7,7 +7,7 @@ use oriel_core::{Error, Guid, Result, SortedMap, SortedSet, lean::may_meet, near
 use oriel_ecs::{Changed, Component, Entity, QueryState, RemovedState, World};
 use oriel_frame::channels::{Model, SlotMaterials};
 
-use super::{Outbox, models::Look};
+use super::{Outbox, memo::Memo, models::Look};
 use crate::{
     Camera, Layers, MaterialSlots, MaterialVariant, MeshRenderer, VertexOverride,
     tree::{Any, add_descendants, invalid, lineage},
@@ -52,9 +52,9 @@ impl<T: Component, const MET: bool> Holders<T, MET> {
     }
 }
 
-/// What was last wrong with each entity's component.
+/// What was last wrong with each entity's component, and how those fared whose fields were checked.
 #[derive(Default)]
-pub struct Faults(SortedMap<(Entity, &'static str), String>);
+pub struct Faults(SortedMap<(Entity, &'static str), String>, pub Memo<Result<(), String>>);
 
 impl Faults {
     /// The value, or else a report of what was wanted, unless that is no news.
@@ -75,6 +75,7 @@ impl Faults {
 
     pub fn forget_the_dead(&mut self, world: &World) {
         self.0.retain(|&(entity, _), _| world.contains(entity));
+        self.1.forget_the_dead(world);
     }
 }
 

@@ -11,6 +11,7 @@ mod lights;
 mod local;
 mod looks;
 mod mapping;
+mod memo;
 mod meshes;
 mod models;
 mod outlines;
@@ -104,8 +105,8 @@ struct Outbox {
     views: Latest<Vec<View>>,
     standby: Latest<Vec<View>>,
     effects: Latest<Vec<Effect>>,
-    /// Those of earlier effects, for their memory.
-    effect_names: Vec<String>,
+    /// Those of an earlier frame, for their memory, the first last.
+    spare_effects: Vec<Effect>,
     targets: Latest<Vec<Target>>,
     errors: Vec<Error>,
     describers: Vec<Box<dyn Describer>>,
@@ -345,7 +346,7 @@ impl Outbox {
         self.views.changed().into_iter().for_each(|views| frame.value(channels::VIEWS, views));
         if effects::MAY_MEET {
             self.effects.changed().into_iter().for_each(|effects| frame.value(channels::EFFECTS, effects));
-            self.effect_names.extend(self.effects.next.drain(..).map(|effect| effect.name));
+            self.spare_effects.extend(self.effects.next.drain(..).rev());
             self.standby.changed().into_iter().for_each(|views| frame.value(channels::STANDBY, views));
             self.standby.next.clear();
         }

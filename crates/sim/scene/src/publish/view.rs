@@ -34,6 +34,8 @@ pub struct Eye {
     cameras: QueryState<(Entity, &'static Camera)>,
     effects: Effects,
     faults: Faults,
+    /// Those of the cameras that stand by.
+    unreported: Faults,
     lacking: Option<Error>,
     /// This frame's, kept for their memory.
     chosen: Vec<Chosen>,
@@ -44,8 +46,8 @@ type Chosen = (Entity, Camera, Place);
 
 impl Eye {
     pub fn new(world: &mut World) -> Result<Self> {
-        let (effects, faults, lacking, chosen, views) = Default::default();
-        Ok(Self { cameras: QueryState::new(world)?, effects, faults, lacking, chosen, views })
+        let (effects, faults, unreported, lacking, chosen, views) = Default::default();
+        Ok(Self { cameras: QueryState::new(world)?, effects, faults, unreported, lacking, chosen, views })
     }
 
     pub fn lacking(&self) -> Option<&Error> {
@@ -90,10 +92,11 @@ impl Eye {
     /// Adds the cameras that are not drawn, so that a change to one builds no pipeline. Where they are does not matter.
     fn add_standby(&mut self, world: &World, targets: &[Target], views: &mut Vec<(Entity, View)>) {
         let drawn = views.len();
+        self.unreported.forget_the_dead(world);
         for (entity, &camera) in self.cameras.read(world) {
             if views.len() < drawn + MOST_STANDING_BY && views[..drawn].iter().all(|it| it.1.id != entity.to_bits()) {
                 let view = Self::through(entity.to_bits(), camera, Affine3A::IDENTITY).ok();
-                let place = || Place::of(world, entity, targets, &mut Faults::default(), &mut Vec::new());
+                let mut place = || Place::of(world, entity, targets, &mut self.unreported, &mut Vec::new());
                 let put = |view| if placing::MAY_MEET { Some(place()?.put(world, entity, view)) } else { Some(view) };
                 views.extend(view.and_then(put).map(|view| (entity, view)));
             }
