@@ -46,6 +46,7 @@ missing_packages() {
   python3 -c 'import PIL' 2>/dev/null || wanted+=(python3-pil) # the benchmarks' pictures
   has npm || wanted+=(nodejs npm)
   has_chromium || wanted+=(chromium)
+  has ffmpeg || wanted+=(ffmpeg)
   for package in "${wanted[@]}"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] || echo "$package"
   done

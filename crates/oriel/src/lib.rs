@@ -36,13 +36,14 @@ pub mod prelude {
     };
     pub use oriel_app::{AppCommands, WorldPolicy};
     pub use oriel_assets::{
-        AlphaMode, AnimationClip, AnimationGraph, Atlas, Audio, BuiltinMesh, LoadState, Material, Mesh, Scene,
+        AlphaMode, AnimationClip, AnimationGraph, Atlas, Audio, BuiltinMesh, LoadState, Material, Mesh, Scene, Video,
     };
     pub use oriel_core::{
         Color, Error, Handle, Result,
         math::{self, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4},
     };
     pub use oriel_input::{Input, InputDevice, Key, Rumble, RumbleOutcome, TouchButton, TouchStick};
+    pub use oriel_lettering::{Facing, Lettering, LineCap, LineJoin, PointCloud, Polyline, SizeUnit};
     pub use oriel_navigation::{
         NavAgent, NavIgnore, NavState, NavSurface, Navigation, Path, PathEnds, PathFollower, PathTurn,
     };
@@ -77,6 +78,7 @@ pub mod prelude {
         Align, Anchor, Bar, Button, Control, Flow, Image, ImageFit, Justify, Panel, Scroll, Slider, Text, TextAlign,
         TextField, Ui, UiEvent, UiEventKind, UiFollow, UiTheme,
     };
+    pub use oriel_video::VideoPlayer;
 
     pub use crate::ecs::common::*;
 }

@@ -6,6 +6,7 @@ pub mod air;
 pub mod channels;
 pub mod lights;
 pub mod lines;
+pub mod marks;
 pub mod poses;
 mod receipt;
 pub mod sight;
@@ -13,6 +14,7 @@ pub mod sound;
 pub mod sprites;
 mod stream;
 pub mod ui;
+pub mod video;
 mod views;
 
 pub use receipt::{EffectReport, FrameReceipt, FrameStats, PassTime, Readback, Stage};

@@ -10,7 +10,8 @@ use oriel_core::{Asset, Result, codes, lean::may_meet};
 use serde::{Deserialize, Serialize};
 
 /// Whether this build can meet sound.
-pub const HAS_SOUND: bool = may_meet(&[Audio::KIND, "Sound", "SoundBus", "SoundListener", "SoundSource"]);
+pub const HAS_SOUND: bool =
+    may_meet(&[Audio::KIND, "Sound", "SoundBus", "SoundListener", "SoundSource", "VideoPlayer"]);
 /// The bus that all others end in.
 pub const MASTER: &str = "master";
 /// A cutoff of this many hertz leaves its low-pass filter out.

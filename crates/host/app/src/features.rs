@@ -44,6 +44,12 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
     if oriel_frame::sound::HAS_SOUND {
         scope.plugin(oriel_sound::plugin)?;
     }
+    if oriel_frame::video::HAS_VIDEO {
+        scope.plugin(oriel_video::plugin)?;
+    }
+    if oriel_frame::marks::HAS_MARKS {
+        scope.plugin(oriel_lettering::plugin)?;
+    }
     Ok(())
 }
 
@@ -52,6 +58,9 @@ pub(crate) fn load_named(world: &mut oriel_ecs::World) -> Result<()> {
     oriel_physics::request_meshes(world);
     if oriel_sprites::USED {
         oriel_sprites::load_named(world)?;
+    }
+    if oriel_frame::marks::HAS_MARKS {
+        oriel_lettering::load_named(world)?;
     }
     if oriel_animation::USED { oriel_animation::load_named(world) } else { Ok(()) }
 }
@@ -64,6 +73,12 @@ pub(crate) fn describers() -> Vec<Box<dyn Describer>> {
     }
     if oriel_animation::DEFORMS {
         all.push(Box::<oriel_animation::Skins>::default());
+    }
+    if oriel_frame::video::HAS_VIDEO {
+        all.push(Box::<oriel_video::Films>::default());
+    }
+    if oriel_frame::marks::HAS_MARKS {
+        all.push(Box::<oriel_lettering::Marks>::default());
     }
     if const { may_meet(&["Outline"]) } {
         all.push(Box::new(oriel_scene::Outlines::default()));

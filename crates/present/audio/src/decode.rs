@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use kira::Frame;
 use oriel_core::{Error, Result, codes};
+use oriel_film::Soundtrack;
 use oriel_frame::sound::Clip;
 use symphonia::core::{
     codecs::{CodecParameters, audio::AudioDecoder},
@@ -17,6 +18,16 @@ pub struct Decoder {
     pub clip: Clip,
     /// Frames a second.
     pub rate: u32,
+    source: Source,
+}
+
+enum Source {
+    Packets(Packets),
+    /// A video's sound, whose codecs only its decoder has.
+    Film(Soundtrack),
+}
+
+struct Packets {
     reader: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
     track: u32,
@@ -33,6 +44,33 @@ fn failed(clip: &Clip, reason: impl ToString) -> Error {
 impl Decoder {
     /// One that starts `from` seconds in.
     pub fn new(clip: &Clip, from: f64) -> Result<Self> {
+        let (rate, source) = match Soundtrack::new(&clip.data, &clip.name, from) {
+            Some(track) => (Soundtrack::RATE, Source::Film(track?)),
+            None => Packets::new(clip, from).map(|(rate, packets)| (rate, Source::Packets(packets)))?,
+        };
+        Ok(Self { clip: clip.clone(), rate, source })
+    }
+
+    /// Appends some frames. False at the end.
+    pub fn read(&mut self, frames: &mut Vec<Frame>) -> Result<bool> {
+        match &mut self.source {
+            Source::Packets(packets) => packets.read(&self.clip, frames),
+            Source::Film(track) => {
+                let more = track.read()?;
+                frames.extend(more.iter().flatten().map(|&[left, right]| Frame::new(finite(left), finite(right))));
+                Ok(more.is_some())
+            }
+        }
+    }
+}
+
+fn finite(sample: f32) -> f32 {
+    if sample.is_finite() { sample } else { 0.0 }
+}
+
+impl Packets {
+    /// With their frames a second.
+    fn new(clip: &Clip, from: f64) -> Result<(u32, Self)> {
         let stream = MediaSourceStream::new(Box::new(Cursor::new(clip.data.clone())), Default::default());
         let reader =
             symphonia::default::get_probe().probe(&Hint::new(), stream, Default::default(), Default::default());
@@ -50,28 +88,26 @@ impl Decoder {
         if let Some(Ok(sought)) = (skip > 0).then(|| reader.seek(SeekMode::Accurate, to)) {
             skip -= sought.actual_ts.get().clamp(0, skip);
         }
-        let (clip, skip) = (clip.clone(), skip as usize);
-        Ok(Self { clip, rate, reader, decoder, track: track.id, skip, samples: Vec::new() })
+        Ok((rate, Self { reader, decoder, track: track.id, skip: skip as usize, samples: Vec::new() }))
     }
 
     /// Appends a packet's frames, of which only the first two channels count. False at the end.
-    pub fn read(&mut self, frames: &mut Vec<Frame>) -> Result<bool> {
+    fn read(&mut self, clip: &Clip, frames: &mut Vec<Frame>) -> Result<bool> {
         let packet = match self.reader.next_packet() {
             Ok(Some(packet)) if packet.track_id == self.track => packet,
             Ok(Some(_)) => return Ok(true),
             // Cooking has accepted it, so this is a recording that just stops.
             Ok(None) | Err(Fault::IoError(_)) => return Ok(false),
-            Err(fault) => return Err(failed(&self.clip, fault)),
+            Err(fault) => return Err(failed(clip, fault)),
         };
         let decoded = match self.decoder.decode(&packet) {
             Ok(decoded) => decoded,
             // The first packets after a seek may lean on those before them.
             Err(Fault::DecodeError(_)) => return Ok(true),
-            Err(fault) => return Err(failed(&self.clip, fault)),
+            Err(fault) => return Err(failed(clip, fault)),
         };
         let channels = decoded.spec().channels().count().max(1);
         decoded.copy_to_vec_interleaved(&mut self.samples);
-        let finite = |sample: f32| if sample.is_finite() { sample } else { 0.0 };
         let all = self.samples.chunks_exact(channels);
         let skipped = self.skip.min(all.len());
         self.skip -= skipped;

@@ -12,6 +12,8 @@ mod checked;
 mod completion;
 mod device;
 mod draws;
+#[cfg(target_arch = "wasm32")]
+mod frames;
 mod loaded;
 mod passes;
 mod pipelines;

@@ -12,7 +12,7 @@ use crate::{
     effects::{self, Slot},
     graph::{Graph, Skipped},
     passes::{
-        lines, mips,
+        lines, marks, mips,
         present::{self, Ground, Placed},
         radiance_desc, tonemap,
     },
@@ -107,6 +107,7 @@ impl Recipe<'_> {
                 return Some(self.develop(graph, canvas));
             }
             displays.iter().for_each(|to| tonemap::tonemap(graph, &canvas.inputs, view.tonemap, &canvas.color, to));
+            displays.iter().for_each(|to| marks::marks(graph, &mut canvas, to, true));
             displays.iter().for_each(|to| lines::lines(graph, &mut canvas, to));
             // None of these runs, but each is told of.
             [Slot::Display, Slot::Output].into_iter().for_each(|slot| effects.add(graph, &mut canvas, slot));
@@ -126,12 +127,15 @@ impl Recipe<'_> {
         let slots = [Slot::Display, Slot::Output];
         if self.scene.targets.get(view.target).is_some_and(|target| target.said.hdr) {
             slots.into_iter().for_each(|slot| effects.skip(graph, view.id, slot, NOT_TONE_MAPPED));
+            let light = Target::Texture(canvas.color.clone());
+            marks::marks(graph, &mut canvas, &light, false);
         } else {
             let mapped = graph.texture(TextureDesc { name: "tone mapped", ..desc });
             let light = std::mem::replace(&mut canvas.color, mapped.clone());
             tonemap::tonemap(graph, &canvas.inputs, view.tonemap, &light, &Target::Texture(mapped));
             effects.add(graph, &mut canvas, Slot::Display);
             let graded = Target::Texture(canvas.color.clone());
+            marks::marks(graph, &mut canvas, &graded, true);
             lines::lines(graph, &mut canvas, &graded);
             effects.add(graph, &mut canvas, Slot::Output);
         }

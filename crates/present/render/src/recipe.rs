@@ -58,6 +58,7 @@ impl Recipe<'_> {
             .chain(self.scene.sprites.as_ref().map(|sprites| sprites.id()))
             .chain(shadows)
             .chain(plan.ladders.table().map_or([0; 2], |it| [it.buffer().id(), plan.ladders.threads().into()]))
+            .chain(self.scene.marks.iter().flat_map(|marks| marks.signature()))
             .chain(self.scene.probes.signature())
             .chain(settings.map(u64::from))
             .chain(switches.map(u64::from))

@@ -14,6 +14,7 @@ use oriel_frame::{
     Frame, FrameReceipt, Header, PassTime, Stage,
     channels::main_view,
     sight::{Layer, SURVEY},
+    video::HAS_VIDEO,
 };
 use oriel_gpu::{AdapterInfo, Census, Completion, Features, Gpu, LIMITS, MaybeSend, Output, Pass, Submission};
 
@@ -113,6 +114,9 @@ impl Renderer {
         let submission = match self.apply(frame, &mut receipt.errors) {
             Some(header) if self.gpu.fault().is_none() => {
                 self.scene.assets.settle(&self.gpu, header.exact, &mut receipt).await;
+                if HAS_VIDEO && let Some(films) = self.scene.films.first_mut() {
+                    films.settle(&self.gpu, &mut self.scene.assets, header.exact, &mut receipt).await;
+                }
                 if TOOLED {
                     receipt.errors.extend(self.surveyor.prepare(&self.gpu, &self.scene).await.err());
                 }

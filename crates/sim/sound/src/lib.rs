@@ -17,6 +17,7 @@ use oriel_plugin::Scope;
 
 use self::playing::Queries;
 pub use self::{
+    buses::is_bus_paused,
     components::{SoundBus, SoundCue, SoundListener, SoundSource},
     conductor::Conductor,
     log::{Played, SoundLog},

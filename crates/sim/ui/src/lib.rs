@@ -16,7 +16,8 @@ mod paint;
 mod reach;
 mod rect;
 mod screen;
-mod text;
+#[doc(hidden)]
+pub mod text;
 mod tree;
 mod watch;
 

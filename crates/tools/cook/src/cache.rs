@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// Raise this when an importer gives other bytes for the same source.
-const REVISION: u32 = 5;
+const REVISION: u32 = 6;
 /// A pack starts with its mark and its format.
 const PACK_HEADER: &[u8] = b"ORPK\x01\0\0\0";
 /// How long a pack outlives its use, for games that are still running and edits that are undone.

@@ -121,7 +121,12 @@ impl<'a, 'b> Linker<'a, 'b> {
         places.push((place.line, place.column));
         if target.kind != kind {
             let error = codes::AssetWrongKind { asset: name.into(), wanted: kind.into(), found: target.kind.clone() };
-            return Err(Error::from(error).at(place));
+            let error = Error::from(error).at(place);
+            return Err(match (target.kind.as_str(), kind) {
+                ("video", "texture") => error.with_hint(format!("name `{name}#picture`, and add a `VideoPlayer`")),
+                ("video", "audio") => error.with_hint(format!("name `{name}#sound`")),
+                _ => error,
+            });
         }
         Ok(target.clone())
     }

@@ -1,4 +1,4 @@
-//! Fonts, sound and video. Each keeps its file's own bytes, which cooking has read through, beside what it learnt.
+//! Fonts and sound. Each keeps its file's own bytes, which cooking has read through, beside what it learnt.
 
 use oriel_core::{Asset, Value, json};
 use serde::{Deserialize, Serialize};
@@ -35,28 +35,7 @@ pub struct Audio {
     pub channels: u32,
     /// How many frames it decodes to.
     pub frames: u64,
-    /// The file: WAV, Ogg Vorbis, MP3 or FLAC.
-    #[serde(with = "plain")]
-    pub data: Vec<u8>,
-}
-
-/// A film.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Video {
-    /// In pixels.
-    pub width: u32,
-    /// In pixels.
-    pub height: u32,
-    /// In seconds.
-    pub duration: f64,
-    /// How many pictures it has.
-    pub frames: u64,
-    /// `h264`, `hevc`, `vp8`, `vp9` or `av1`.
-    pub codec: String,
-    /// Whether it has a sound track.
-    pub has_audio: bool,
-    /// The file: MP4 or WebM.
+    /// The file: WAV, Ogg Vorbis, MP3, FLAC, or a video's MP4 or WebM without its pictures.
     #[serde(with = "plain")]
     pub data: Vec<u8>,
 }
@@ -99,17 +78,5 @@ impl Cooked for Audio {
 
     fn check(&self) -> Result<(), String> {
         require(self.sample_rate > 0 && self.channels > 0 && self.frames > 0, "no samples")
-    }
-}
-
-impl Asset for Video {
-    const KIND: &'static str = "video";
-}
-
-impl Cooked for Video {
-    const FORMAT: u32 = 1;
-
-    fn check(&self) -> Result<(), String> {
-        require(self.width > 0 && self.height > 0 && self.frames > 0, "no pictures")
     }
 }

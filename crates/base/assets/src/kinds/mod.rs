@@ -16,6 +16,7 @@ mod scene;
 mod script;
 mod texture;
 mod tiles;
+mod video;
 
 use std::{any::Any, sync::Arc};
 
@@ -38,6 +39,7 @@ pub use self::{
     script::*,
     texture::*,
     tiles::*,
+    video::*,
 };
 use crate::{AssetRef, Cooked};
 

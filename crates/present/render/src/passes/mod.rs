@@ -68,6 +68,7 @@ pub mod indirect;
 pub mod lens;
 pub mod levels;
 pub mod lines;
+pub mod marks;
 pub mod mesh;
 pub mod mips;
 pub mod motion;

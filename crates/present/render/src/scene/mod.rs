@@ -19,6 +19,8 @@ use oriel_frame::{
     Frame,
     air::{self, Atmosphere},
     channels::{self, Environment, Sun, View},
+    marks::HAS_MARKS,
+    video::HAS_VIDEO,
 };
 use oriel_gpu::{Dispatch, Gpu};
 
@@ -26,10 +28,12 @@ use self::{instances::Instances, lights::Lights, plan::Plan, probes::Probes, val
 use crate::{
     assets::Assets,
     effects::{self, Effects},
+    films::Films,
     passes::{
         atmosphere,
         direct::Fixtures,
         lines::{self, Lines},
+        marks::Marks,
         outline::Outlines,
         sprites::{self, Sprites},
         ui,
@@ -64,6 +68,9 @@ pub struct Scene {
     pub outlines: Outlines,
     pub lines: Lines,
     pub sprites: Option<Box<Sprites>>,
+    // A build that cannot meet these has none, and so no code to drop one.
+    pub films: [Films; HAS_VIDEO as usize],
+    pub marks: [Marks; HAS_MARKS as usize],
     pub time: f32,
     /// Counts the frames in which an instance came, went, moved or changed its pose.
     pub moves: u64,
@@ -73,6 +80,8 @@ pub struct Scene {
 impl Scene {
     pub fn new(gpu: &Gpu, source: Rc<dyn Source>) -> Self {
         Self {
+            films: std::array::from_fn(|_| Films::new(source.clone())),
+            marks: std::array::from_fn(|_| Marks::default()),
             assets: Assets::new(gpu, source),
             instances: Instances::new(gpu),
             plan: Plan::new(gpu),
@@ -163,6 +172,8 @@ impl Scene {
         if lines::MAY_MEET {
             self.lines.apply(frame)?;
         }
+        self.films.iter_mut().try_for_each(|films| films.apply(frame))?;
+        self.marks.iter_mut().try_for_each(|marks| marks.apply(gpu, frame))?;
         Ok(())
     }
 

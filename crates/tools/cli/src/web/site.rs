@@ -60,6 +60,7 @@ const MODULES: &[(&str, &str)] = &modules![
 
 const COPYING_LANES: &[(&str, &str)] = &modules!["workers/hire", "workers/lane", "workers/lanes", "workers/pipe"];
 const SHARED_LANES: &[(&str, &str)] = &modules!["workers/hire", "workers/thread", "workers/threads"];
+const FILM: &[(&str, &str)] = &modules!["workers/film"];
 
 pub struct Site {
     files: Tree,
@@ -107,11 +108,16 @@ impl Files for Site {
     }
 }
 
+/// Whether a game's WebAssembly uses this global.
+fn calls(game: &Bindings, global: &str) -> bool {
+    game.get("game.js").is_some_and(|glue| String::from_utf8_lossy(glue).contains(global))
+}
+
 /// The kind of lanes that a game's kernels can have, and their modules.
 fn lanes(game: &Bindings) -> (Option<&'static str>, &'static [(&'static str, &'static str)]) {
     if game.keys().any(|path| path.starts_with(SHARED)) {
         (Some("shared"), SHARED_LANES)
-    } else if game.get("game.js").is_some_and(|glue| String::from_utf8_lossy(glue).contains("orielLanes")) {
+    } else if calls(game, "orielLanes") {
         (Some("copying"), COPYING_LANES)
     } else {
         (None, &[])
@@ -121,6 +127,7 @@ fn lanes(game: &Bindings) -> (Option<&'static str>, &'static [(&'static str, &'s
 /// The files of the folder of code.
 fn code(settings: String, game: Bindings, page: &Page) -> Result<Tree> {
     let (_, lanes) = lanes(&game);
+    let film = if calls(&game, "orielFilm") { FILM } else { &[] };
     let mut files: Tree = game.into_iter().map(|(name, bytes)| (format!("game/{name}"), bytes)).collect();
     files.insert("site.js".into(), settings.into());
     let plugin = match page.files.contains_key("plugin.js") {
@@ -128,8 +135,12 @@ fn code(settings: String, game: Bindings, page: &Page) -> Result<Tree> {
         false => "export default () => {};\n",
     };
     files.insert("plugin.js".into(), plugin.into());
-    for (name, source) in MODULES.iter().chain(lanes) {
+    for (name, source) in MODULES.iter().chain(lanes).chain(film) {
         files.insert(format!("{name}.js"), oriel_link::strip_types(&format!("{name}.ts"), source)?.into());
+    }
+    // Here and not in its source, so that a game with no video pays nothing.
+    if let Some(render) = files.get_mut("workers/render.js").filter(|_| !film.is_empty()) {
+        render.extend(b"\nimport './film.js';\n");
     }
     Ok(files)
 }

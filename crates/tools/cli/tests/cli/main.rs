@@ -10,6 +10,7 @@ mod input;
 mod lights;
 mod loading;
 mod manual;
+mod marks;
 mod materials;
 mod navigation;
 mod packs;
@@ -33,6 +34,7 @@ mod tiled;
 mod typescript;
 mod ui;
 mod upkeep;
+mod video;
 mod views;
 #[cfg(unix)]
 mod web;

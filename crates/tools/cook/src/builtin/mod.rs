@@ -14,7 +14,7 @@ use self::trim::trimmed;
 use crate::{cook::Cook, import::pack};
 
 /// The components that show text.
-pub const COMPONENTS: [&str; 2] = ["Text", "TextField"];
+pub const COMPONENTS: [&str; 3] = ["Text", "TextField", "Lettering"];
 
 /// The font's row, if a scene has one of [`COMPONENTS`] or the project's code names one.
 pub fn font_row(cook: &Cook) -> Result<Option<Row>> {
@@ -46,7 +46,8 @@ fn names_text(path: &Path, depth: u32) -> bool {
     }
     let is_code = path.extension().is_some_and(|ending| ["rs", "ts", "js", "json"].iter().any(|it| ending == *it));
     let text = is_code.then(|| fs::read_to_string(path).ok()).flatten().unwrap_or_default();
-    let code = text.lines().filter(|line| line.contains("Text") && !line.trim_start().starts_with(['/', '*']));
+    let may_name = |line: &str| COMPONENTS.iter().any(|name| line.contains(name));
+    let code = text.lines().filter(|line| may_name(line) && !line.trim_start().starts_with(['/', '*']));
     code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
         .any(|word| COMPONENTS.contains(&word))
 }

@@ -1,11 +1,11 @@
-//! Sound and video. The file's bytes are kept, but read to their end first, so damage is found when cooking.
+//! Sound. The file's bytes are kept, but read to their end first, so damage is found when cooking.
 
 use std::io::Cursor;
 
-use oriel_assets::{Audio, Video};
-use oriel_core::{Result, json};
+use oriel_assets::Audio;
+use oriel_core::Result;
 use symphonia::core::{
-    codecs::{CodecParameters, audio::well_known::CODEC_ID_MP3, video::well_known as video},
+    codecs::{CodecParameters, audio::well_known::CODEC_ID_MP3},
     errors::Error as Fault,
     formats::{FormatReader, Track, TrackType, probe::Hint},
     io::MediaSourceStream,
@@ -14,7 +14,7 @@ use symphonia::core::{
 use super::{Import, malformed, unsupported};
 
 /// The container, and its default track of one type.
-fn open<'a>(bytes: &'a [u8], format: &str, ty: TrackType) -> Result<(Box<dyn FormatReader + 'a>, Track)> {
+pub fn open<'a>(bytes: &'a [u8], format: &str, ty: TrackType) -> Result<(Box<dyn FormatReader + 'a>, Track)> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let reader = symphonia::default::get_probe().probe(&Hint::new(), stream, Default::default(), Default::default());
     let reader = reader.map_err(|fault| malformed(format, fault))?;
@@ -90,34 +90,4 @@ impl Mp3 {
     fn is_unfinished(&self, bytes: &[u8]) -> bool {
         matches!(bytes[self.end..], [0xff] | [0xff, 0xe0..=0xfe, ..])
     }
-}
-
-pub fn import_video(import: &mut Import, bytes: &[u8]) -> Result<()> {
-    const FORMAT: &str = "video";
-    let (mut reader, track) = open(bytes, FORMAT, TrackType::Video)?;
-    let unknown = || unsupported(FORMAT, "a codec other than H.264, HEVC, VP8, VP9 and AV1");
-    let Some(CodecParameters::Video(parameters)) = &track.codec_params else { return Err(unknown()) };
-    let mut film = Video::default();
-    film.codec = String::from(match parameters.codec {
-        video::CODEC_ID_H264 => "h264",
-        video::CODEC_ID_HEVC => "hevc",
-        video::CODEC_ID_VP8 => "vp8",
-        video::CODEC_ID_VP9 => "vp9",
-        video::CODEC_ID_AV1 => "av1",
-        _ => return Err(unknown()),
-    });
-    (film.width, film.height) = (parameters.width.unwrap_or(0).into(), parameters.height.unwrap_or(0).into());
-    film.has_audio = reader.first_track(TrackType::Audio).is_some();
-    while let Some(packet) =
-        reader.next_packet().map_err(|fault| malformed(FORMAT, format!("after {} pictures: {fault}", film.frames)))?
-    {
-        if let Some(base) = track.time_base.filter(|_| packet.track_id == track.id) {
-            let end = base.calc_time_saturating(packet.pts).as_secs_f64()
-                + base.calc_duration_saturating(packet.dur).as_secs_f64();
-            (film.frames, film.duration) = (film.frames + 1, film.duration.max(end));
-        }
-    }
-    film.data = bytes.into();
-    let facts = json!({ "width": film.width, "height": film.height, "seconds": film.duration, "frames": film.frames, "codec": film.codec });
-    import.add("", &film, facts).map(drop)
 }

@@ -25,6 +25,7 @@ mod scene;
 pub mod script;
 mod tiled;
 mod tilemap;
+mod video;
 
 pub use self::{
     fbx::library::{library_names, map_name},
@@ -85,7 +86,7 @@ const IMPORTERS: &[Importer] = &[
     Importer::new(&[".obj"], Run::Alone(fbx::import_obj)).with_settings(MODEL),
     Importer::new(&[".ttf", ".otf"], Run::Alone(font::import)),
     Importer::new(&[".wav", ".ogg", ".mp3", ".flac"], Run::Alone(media::import_audio)),
-    Importer::new(&[".mp4", ".webm"], Run::Alone(media::import_video)),
+    Importer::new(&[".mp4", ".webm"], Run::Alone(video::import)),
     Importer::new(&[".ies"], Run::Alone(ies::import)),
     Importer::new(&[".tmx", ".tmj", ".tsx", ".tsj"], Run::Alone(tiled::import)).with_settings(TEXTURED),
     pack::IMPORTER,

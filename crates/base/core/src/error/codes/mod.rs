@@ -19,13 +19,14 @@ mod ship;
 mod sound;
 mod tools;
 mod ui;
+mod video;
 mod views;
 mod web;
 mod world;
 
 pub use self::{
     animation::*, assets::*, data::*, host::*, light::*, link::*, navigation::*, physics::*, render::*, scene::*,
-    script::*, session::*, ship::*, sound::*, tools::*, ui::*, views::*, web::*, world::*,
+    script::*, session::*, ship::*, sound::*, tools::*, ui::*, video::*, views::*, web::*, world::*,
 };
 use super::table::{CodeInfo, section};
 
@@ -42,6 +43,7 @@ pub const TABLE: &[(&str, &[CodeInfo])] = &[
     ("Animation", animation::ROWS),
     ("Paths and navigation", navigation::ROWS),
     ("Sound", sound::ROWS),
+    ("Video", video::ROWS),
     ("Text and UI", ui::ROWS),
     ("Views and effects", views::ROWS),
     ("Light", light::ROWS),
