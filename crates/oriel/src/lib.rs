@@ -17,6 +17,7 @@ pub use oriel_navigation::{Curve, NavPath, PathPose, curve_of};
 pub use oriel_scene::{ShadowBudget, ShadowUse};
 pub use oriel_script::{PackEntry, Packs, packs};
 pub use oriel_script::{dispose_script, set_script_limits};
+pub use oriel_shell::FeatureFeedback;
 pub use oriel_shell::{StorageAction, Stored, TargetPixels, TargetState};
 pub use oriel_sprites::{Atlases, TilePlatform};
 pub use serde;
@@ -79,6 +80,11 @@ pub mod prelude {
         TextField, Ui, UiEvent, UiEventKind, UiFollow, UiTheme,
     };
     pub use oriel_video::VideoPlayer;
+
+    pub use {
+        oriel_assets::FeatureProgram, oriel_feature::RenderFeature, oriel_particles::ParticlePlayer,
+        oriel_shell::RenderFeedback,
+    };
 
     pub use crate::ecs::common::*;
 }

@@ -9,6 +9,7 @@ const WORDS: Option<&str> = option_env!("ORIEL_SHIPPED_WORDS");
 
 /// The words of the runtime that most TypeScript games are shipped with. One that names any of these gets the whole.
 pub const COMMON: &str = "*RigidBody2d,Collider2d,CharacterController2d,Joint2d,Physics2d,Contact2d,packs,Ragdoll,\
+    render-feature,RenderFeature,RenderFeedback,ParticlePlayer,\
     LevelOfDetail,VideoPlayer,Lettering,Polyline,PointCloud,\
     SplineIk,VertexOverride,Pipeline,LightProbe,ReflectionProbe,CubeCamera,VolumetricFog,AreaLight,DepthOfField,\
     Sprite,SpriteAnimation,Parallax,TileLayer,TileCollider,MapObject,PixelCamera,atlas,tilemap,tileset,";

@@ -4,6 +4,7 @@
 
 pub mod air;
 pub mod channels;
+pub mod features;
 pub mod lights;
 pub mod lines;
 pub mod marks;

@@ -31,6 +31,9 @@ pub struct FrameReceipt {
     pub effects: Option<Vec<EffectReport>>,
     /// The targets that hold a picture, if that is news.
     pub targets: Option<Vec<u64>>,
+    /// On a `Completed` receipt, for each feature that gives feedback: its World, its entity, its tick, and then the
+    /// bits of each `f64` of its buffer. Plain words add no reader to a game that has none.
+    pub feedback: Vec<Vec<u64>>,
 }
 
 /// Whether an effect runs.

@@ -41,6 +41,12 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
     if const { may_meet(&["TouchStick", "TouchButton"]) } {
         scope.plugin(oriel_input::touch_controls)?;
     }
+    if oriel_frame::features::MET {
+        scope.plugin(oriel_feature::plugin)?;
+    }
+    if const { may_meet(&["ParticlePlayer"]) } {
+        scope.plugin(oriel_particles::plugin)?;
+    }
     if oriel_frame::sound::HAS_SOUND {
         scope.plugin(oriel_sound::plugin)?;
     }
@@ -85,6 +91,9 @@ pub(crate) fn describers() -> Vec<Box<dyn Describer>> {
     }
     if oriel_sprites::USED {
         all.push(Box::<oriel_sprites::Sprites>::default());
+    }
+    if oriel_frame::features::MET {
+        all.push(Box::<oriel_feature::Features>::default());
     }
     if const { may_meet(oriel_frame::ui::NAMES) } {
         all.push(Box::new(oriel_ui::Painter::default()));

@@ -152,6 +152,9 @@ impl Stage {
         if self.policy.paused || !self.is_ready() {
             return Ok(());
         }
+        if oriel_frame::features::MET {
+            self.world.resource_mut::<oriel_feature::Runs>()?.viewport = turn.viewport;
+        }
         let scale = self.policy.time_scale;
         let in_time = self.name == App::MAIN || (scale == 1.0 && self.world.resource::<FixedTime>()?.step == tick);
         let one_step = turn.delta.is_none() && in_time;

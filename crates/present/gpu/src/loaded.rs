@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use wgpu::{CompilationMessageType, ErrorFilter};
 
-use crate::{Gpu, Raster, Shader, census::Tally, pipelines::Pipelines};
+use crate::{Entry, Gpu, Raster, Shader, census::Tally, pipelines::Pipelines};
 
 /// A shader that compiled, for as long as this is held.
 pub struct LoadedShader {
@@ -40,6 +40,15 @@ impl Drop for LoadedShader {
 impl Gpu {
     /// Compiles WGSL that is not the engine's own, and proves it by making the pipeline that `trial` describes.
     pub async fn load_shader(&self, wgsl: &str, trial: impl FnOnce(Shader) -> Raster) -> Result<LoadedShader, Refusal> {
+        self.load(wgsl, |shader| drop(self.compile_render(&trial(shader), None))).await
+    }
+
+    /// Like [`Self::load_shader`], for a kernel.
+    pub async fn load_kernel(&self, wgsl: &str, trial: impl FnOnce(Shader) -> Entry) -> Result<LoadedShader, Refusal> {
+        self.load(wgsl, |shader| drop(self.compile_compute(trial(shader), None))).await
+    }
+
+    async fn load(&self, wgsl: &str, prove: impl FnOnce(Shader)) -> Result<LoadedShader, Refusal> {
         let tally = self.census.enter(0);
         let loaded =
             LoadedShader { shader: Shader::loaded(tally.id), pipelines: self.pipelines.clone(), _tally: tally };
@@ -48,7 +57,7 @@ impl Gpu {
             wgpu::ShaderModuleDescriptor { label: Some("material"), source: wgpu::ShaderSource::Wgsl(wgsl.into()) };
         let module = self.device.create_shader_module(descriptor);
         self.pipelines.modules.borrow_mut().insert(loaded.shader, module.clone());
-        self.compile_render(&trial(loaded.shader), None);
+        prove(loaded.shader);
         let [internal, validation] = scopes;
         let (validation, internal) = (validation.pop(), internal.pop());
         let Some(error) = validation.await.or(internal.await) else { return Ok(loaded) };

@@ -124,7 +124,9 @@ pub(crate) struct Pipelines {
 impl Pipelines {
     pub fn forget(&self, shader: Shader) {
         self.modules.borrow_mut().remove(&shader);
-        self.render.borrow_mut().retain(|(raster, _), _| raster.vertex.shader != shader);
+        let has = |raster: &Raster| raster.fragment.iter().chain([&raster.vertex]).any(|it| it.shader == shader);
+        self.render.borrow_mut().retain(|(raster, _), _| !has(raster));
+        self.compute.borrow_mut().retain(|(kernel, _), _| kernel.shader != shader);
     }
 }
 
@@ -232,18 +234,26 @@ impl Gpu {
         let mut cache = self.pipelines.compute.borrow_mut();
         let entry = cache.entry((kernel, groups.iter().map(|group| group.0.layout).collect()));
         let made = entry.or_insert_with_key(|(_, layouts)| {
-            self.pipelines.built.borrow_mut().push(kernel.label());
-            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(kernel.shader.name),
-                layout: Some(&self.pipeline_layout(layouts)),
-                module: &self.module(kernel.shader),
-                entry_point: Some(kernel.name),
-                compilation_options: options(&kernel.constant()),
-                cache: None,
-            });
-            (pipeline, self.census.enter(0))
+            (self.compile_compute(kernel, Some(&self.pipeline_layout(layouts))), self.census.enter(0))
         });
         made.0.clone()
+    }
+
+    /// With no layout, it has that of its shader.
+    pub(crate) fn compile_compute(
+        &self,
+        kernel: Entry,
+        layout: Option<&wgpu::PipelineLayout>,
+    ) -> wgpu::ComputePipeline {
+        self.pipelines.built.borrow_mut().push(kernel.label());
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(kernel.shader.name),
+            layout,
+            module: &self.module(kernel.shader),
+            entry_point: Some(kernel.name),
+            compilation_options: options(&kernel.constant()),
+            cache: None,
+        })
     }
 
     /// With no layout, it has that of its shaders.

@@ -4,7 +4,7 @@
 
 use oriel_core::{Result, codes};
 
-use crate::{Buffer, Gpu, Texture};
+use crate::{Buffer, Gpu, MaybeSend, Texture};
 
 /// A large texture is read in strips of about this many bytes, since a buffer cannot hold every texture.
 const STRIP_BYTES: u32 = 32 << 20;
@@ -13,6 +13,19 @@ impl Gpu {
     /// A buffer's bytes.
     pub async fn read_buffer(&self, buffer: &Buffer) -> Result<Vec<u8>> {
         self.read(buffer.size(), |encoder, to| encoder.copy_buffer_to_buffer(&buffer.0.raw, 0, to, 0, None)).await
+    }
+
+    /// Gives `done` a buffer's bytes as they are now, without waiting. It is called before any later callback, and not
+    /// at all if the device is lost.
+    pub fn read_later(&self, buffer: &Buffer, done: impl FnOnce(&[u8]) + MaybeSend + 'static) {
+        let copy =
+            self.copy_out(buffer.size(), |encoder, to| encoder.copy_buffer_to_buffer(&buffer.0.raw, 0, to, 0, None));
+        self.when_mapped(&copy.clone(), move |mapped| {
+            if let Some(bytes) = mapped.then(|| copy.get_mapped_range(..).ok()).flatten().map(|it| it.to_vec()) {
+                done(&bytes);
+            }
+            copy.destroy();
+        });
     }
 
     /// A texture's first level and layer, top row first, with no padding. It needs the usage `COPY_SRC`.
@@ -36,11 +49,17 @@ impl Gpu {
         Ok(texels)
     }
 
-    async fn read(&self, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Result<Vec<u8>> {
+    /// A buffer that can be mapped, once `copy` has filled it.
+    fn copy_out(&self, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> wgpu::Buffer {
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
         let descriptor = wgpu::BufferDescriptor { label: Some("readback"), size, usage, mapped_at_creation: false };
         let buffer = self.device.create_buffer(&descriptor);
         self.run_now(|encoder| copy(encoder, &buffer));
+        buffer
+    }
+
+    async fn read(&self, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Result<Vec<u8>> {
+        let buffer = self.copy_out(size, copy);
         let (sender, mapped) = futures_channel::oneshot::channel();
         self.when_mapped(&buffer, |mapped| _ = sender.send(mapped));
         let mapped = mapped.await == Ok(true);

@@ -3,6 +3,7 @@
 //! Invariant: a lone view of the whole screen with no effect on its colours is tone mapped straight to the display.
 //! A held view is drawn to a texture of its own, and only that is shown in the frames between.
 
+use oriel_assets::feature::At;
 use oriel_core::lean::may_meet;
 use oriel_frame::channels::{View, main_view};
 use oriel_gpu::{Target, Texture, TextureDesc};
@@ -10,6 +11,7 @@ use oriel_gpu::{Target, Texture, TextureDesc};
 use crate::{
     canvas::Canvas,
     effects::{self, Slot},
+    features::{self, Place},
     graph::{Graph, Skipped},
     passes::{
         lines, marks, mips,
@@ -22,7 +24,8 @@ use crate::{
 };
 
 /// Whether this build may meet a view that is not tone mapped straight to the display.
-const MAY_PLACE: bool = effects::MAY_MEET || targets::MAY_MEET || may_meet(&["Viewport", "HeldPicture"]);
+const MAY_PLACE: bool =
+    effects::MAY_MEET || features::MET || targets::MAY_MEET || may_meet(&["Viewport", "HeldPicture"]);
 const MAY_WIDEN: bool = may_meet(&["DisplayP3"]);
 
 const NOT_TONE_MAPPED: Skipped = Skipped {
@@ -94,12 +97,14 @@ impl Recipe<'_> {
         let nth = views.iter().position(|it| it.id == view.id).unwrap_or(views.len());
         let rect @ [x, y, width, height] = view.rect(self.ground_of(view));
         let is_plain = view.target == 0 && view.viewport == View::WHOLE && view.held.is_none();
+        let is_plain = is_plain && !self.scene.features.has_display(view);
         let is_direct = is_plain && !effects.has(view.id, Slot::Display) && !effects.has(view.id, Slot::Output);
         let due = state.history.due.clone();
         state.history.begin();
         let picture = graph.gated(&due, |graph| {
             let mut canvas = self.light(graph, view, state, [width, height]);
             effects.add(graph, &mut canvas, Slot::Light);
+            features::add(graph, &mut canvas, Place::Filter(At::Light));
             if let Some(kept) = self.kept.filter(|_| view.target == 0) {
                 graph.copy_to(&canvas.color, &kept.radiance, [x, y, 0]);
             }
@@ -127,6 +132,7 @@ impl Recipe<'_> {
         let slots = [Slot::Display, Slot::Output];
         if self.scene.targets.get(view.target).is_some_and(|target| target.said.hdr) {
             slots.into_iter().for_each(|slot| effects.skip(graph, view.id, slot, NOT_TONE_MAPPED));
+            self.scene.features.skip_display(graph, view, NOT_TONE_MAPPED);
             let light = Target::Texture(canvas.color.clone());
             marks::marks(graph, &mut canvas, &light, false);
         } else {
@@ -134,6 +140,7 @@ impl Recipe<'_> {
             let light = std::mem::replace(&mut canvas.color, mapped.clone());
             tonemap::tonemap(graph, &canvas.inputs, view.tonemap, &light, &Target::Texture(mapped));
             effects.add(graph, &mut canvas, Slot::Display);
+            features::add(graph, &mut canvas, Place::Filter(At::Display));
             let graded = Target::Texture(canvas.color.clone());
             marks::marks(graph, &mut canvas, &graded, true);
             lines::lines(graph, &mut canvas, &graded);

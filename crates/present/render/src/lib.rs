@@ -9,6 +9,7 @@
 mod assets;
 mod canvas;
 mod effects;
+mod features;
 mod films;
 mod finish;
 mod graph;

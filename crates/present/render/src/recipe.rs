@@ -9,6 +9,7 @@ use oriel_gpu::{Gpu, Target, TextureDesc};
 use crate::{
     canvas::Canvas,
     effects::{self, Slot},
+    features::{self, Place},
     graph::{Compiled, Graph, Skipped},
     passes::{
         self, Inputs, blend, clusters,
@@ -64,6 +65,7 @@ impl Recipe<'_> {
             .chain(switches.map(u64::from))
             .chain(revisions)
             .chain(effects)
+            .chain(if features::MET { self.scene.features.signature(assets) } else { [0; 2] })
             .chain([self.kept.map_or(0, |kept| kept.display.id()), outlines, self.scene.lines.signature()])
             .chain(self.scene.targets.all.iter().map(|target| target.texture.id()))
             .chain([views.len() as u64])
@@ -87,6 +89,9 @@ impl Recipe<'_> {
     /// Builds the graph that replaces `last`. `states` are those of the scene's views.
     pub fn build(&self, gpu: &Gpu, last: Compiled, states: &mut [ViewState]) -> Compiled {
         let mut graph = Graph::new(gpu, last);
+        if features::MET {
+            self.scene.features.begin(gpu, self);
+        }
         let outputs = self.outputs(&mut graph);
         let displays = outputs.displays();
         for (view, state) in self.scene.views.iter().zip(states) {
@@ -181,6 +186,7 @@ impl Recipe<'_> {
         canvas.has_depth |= samples == 1;
 
         effects.add(graph, &mut canvas, Slot::Opaque);
+        features::add(graph, &mut canvas, Place::Under);
         if const { may_meet(&["material"]) } {
             passes::glass::glass(graph, &mut canvas);
         }
@@ -189,6 +195,7 @@ impl Recipe<'_> {
         *blended = blend::blend(graph, shading);
         *sprites = passes::sprites::sprites(graph, &canvas.inputs, color, &canvas.attached);
 
+        features::add(graph, &mut canvas, Place::Over);
         effects.add(graph, &mut canvas, Slot::Resolve);
         if let Some(kept) = &canvas.last_color {
             graph.copy(&canvas.color, kept, 0);

@@ -20,6 +20,7 @@ use oriel_gpu::{AdapterInfo, Census, Completion, Features, Gpu, LIMITS, MaybeSen
 
 use crate::{
     HdrPicture, Picture,
+    features::{self, Heard},
     history::Round,
     passes::{Inputs, captures::Captures, environment::Ambient, survey::Surveyor},
     picture::Kept,
@@ -136,10 +137,12 @@ impl Renderer {
         let FrameReceipt { frame, pending, needs_baseline, stats, .. } = receipt;
         send(&self.receipts, receipt, self.gpu.fault());
         let receipts = self.receipts.clone();
+        let heard = if features::MET { self.scene.features.listen(&self.gpu) } else { None };
         self.gpu.when_done(submission, move |Completion { passes, fault }| {
             let passes = passes.into_iter().map(|(name, seconds)| PassTime { name: name.into(), seconds }).collect();
-            let stage = Stage::Completed;
-            let receipt = FrameReceipt { frame, stage, pending, needs_baseline, stats, passes, ..Default::default() };
+            let (stage, feedback) = (Stage::Completed, heard.map(Heard::take).unwrap_or_default());
+            let receipt =
+                FrameReceipt { frame, stage, pending, needs_baseline, stats, passes, feedback, ..Default::default() };
             send(&receipts, receipt, fault.as_ref());
         });
     }
@@ -296,6 +299,13 @@ impl Renderer {
                 _ = gpu.submit(opening(before.take(), scene).chain(views.unseen()));
             }
         }
+        if features::MET {
+            if scene.features.needs_sight(exact) {
+                views.update(gpu, scene, ambient, size, Round::Settled);
+                _ = gpu.submit(opening(before.take(), scene).chain(views.unseen()));
+            }
+            scene.features.step(gpu, &scene.assets);
+        }
         loop {
             if exact && settled == 0 {
                 views.forget();
@@ -323,10 +333,12 @@ impl Renderer {
     }
 }
 
-/// The passes that a frame runs once, before any view: these, if they have not run, and then those of shadows.
+/// The passes that a frame runs once, before any view: these, if they have not run, then those of shadows, and
+/// then the last step of features.
 fn opening<'a>(first: Option<[&'a Pass; 2]>, scene: &'a Scene) -> impl Iterator<Item = &'a Pass> {
     let shadows = scene.shadows.as_ref().filter(|_| shadows::MET && first.is_some());
-    first.into_iter().flatten().chain(shadows.into_iter().flat_map(Shadows::passes))
+    let step = if features::MET { scene.features.due() } else { &[] };
+    first.into_iter().flatten().chain(shadows.into_iter().flat_map(Shadows::passes)).chain(step)
 }
 
 /// Sends a receipt, with the device's fault if that is news.

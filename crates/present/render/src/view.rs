@@ -76,6 +76,8 @@ struct Uniform {
     suns: [[Vec4; 2]; MAX_SUNS],
 }
 
+pub const UNIFORM_BYTES: u64 = size_of::<Uniform>() as u64;
+
 /// A view's geometry for a picture of some size.
 pub struct Frustum {
     eye: Vec3,
@@ -162,7 +164,7 @@ impl Frustum {
 
 impl ViewState {
     pub fn new(gpu: &Gpu, id: u64) -> Self {
-        let uniform = gpu.buffer("view", size_of::<Uniform>() as u64, BufferUsages::UNIFORM);
+        let uniform = gpu.buffer("view", UNIFORM_BYTES, BufferUsages::UNIFORM);
         Self { id, uniform, culling: Culling::new(gpu), blended: None, sprites: None, history: History::default() }
     }
 

@@ -6,7 +6,7 @@ use oriel_frame::{EffectReport, FrameReceipt};
 use oriel_gpu::{Gpu, Pass};
 
 use crate::{
-    graph::Compiled, history::Round, passes::environment::Ambient, recipe::Recipe, scene::Scene, targets,
+    features, graph::Compiled, history::Round, passes::environment::Ambient, recipe::Recipe, scene::Scene, targets,
     view::ViewState,
 };
 
@@ -37,6 +37,9 @@ impl Views {
             self.graph = recipe.build(gpu, std::mem::take(&mut self.graph), &mut self.states);
         }
         recipe.scene.overlay().inspect(|overlay| overlay.record(gpu, &recipe.scene.assets));
+        if features::MET {
+            recipe.scene.features.record(gpu, recipe.scene, recipe.size);
+        }
         is_reshaped
     }
 

@@ -130,6 +130,12 @@ impl<'a> Poses<'a> {
         place_of(self.moves, self.places, entity).is_some()
     }
 
+    /// The seconds by which the frame is behind the end of the latest step.
+    pub fn lag(&self) -> Result<f32> {
+        let (is_smoothed, time) = (self.world.resource::<Motion>()?.enabled, self.world.resource::<FixedTime>()?);
+        Ok(if is_smoothed { (1.0 - time.overstep) * time.delta } else { 0.0 })
+    }
+
     /// Where the World has it.
     pub fn latest(&self, entity: Entity) -> Affine3A {
         self.world.try_get::<GlobalTransform>(entity).map_or(Affine3A::IDENTITY, GlobalTransform::matrix)

@@ -3,6 +3,7 @@
 //! Internal to Oriel: games use the `oriel` crate. Invariant: a system only queues [`Errand`]s and reads what came as
 //! [`Mail`] before its update, so a recording of the mail repeats the run. None of it is in a hash or a snapshot.
 
+mod feedback;
 mod page;
 mod storage;
 mod targets;
@@ -16,6 +17,7 @@ use oriel_plugin::Scope;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
+    feedback::{FeatureFeedback, RenderFeedback},
     page::Page,
     storage::{Storage, StorageAction, StorageRequest, Stored},
     targets::{TargetNews, TargetPixels, TargetState, Targets},
@@ -37,6 +39,8 @@ pub enum Mail {
     Window(WindowMode),
     /// What the renderer says of targets.
     Targets(TargetNews),
+    /// What a render feature says of a frame: its entity, its tick, the frame, and the bits of its numbers.
+    Feedback(Vec<u64>),
 }
 
 /// Something that a World asks of its host.
@@ -66,6 +70,9 @@ pub fn plugin(scope: &mut Scope, data: Value) -> Result<()> {
     if Targets::MAY_MEET {
         scope.resource(Targets::default())?;
     }
+    if RenderFeedback::MAY_MEET {
+        scope.resource(RenderFeedback::default())?;
+    }
     scope.resource(Window::default())
 }
 
@@ -79,7 +86,8 @@ pub fn deliver(world: &mut World, mail: &Mail) -> Result<()> {
         }
         Mail::Window(mode) => world.resource_mut::<Window>()?.mode = *mode,
         Mail::Targets(news) if Targets::MAY_MEET => world.resource_mut::<Targets>()?.hear(news.clone()),
-        Mail::Targets(_) => {}
+        Mail::Feedback(words) if RenderFeedback::MAY_MEET => world.resource_mut::<RenderFeedback>()?.hear(words),
+        Mail::Targets(_) | Mail::Feedback(_) => {}
     }
     Ok(())
 }

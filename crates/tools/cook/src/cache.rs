@@ -100,7 +100,8 @@ impl<'a> Cache<'a> {
             REVISION,
             Material::default().encode(),
             MeshPart::default(),
-            oriel_shade::revision()
+            oriel_shade::revision(),
+            crate::import::particles::revision()
         ]);
         let (cooker, (ledger, stamps, lock)) = (Digest::of(shapes.to_string().as_bytes()), Default::default());
         Self { cooked, folder, cooker, ledger, stamps, distrust: Box::new(|_| false), lock }

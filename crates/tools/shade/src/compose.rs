@@ -14,6 +14,8 @@ use crate::{
 
 /// All that a game's files can name.
 pub struct Scope<'a> {
+    /// The name of the module of its parameters.
+    pub owner: &'static str,
     pub declaration: &'a Declaration,
     /// The game's files, the pass's own first.
     pub modules: &'a [Module],
@@ -37,7 +39,11 @@ impl Scope<'_> {
     pub fn write(&self, index: usize, output: &mut Output) -> Result<u32> {
         let (module, first, mut at) = (&self.modules[index], output.start_file(), 0);
         while at < module.tokens.len() {
-            let (text, next) = self.spell(index, at)?;
+            let (mut text, next) = self.spell(index, at)?;
+            if [at, at + 2].map(|at| module.word(at)) == ["var", "storage"] {
+                // A feature's buffer. Its number is chosen for each pass.
+                text.insert_str(0, "@group(2) @binding(999) ");
+            }
             if module.roles[at] != Role::Dropped {
                 output.token(module, at, &text, Some(Spot { module: index, token: at, wanted: None }));
             }
@@ -62,7 +68,7 @@ impl Scope<'_> {
         }
         let name = module.word(at + 2);
         let spelling = match word {
-            "material" => return parameters::spell(self.declaration, module, at + 2),
+            _ if word == self.owner => return parameters::spell(self.declaration, module, at + 2),
             "oriel" if self.public.find("struct", name).is_some() && module.word(at + 3) == "(" => {
                 let reason = format!("`oriel::{name}` may gain members, so copy one or declare a `var`, and set those");
                 return Err(module.invalid(at, reason));
@@ -81,7 +87,7 @@ impl Scope<'_> {
         let module = &self.modules[index];
         let (word, imports) = (module.word(at), &module.imports);
         imports.iter().find(|import| import.alias == word).map(|import| import.module).ok_or_else(|| {
-            let real = imports.iter().map(|import| import.alias.as_str()).chain(["oriel", "material"]);
+            let real = imports.iter().map(|import| import.alias.as_str()).chain(["oriel", self.owner]);
             module.invalid(at, format!("nothing is imported as `{word}`")).with_nearest(word, real)
         })
     }
@@ -94,11 +100,11 @@ impl Scope<'_> {
             let is_type = self.public.find("struct", word).is_some() && !piece.ends_with(' ');
             let written = without_prefix(word)
                 .map(String::from)
-                .or_else(|| parameters::unspell(self.declaration, word))
+                .or_else(|| parameters::unspell(self.owner, self.declaration, word))
                 .or_else(|| is_type.then(|| format!("oriel::{word}")));
             written.map_or(piece.into(), |written| written + &piece[word.len()..])
         });
-        let paths = self.declaration.parameters.iter().map(|parameter| format!("material::{}", parameter.name));
+        let paths = self.declaration.parameters.iter().map(|parameter| format!("{}::{}", self.owner, parameter.name));
         paths.fold(words.collect(), |text: String, path| text.replace(&format!("{path}()"), &path))
     }
 }

@@ -6,6 +6,7 @@
 //! file or is also the engine's, so neither side can see or clash with the other but through a `::` path.
 
 mod compose;
+pub mod feature;
 mod lex;
 mod module;
 mod output;
@@ -20,7 +21,12 @@ use oriel_assets::{
 use oriel_core::{Error, Place, Result, codes};
 
 pub use crate::validate::fault_in;
-use crate::{compose::Scope, module::Module, output::Output, stages::Stages};
+use crate::{
+    compose::Scope,
+    module::{Dialect, Module},
+    output::Output,
+    stages::Stages,
+};
 
 const PUBLIC: &str = include_str!("oriel.wgsl");
 /// Derivatives in a branch are allowed, as they are natively, so that browsers draw what cooks.
@@ -63,7 +69,7 @@ pub struct File {
 /// Changes whenever the engine's part of a program does.
 pub fn revision() -> Digest {
     Digest::of(
-        [&[LIT, PRIVATE, PUBLIC, stages::VERTEX, stages::FRAGMENT][..], &parameters::TEMPLATES]
+        [&[LIT, PRIVATE, PUBLIC, stages::VERTEX, stages::FRAGMENT][..], &parameters::TEMPLATES, &feature::TEXTS]
             .concat()
             .concat()
             .as_bytes(),
@@ -73,11 +79,11 @@ pub fn revision() -> Digest {
 /// The program of a pass whose shader is at `path`. `read` is given that path, and those of its imports from the same
 /// place.
 pub fn compile(declaration: &Declaration, path: &str, read: &mut dyn FnMut(&str) -> Result<File>) -> Result<Program> {
-    let modules = gather(path, read)?;
-    let engine = |text: String| Module::parse(File { name: "oriel".into(), text }, false);
+    let modules = gather(path, Dialect::Material, read)?;
+    let engine = |text: String| Module::parse(File { name: "oriel".into(), text }, Dialect::Engine);
     let (public, private) =
         (engine(PUBLIC.into())?, engine([DIRECTIVES, LIT, PRIVATE].concat() + &parameters::wgsl(declaration))?);
-    let scope = Scope { declaration, modules: &modules, public: &public, private: &private };
+    let scope = Scope { owner: "material", declaration, modules: &modules, public: &public, private: &private };
     let stages = Stages::find(&scope)?;
 
     let mut output = Output::default();
@@ -86,7 +92,9 @@ pub fn compile(declaration: &Declaration, path: &str, read: &mut dyn FnMut(&str)
     stages.write(&scope, &mut output)?;
     let files = (0..modules.len()).map(|index| Ok((modules[index].name.clone(), scope.write(index, &mut output)?)));
     let files = files.collect::<Result<_>>()?;
-    validate::validate(&output, &scope, &stages)?;
+    let of_stage =
+        |stage: Option<_>| if stage? == naga::ShaderStage::Vertex { stages.vertex } else { Some(stages.fragment) };
+    validate::validate(&output, &scope, of_stage)?;
     Ok(Program {
         engine: Program::ENGINE.into(),
         layout: declaration.digest(),
@@ -99,7 +107,7 @@ pub fn compile(declaration: &Declaration, path: &str, read: &mut dyn FnMut(&str)
 }
 
 /// The file at `path`, then all that it imports, each once. WGSL needs no order, so files may import each other.
-fn gather(path: &str, read: &mut dyn FnMut(&str) -> Result<File>) -> Result<Vec<Module>> {
+fn gather(path: &str, dialect: Dialect, read: &mut dyn FnMut(&str) -> Result<File>) -> Result<Vec<Module>> {
     let (mut modules, mut paths) = (Vec::<Module>::new(), Vec::new());
     let mut add = |modules: &mut Vec<Module>, paths: &mut Vec<String>, path: String| {
         let file = read(&path)?;
@@ -109,7 +117,7 @@ fn gather(path: &str, read: &mut dyn FnMut(&str) -> Result<File>) -> Result<Vec<
         within("files in one shader", modules.len() + 1, MOST_FILES)?;
         let bytes: usize = modules.iter().map(|module| module.text.len()).sum();
         within("bytes of WGSL in one shader", bytes + file.text.len(), MOST_BYTES)?;
-        modules.push(Module::parse(file, true)?);
+        modules.push(Module::parse(file, dialect)?);
         paths.push(path);
         let declarations = modules.iter().map(|module| module.declared.len()).sum();
         within("declarations in one shader", declarations, MOST_DECLARATIONS).map(|()| modules.len() - 1)

@@ -40,6 +40,14 @@ pub enum Role {
     Dropped,
 }
 
+/// Whose a file is, which decides what it may declare.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Engine,
+    Material,
+    Feature,
+}
+
 pub struct Import {
     pub path: String,
     pub alias: String,
@@ -49,8 +57,7 @@ pub struct Import {
 }
 
 impl Module {
-    /// Only a game's file is held to what a game may declare.
-    pub fn parse(File { name, text }: File, is_games: bool) -> Result<Self> {
+    pub fn parse(File { name, text }: File, dialect: Dialect) -> Result<Self> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let tokens = tokens(&text, &name)?;
         let (roles, declared, imports, closers) = Default::default();
@@ -59,7 +66,7 @@ impl Module {
         module.roles = module.find_roles();
         let mut at = 0;
         while at < module.tokens.len() {
-            at = module.outline(at, is_games)?;
+            at = module.outline(at, dialect)?;
         }
         Ok(module)
     }
@@ -174,22 +181,28 @@ impl Module {
     }
 
     /// Takes note of a token at the top of the file, and returns the next such.
-    fn outline(&mut self, at: usize, is_games: bool) -> Result<usize> {
+    fn outline(&mut self, at: usize, dialect: Dialect) -> Result<usize> {
         let refusal = match (self.word(at), self.word(at + 1)) {
-            ("import", _) => return self.import(at),
+            ("import", _) => return self.import(at, if dialect == Dialect::Feature { "feature" } else { "material" }),
+            ("@", "group" | "binding") if dialect == Dialect::Feature => "a feature's bindings are numbered for it",
+            ("@", _) if dialect != Dialect::Material => return Ok(at + 2),
             // The entry points are the engine's, but habit may mark the functions that they call.
             ("@", "vertex" | "fragment") => return Ok(self.leave_out(at..at + 2)),
             ("@", "location") if self.before(at) == ">" => return Ok(self.leave_out(at..self.after(at + 2))),
             ("@", "compute") => "a material has no compute stage",
             ("@", _) => return Ok(at + 2),
-            ("enable" | "requires" | "diagnostic", _) => "a material's WGSL takes no directive",
-            ("override", _) => "a material has no `override`; use `const`, or a parameter",
+            ("enable" | "requires" | "diagnostic", _) => "a game's WGSL takes no directive",
+            ("override", _) => "a game's WGSL has no `override`; use `const`, or a parameter",
+            ("var", _) if dialect == Dialect::Feature => match [2, 4].map(|ahead| self.word(at + ahead)) {
+                ["private" | "workgroup", _] | ["storage", "read_write"] => "",
+                _ => "a buffer is `var<storage, read_write> NAME: TYPE`, and a parameter is read as `feature::NAME`",
+            },
             ("var", _) if self.word(at + 2) != "private" => {
                 "bindings follow from a material's parameters; read one as `material::NAME`"
             }
             _ => "",
         };
-        if is_games && !refusal.is_empty() {
+        if dialect != Dialect::Engine && !refusal.is_empty() {
             return Err(self.invalid(at, refusal));
         }
         let name = match self.word(at) {
@@ -206,7 +219,7 @@ impl Module {
     }
 
     /// `import "PATH";` or `import "PATH" as NAME;`.
-    fn import(&mut self, at: usize) -> Result<usize> {
+    fn import(&mut self, at: usize, owner: &str) -> Result<usize> {
         let is = |offset: usize, kind| self.tokens.get(at + offset).is_some_and(|token| token.kind == kind);
         let path = self.word(at + 1).trim_matches('"');
         let stem = path.rsplit(['/', '\\']).next().and_then(|name| name.split('.').next()).unwrap_or_default();
@@ -214,12 +227,11 @@ impl Module {
             [";", _] if is(1, Kind::Quoted) => (stem, at + 3),
             ["as", ";"] if is(1, Kind::Quoted) && is(3, Kind::Word) => (self.word(at + 3), at + 5),
             _ => {
-                return Err(
-                    self.invalid(at, "an import is `import \"PATH\" as NAME;`; `oriel` and `material` need none")
-                );
+                return Err(self
+                    .invalid(at, format!("an import is `import \"PATH\" as NAME;`; `oriel` and `{owner}` need none")));
             }
         };
-        if ["oriel", "material"].contains(&alias) || self.imports.iter().any(|import| import.alias == alias) {
+        if ["oriel", owner].contains(&alias) || self.imports.iter().any(|import| import.alias == alias) {
             return Err(self.invalid(at, format!("`{alias}` is taken; import this file `as` another name")));
         }
         within("imports in one file", self.imports.len() + 1, MOST_FILES).map_err(|it| it.at(&self.place(at)))?;

@@ -36,6 +36,11 @@ fn number(ty: ParameterType, place: u32) -> String {
         row @ ..CARRIED_ROWS => format!("current_numbers[{row}]"),
         row => format!("values[current_ids.y + {row}u]"),
     };
+    number_in(&row, ty, place)
+}
+
+/// The function of a number that is in `row`.
+pub fn number_in(row: &str, ty: ParameterType, place: u32) -> String {
     let name = match ty {
         ParameterType::I32 => "i32".into(),
         ParameterType::Bool => "bool".into(),
@@ -61,24 +66,26 @@ fn texture(dimension: Dimension, place: u32, row: u32) -> String {
 /// The spelling of the path whose parameter is at `at`, and the token that follows it.
 pub fn spell(declaration: &Declaration, module: &Module, at: usize) -> Result<(String, usize)> {
     let name = module.word(at);
-    let index = declaration.find(name).map_err(|error| error.at(&module.place(at)))?;
+    let (owner, index) = (module.word(at - 2), declaration.find(name).map_err(|error| error.at(&module.place(at)))?);
     let ParameterType::Texture(dimension) = declaration.parameters[index].ty else {
         return Ok((format!("parameter_{index}()"), at + 1));
     };
-    let calls = &["read", "sample", "sample_level"][usize::from(dimension > Dimension::Array)..];
+    let is_feature = owner == "feature";
+    let calls = &["read", "sample", "sample_level"][usize::from(is_feature || dimension > Dimension::Array)..];
+    let properties = &PROPERTIES[usize::from(is_feature)..];
     match (module.word(at + 1), module.word(at + 2)) {
         ("::", call) if calls.contains(&call) => Ok((format!("parameter_{index}_{call}"), at + 3)),
-        ("::", property) if PROPERTIES.contains(&property) => Ok((format!("parameter_{index}_{property}()"), at + 3)),
+        ("::", property) if properties.contains(&property) => Ok((format!("parameter_{index}_{property}()"), at + 3)),
         _ => {
-            let offered = [calls, &PROPERTIES[..]].concat().join("`, `::");
-            Err(module.invalid(at, format!("`material::{name}` is a texture, so one of `::{offered}` must follow")))
+            let offered = [calls, properties].concat().join("`, `::");
+            Err(module.invalid(at, format!("`{owner}::{name}` is a texture, so one of `::{offered}` must follow")))
         }
     }
 }
 
 /// The path that `word` is the spelling of, if it is one.
-pub fn unspell(declaration: &Declaration, word: &str) -> Option<String> {
+pub fn unspell(owner: &str, declaration: &Declaration, word: &str) -> Option<String> {
     let mut parts = word.strip_prefix("parameter_")?.splitn(2, '_');
     let name = &declaration.parameters.get(parts.next()?.parse::<usize>().ok()?)?.name;
-    Some(["material", name].into_iter().chain(parts).collect::<Vec<_>>().join("::"))
+    Some([owner, name].into_iter().chain(parts).collect::<Vec<_>>().join("::"))
 }

@@ -9,7 +9,7 @@ use naga::{
     common::wgsl::TypeContext,
     front::Typifier,
     proc::ResolveContext,
-    valid::{Capabilities, ValidationError, ValidationFlags, Validator},
+    valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator},
 };
 use oriel_core::{Error, Place, Result, codes};
 
@@ -17,20 +17,27 @@ use crate::{
     compose::Scope,
     invalid,
     output::{Output, Spot},
-    stages::{GAME_LOCATIONS, Stages},
+    stages::GAME_LOCATIONS,
 };
 
 /// What naga found wrong: why, where from the most exact place to the least, and in which stage.
 struct Fault(String, Vec<Span>, Option<ShaderStage>);
 
-pub fn validate(output: &Output, scope: &Scope, stages: &Stages) -> Result<()> {
+/// `of_stage` says what to blame for a fault that has no place in the game's files.
+pub fn validate(
+    output: &Output,
+    scope: &Scope,
+    of_stage: impl FnOnce(Option<ShaderStage>) -> Option<Spot>,
+) -> Result<(Module, ModuleInfo)> {
     let (text, own) = (output.text.as_str(), &scope.modules[0]);
     let crashed = |_| Error::from(codes::ImporterCrashed { reason: "naga panicked".into() }).in_file(&own.name);
-    let Err(Fault(reason, spans, stage)) = catch_unwind(|| check(text)).map_err(crashed)? else { return Ok(()) };
-    let of_stage = || if stage? == ShaderStage::Vertex { stages.vertex } else { Some(stages.fragment) };
+    let Fault(reason, spans, stage) = match catch_unwind(|| check(text)).map_err(crashed)? {
+        Ok(valid) => return Ok(valid),
+        Err(fault) => fault,
+    };
     let mut spots = spans.iter().filter_map(|span| output.spot(span.to_range()?.start));
     let reason = scope.unspell(&reason);
-    Err(match spots.next().or_else(of_stage) {
+    Err(match spots.next().or_else(|| of_stage(stage)) {
         Some(Spot { module, token, wanted }) => {
             scope.modules[module].invalid(token, wanted.map_or(reason.clone(), |wanted| format!("{wanted} ({reason})")))
         }
@@ -43,7 +50,7 @@ pub fn fault_in(text: &str) -> Option<String> {
     check(text).err().map(|fault| fault.0)
 }
 
-fn check(text: &str) -> Result<(), Fault> {
+fn check(text: &str) -> Result<(Module, ModuleInfo), Fault> {
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
         let notes = error.notes().map(|note| format!("; {note}"));
         Fault(error.message().to_owned() + &notes.collect::<String>(), error.labels().map(|it| it.0).collect(), None)
@@ -57,7 +64,7 @@ fn check(text: &str) -> Result<(), Fault> {
             return Err(Fault(format!("it has location {location}"), Vec::new(), Some(ShaderStage::Vertex)));
         }
     }
-    Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map(drop).map_err(|error| {
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(|error| {
         let inner = error.as_inner();
         // The outer links of the chain only number the function and the expression.
         let chain: Vec<_> = successors(inner.source(), |&cause| cause.source()).map(ToString::to_string).collect();
@@ -73,7 +80,8 @@ fn check(text: &str) -> Result<(), Fault> {
         let mut spans: Vec<_> = error.spans().map(|span| span.0).collect();
         spans.reverse();
         Fault(reason, spans, if let ValidationError::EntryPoint { stage, .. } = inner { Some(*stage) } else { None })
-    })
+    })?;
+    Ok((module, info))
 }
 
 /// The type of the expression that naga's messages call `number`, such as `[9]`. For a place, that of its value.

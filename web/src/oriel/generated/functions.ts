@@ -131,6 +131,11 @@ export const direct = {
   report: (message: string, stack: string, coded?: string | null): void => call('direct.report', message, stack, coded),
 };
 
+export const features = {
+  /** Takes the oldest feedback: a feature's buffer as one frame left it, and the ticks that had run by that frame. */
+  receive: (): { entity: Entity; frame: number; tick: number; numbers: number[] } | null => parse(call('features.receive')),
+};
+
 export const fields = {
   /** The number, stride and fields of the type that a name means. */
   layout: (role: string, name: string): unknown => parse(call('fields.layout', JSON.stringify(role), name)),
@@ -425,6 +430,7 @@ export const offered = {
   app,
   cameras,
   debug,
+  features,
   navigation,
   paths,
   physics,

@@ -878,6 +878,33 @@ export interface Parallax {
 }
 /** Has this entity's sprite or tile layer scroll more slowly, or faster, than the world. Only its picture moves. */
 export const Parallax: Component<Parallax, 'Parallax'> = typeNamed('component', 'oriel.Parallax');
+/** Plays a particle effect where its entity is. */
+export interface ParticlePlayer {
+  /** A `*.particles.json`. Default: `null`. */
+  effect: Handle | null;
+  /** Whether it emits. An effect that ends clears it, and setting it again plays that from its start. Default: `true`. */
+  playing: boolean;
+  /** The fixed steps that it has played for. Set it to 0 to start over. Default: `0`. */
+  tick: number;
+  /** Multiplies each emitter's rate. At least 0. Default: `1.0`. */
+  rate: number;
+  /** How many particles each emitter gives at the next tick, playing or not. It then goes back to 0. Default: `0`. */
+  emit: number;
+  /** Whether its entity is despawned once it has stopped and its last particle has died. Default: `false`. */
+  despawn: boolean;
+  /** The names of the effect's parameters that it sets, each once. Default: `[]`. */
+  parameters: ReadonlyArray<string>;
+  /** For each of those, one to four numbers. Default: `[]`. */
+  values: ReadonlyArray<ReadonlyArray<number>>;
+  /** The ticks since it could last emit, counted until its particles have died. Default: `0`. */
+  quiet: number;
+  /** How many of its ticks it has lost while it was culled. */
+  readonly lost: number;
+  /** For each emitter, the part of a particle that it owes. */
+  readonly owed: ReadonlyArray<number>;
+}
+/** Plays a particle effect where its entity is. */
+export const ParticlePlayer: Component<ParticlePlayer, 'ParticlePlayer', Handle | null> = typeNamed('component', 'oriel.ParticlePlayer');
 
 /** A line through points, which things can follow or bend along. It moves with its entity. */
 export interface Path {
@@ -1080,6 +1107,26 @@ export interface ReflectionProbe {
 }
 /** Draws the scene around it, and lights what is in its box with that, in place of the environment. */
 export const ReflectionProbe: Component<ReflectionProbe, 'ReflectionProbe'> = typeNamed('component', 'oriel.ReflectionProbe');
+
+/** Runs a game's own passes on the GPU, with buffers that are this entity's own. */
+export interface RenderFeature {
+  /** A `*.feature.json`. Default: `null`. */
+  program: Handle | null;
+  /** Whether its passes run. One that has steps starts from zeros when it is active again. Default: `true`. */
+  active: boolean;
+  /** Lower runs sooner. Below 0, it draws under sprites and blended surfaces. Default: `0`. */
+  order: number;
+  /** The names of the numeric parameters that it sets, each once. Default: `[]`. */
+  parameters: ReadonlyArray<string>;
+  /** For each of those, one to four numbers. Default: `[]`. */
+  values: ReadonlyArray<ReadonlyArray<number>>;
+  /** What the game has extracted from the World, which its shaders read with `oriel::data`. */
+  readonly data: ReadonlyArray<number>;
+  /** Whether its next step is held back, because no camera saw its bounds and its program asks for that. */
+  readonly culled: boolean;
+}
+/** Runs a game's own passes on the GPU, with buffers that are this entity's own. */
+export const RenderFeature: Component<RenderFeature, 'RenderFeature', Handle | null> = typeNamed('component', 'oriel.RenderFeature');
 
 /** A picture that cameras draw to in place of the screen. Its entity is its identity: spawn one to create it, change its size to resize it, and despawn it to free it. */
 export interface RenderTarget {

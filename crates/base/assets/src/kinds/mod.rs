@@ -2,6 +2,7 @@
 
 mod animation;
 mod atlas;
+pub mod feature;
 pub mod graph;
 mod ies;
 mod layers;
@@ -25,6 +26,7 @@ use oriel_core::{Asset, Result, lean::may_meet};
 pub use self::{
     animation::*,
     atlas::*,
+    feature::FeatureProgram,
     graph::AnimationGraph,
     ies::*,
     layers::*,
@@ -65,7 +67,7 @@ pub(crate) fn decode_cooked(asset: &AssetRef, bytes: &[u8]) -> Option<Result<Dec
     // A Rust game can make the first ones as it runs. It has the others only if they were cooked for it.
     kinds!(
         Equirect, Material, Mesh, Sampler, Scene, Script, Texture;
-        AnimationClip, AnimationGraph, Atlas, Audio, Font, IesProfile, MaterialLayers, NavMesh, Pack, RenderPipeline,
+        AnimationClip, AnimationGraph, Atlas, Audio, FeatureProgram, Font, IesProfile, MaterialLayers, NavMesh, Pack, RenderPipeline,
         Skeleton, Skin, Tilemap, Tileset, Video
     )
 }

@@ -3,6 +3,7 @@
 //! Invariant: all that a World gets from outside goes through one [`Turn`], so a recording of turns is the run.
 
 mod content;
+mod feedback;
 mod input;
 mod mail;
 mod picture;

@@ -58,6 +58,9 @@ impl App {
             self.report(error.clone());
         }
         self.hear_of_views(receipt);
+        if oriel_frame::features::MET {
+            self.hear_feedback(receipt);
+        }
         if receipt.needs_baseline {
             self.start_over();
         }

@@ -183,7 +183,7 @@ impl FrameLoop {
     /// Runs one tick, once all that it needs has loaded.
     pub async fn step(&mut self) -> Result<()> {
         self.app.settle().await?;
-        if KEEPS_PICTURES {
+        if KEEPS_PICTURES || oriel_frame::features::MET {
             self.serve_pictures(true).await?;
         }
         self.prepare_update()?;

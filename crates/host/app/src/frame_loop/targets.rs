@@ -15,6 +15,7 @@ impl FrameLoop {
         if is_stepped {
             let requests = self.app.picture_requests();
             is_due |= !requests.is_empty() && requests != self.picture_requests;
+            is_due |= oriel_frame::features::MET && self.app.awaits_feedback();
             self.picture_requests = requests;
         }
         if is_due {

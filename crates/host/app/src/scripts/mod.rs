@@ -6,6 +6,7 @@ mod animation;
 mod app;
 mod casts;
 mod debug;
+mod features;
 mod navigation;
 mod paths;
 mod shadows;
@@ -28,6 +29,7 @@ pub const SCRIPT_FUNCTIONS: Offered = Offered(&[
     casts::physics::GROUP,
     casts::physics2d::GROUP,
     debug::GROUP,
+    features::GROUP,
     paths::GROUP,
     sound::GROUP,
     tiles::GROUP,

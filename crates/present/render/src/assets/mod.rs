@@ -12,7 +12,8 @@ mod welded;
 use std::{collections::VecDeque, rc::Rc};
 
 use oriel_assets::{
-    AssetRef, Cooked, Digest, Equirect, IesProfile, Loader, Lod, Material, Mesh, Sampler, Source, Texture,
+    AssetRef, Cooked, Digest, Equirect, FeatureProgram, IesProfile, Loader, Lod, Material, Mesh, Sampler, Source,
+    Texture,
 };
 use oriel_core::{Asset, Error, Guid, Result, SortedMap, SortedSet, codes, lean::may_meet};
 use oriel_frame::{FrameReceipt, channels::AssetChange};
@@ -23,7 +24,10 @@ use self::{
     materials::Materials,
     textures::{Layer, Textures},
 };
-use crate::shadows::{self, sky};
+use crate::{
+    features::{self, program},
+    shadows::{self, sky},
+};
 
 /// The cooked bytes of new assets after which a frame of play uploads no more.
 const FRAME_BYTES: u64 = 8 << 20;
@@ -40,6 +44,7 @@ enum Resident {
     Texture(Layer),
     Equirect(oriel_gpu::Texture),
     Profile(Rc<IesProfile>),
+    Feature(Rc<program::Loaded>),
 }
 
 enum Step {
@@ -132,7 +137,13 @@ impl Assets {
                     let arrived = if wait { self.loader.next().await } else { self.loader.ready() };
                     let Some((asset, bytes)) = arrived else { break };
                     (used, self.backlog) = (used + length, self.backlog - length);
-                    match bytes.and_then(|bytes| self.upload(gpu, &asset, &bytes)) {
+                    let made = match bytes {
+                        Ok(bytes) if features::MET && asset.kind == FeatureProgram::KIND => {
+                            program::load(gpu, &bytes, &asset.name).await.map(|it| Resident::Feature(it.into()))
+                        }
+                        bytes => bytes.and_then(|bytes| self.upload(gpu, &asset, &bytes)),
+                    };
+                    match made {
                         Ok(resident) => {
                             self.replace(gpu, asset.guid, Some(resident));
                             receipt.resident.push(asset.guid);
@@ -195,6 +206,10 @@ impl Assets {
         if let Resident::Equirect(texture) = self.resident.get(&guid)? { Some(texture) } else { None }
     }
 
+    pub fn feature(&self, guid: Guid) -> Option<&Rc<program::Loaded>> {
+        if let Resident::Feature(program) = self.resident.get(&guid)? { Some(program) } else { None }
+    }
+
     pub fn profile(&self, guid: Guid) -> Option<&Rc<IesProfile>> {
         if let Resident::Profile(profile) = self.resident.get(&guid)? { Some(profile) } else { None }
     }
@@ -251,7 +266,7 @@ impl Assets {
         match old {
             Some(Resident::Mesh(parts, ..)) => self.geometry.remove(gpu, &parts),
             Some(Resident::Texture(layer)) => self.textures.remove(gpu, layer),
-            Some(Resident::Material | Resident::Sampler(_) | Resident::Equirect(_) | Resident::Profile(_)) | None => {}
+            _ => {}
         }
     }
 

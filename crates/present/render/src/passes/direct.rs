@@ -15,7 +15,7 @@ const LOBES: Shader = shader!("lobes": "../shaders/sheen.wgsl", "lobes.wgsl");
 const LOBE_TEXELS: u32 = 32;
 
 /// A game's own shader is cooked whole, so it names the bindings of shadows even if the game has none.
-const BINDS_SHADOWS: bool = shadows::MET || may_meet(&["material"]);
+const BINDS_SHADOWS: bool = shadows::MET || may_meet(&["material"]) || crate::features::MET;
 
 // Bits of `LIGHTING` in `surface.wgsl`.
 const AREAS: u32 = 1;

@@ -98,8 +98,8 @@ use oriel_gpu::{
 use self::environment::Ambient;
 use crate::{graph::Graph, scene::Scene};
 
-const COVER: Shader = shader!("cover": "../shaders/cover.wgsl");
-const TARGET: TextureUsages = TextureUsages::RENDER_ATTACHMENT.union(TextureUsages::TEXTURE_BINDING);
+pub const COVER: Shader = shader!("cover": "../shaders/cover.wgsl");
+pub const TARGET: TextureUsages = TextureUsages::RENDER_ATTACHMENT.union(TextureUsages::TEXTURE_BINDING);
 
 /// What the passes of one view may read.
 pub struct Inputs<'a> {
@@ -118,6 +118,8 @@ pub struct Lit {
     pub distances: Option<oriel_gpu::Texture>,
     /// What shows through glass.
     pub behind: Option<oriel_gpu::Texture>,
+    /// The depth of opaque surfaces, for features.
+    pub depths: Option<oriel_gpu::Texture>,
     pub around: indirect::Around,
 }
 

@@ -69,7 +69,7 @@ pub fn sampler(gpu: &Gpu, sampler: Sampler) -> oriel_gpu::Sampler {
 }
 
 /// Shaders give colour that is premultiplied by alpha. Adding and multiplying cover nothing.
-fn blend(mode: AlphaMode) -> Option<BlendState> {
+pub fn blend(mode: AlphaMode) -> Option<BlendState> {
     let sum = |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
     let alpha = sum(BlendFactor::Zero, BlendFactor::One);
     match mode {

@@ -28,6 +28,7 @@ use self::{instances::Instances, lights::Lights, plan::Plan, probes::Probes, val
 use crate::{
     assets::Assets,
     effects::{self, Effects},
+    features::{self, Features},
     films::Films,
     passes::{
         atmosphere,
@@ -64,6 +65,7 @@ pub struct Scene {
     pub views: Vec<View>,
     pub standby: Vec<View>,
     pub effects: Effects,
+    pub features: Features,
     pub targets: Targets,
     pub outlines: Outlines,
     pub lines: Lines,
@@ -98,6 +100,7 @@ impl Scene {
             views: Vec::new(),
             standby: Vec::new(),
             effects: Effects::default(),
+            features: Features::default(),
             targets: Targets::default(),
             outlines: Outlines::default(),
             lines: Lines::default(),
@@ -160,6 +163,9 @@ impl Scene {
                 self.standby = standby;
             }
         }
+        if features::MET {
+            self.features.apply(frame)?;
+        }
         if targets::MAY_MEET {
             self.targets.said = frame.value(channels::TARGETS)?.or(frame.header.baseline.then(Vec::new));
         }
@@ -200,6 +206,9 @@ impl Scene {
         }
         if let Some(sprites) = self.sprites.as_mut().filter(|_| sprites::MAY_MEET) {
             sprites.flush(gpu, &self.assets, scatters);
+        }
+        if features::MET {
+            self.features.flush(gpu, &self.assets);
         }
         self.plan.update(&self.instances, &self.assets, &mut self.values, errors);
         if let Some(poses) = self.poses.as_mut().filter(|_| poses::DEFORMS) {

@@ -47,6 +47,11 @@ impl HeldTextures<'_> {
         self.0.hold::<oriel_assets::Texture>(texture, world.resource::<crate::Assets>()?.known())
     }
 
+    /// Likewise, an asset of any kind, with those that it names.
+    pub fn hold_of<T: oriel_core::Asset>(&mut self, world: &World, asset: oriel_core::Guid) -> Result<()> {
+        self.0.hold::<T>(asset, world.resource::<crate::Assets>()?.known())
+    }
+
     /// Undoes one [`Self::hold`].
     pub fn let_go(&mut self, texture: oriel_core::Guid) {
         self.0.let_go(texture);

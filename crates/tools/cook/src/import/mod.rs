@@ -7,6 +7,7 @@ mod atlas;
 mod compress;
 pub mod cooker;
 mod fbx;
+mod feature;
 mod font;
 mod gltf;
 mod graph;
@@ -20,6 +21,7 @@ mod media;
 mod model;
 mod navigation;
 pub mod pack;
+pub mod particles;
 mod pipeline;
 mod scene;
 pub mod script;
@@ -40,7 +42,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use oriel_assets::{Cooked, Digest, Material, Scene};
+use oriel_assets::{Cooked, Digest, FeatureProgram, Material, Scene};
 use oriel_core::{Asset, Code, Error, Guid, Handle, Place, Result, Value, codes};
 use oriel_pack::Product;
 
@@ -76,6 +78,8 @@ const IMPORTERS: &[Importer] = &[
     Importer::new(&[".animation.json"], Run::Linked(oriel_assets::AnimationGraph::KIND, graph::import)),
     Importer::new(&[".atlas.json"], Run::Linked(oriel_assets::Atlas::KIND, atlas::import)),
     Importer::new(&[".tilemap.json"], Run::Linked(Scene::KIND, tilemap::import)),
+    Importer::new(&[".feature.json"], Run::Linked(FeatureProgram::KIND, feature::import)),
+    Importer::new(&[".particles.json"], Run::Linked(FeatureProgram::KIND, particles::import)),
     Importer::new(&[".sampler.json"], Run::Alone(material::import_sampler)),
     Importer::new(&[".pipeline.json"], Run::Alone(pipeline::import)),
     Importer::new(&[".cube"], Run::Alone(lut::import)),

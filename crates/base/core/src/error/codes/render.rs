@@ -24,10 +24,10 @@ super::section! {
     expected "every GPU call to be valid"
     hint "report this as a bug in Oriel, with the output of `oriel doctor`; this renderer draws no more";
 
-    /// A game's WGSL does not compile, or does not fit its material.
+    /// A game's WGSL does not compile, or does not fit its material or its feature.
     ShaderInvalid = "shader-invalid" { reason: String }
-    expected "valid WGSL that fits its material: {reason}"
-    hint "correct the shader at the place named; `docs/materials.md` lists what `oriel::` and `material::` offer";
+    expected "valid WGSL that fits its use: {reason}"
+    hint "correct the shader at the place named; `docs/materials.md` and `docs/features.md` list what `oriel::` offers";
 
     /// A shader that cooked was refused by this browser's or this driver's own compiler.
     ShaderRefused = "shader-refused" { reason: String }

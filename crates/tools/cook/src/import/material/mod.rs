@@ -4,7 +4,7 @@
 //! root's parameters. It is cooked again when an ancestor or a file of its own shaders changes.
 
 mod facts;
-mod passes;
+pub mod passes;
 
 use oriel_assets::{
     Material, Sampler, Texture,
@@ -90,7 +90,7 @@ fn parent(file: &Node, linker: &mut Linker) -> Result<Parent> {
     Ok(parent)
 }
 
-fn find(import: &mut Import, linker: &mut Linker, name: &Node, wanted: Wanted) -> Result<Guid> {
+pub fn find(import: &mut Import, linker: &mut Linker, name: &Node, wanted: Wanted) -> Result<Guid> {
     let Wanted::Texture(dimension, is_data) = wanted else {
         return Ok(linker.asset(name.read()?, Sampler::KIND, &name.place())?.guid);
     };

@@ -101,18 +101,22 @@ fn stencil(node: &Node) -> Result<Stencil> {
     })
 }
 
-/// Like an asset, a shader is named by its path from `assets/`, or else from the material.
 fn program(import: &mut Import, name: &Node, root: &Declaration) -> Result<Program> {
-    let (source, name) = (import.source, name.read::<&str>()?);
+    oriel_shade::compile(root, &path_of(import, name.read()?)?, &mut |path| wgsl(import, path))
+}
+
+/// Like an asset, a shader is named by its path from `assets/`, or else from the file that names it.
+pub fn path_of(import: &mut Import, name: &str) -> Result<String> {
+    let source = import.source;
     let from_root = files::relative(source.folder(), &named_file(&source.root, name));
     let is_there = match import.read(&from_root) {
         Err(error) if error.code == Code::ReferenceOutside => false,
         found => found?.is_some(),
     };
-    oriel_shade::compile(root, if is_there { &from_root } else { name }, &mut |path| wgsl(import, path))
+    Ok(if is_there { from_root } else { name.into() })
 }
 
-fn wgsl(import: &mut Import, path: &str) -> Result<File> {
+pub fn wgsl(import: &mut Import, path: &str) -> Result<File> {
     let source = import.source;
     let (bytes, file) = import.read(path)?.zip(locate(source, path)?).ok_or_else(|| missing(path))?;
     let name = match &source.project {
