@@ -23,6 +23,9 @@ pub const MOST_PIECES: usize = 1 << 20;
 /// The most curves of all glyphs.
 pub const MOST_CURVES: usize = 1 << 20;
 
+/// What a survey adds to a mark's slot.
+pub const SURVEYED: u32 = 12 << 20;
+
 /// Marks that came or changed.
 pub const MARKS: Rows<Mark> = Rows::new("marks");
 /// Slots whose pieces are replaced, each with how many it now has. They apply in order.

@@ -10,9 +10,9 @@ use oriel_core::{Error, Handle, Result, SortedMap, codes, math::Vec3};
 use oriel_ecs::{Changed, Entity, QueryState, World};
 use oriel_frame::{
     FrameWriter,
-    marks::{HAS_LETTERING, MARKS, MOST_MARKS, MOST_PIECES, Mark, PIECES, Piece, SHAPES},
+    marks::{HAS_LETTERING, MARKS, MOST_MARKS, MOST_PIECES, Mark, PIECES, Piece, SHAPES, SURVEYED},
 };
-use oriel_scene::{Assets, Camera, Describer, Hierarchy, Layers, Poses, Seen, lineage};
+use oriel_scene::{Assets, Camera, Describer, Hierarchy, Layers, Occupant, Poses, Seen, lineage};
 use oriel_ui::text::Fonts;
 
 use crate::{
@@ -95,6 +95,15 @@ impl Describer for Marks {
         if HAS_LETTERING && self.out.glyphs.write(frame) {
             self.worlds.iter_mut().for_each(|told| told.fonts = None);
         }
+    }
+
+    fn occupants(&self) -> Vec<(u32, Occupant)> {
+        let all = (0..).zip(&self.worlds).flat_map(|(world, told)| {
+            let kinds = [&told.lines.entries, &told.points.entries, &told.letterings.entries];
+            let entries = kinds.into_iter().flat_map(|entries| entries.iter());
+            entries.map(move |(&entity, entry)| (SURVEYED + entry.slot, Occupant { world, entity, row: 0 }))
+        });
+        all.collect()
     }
 }
 

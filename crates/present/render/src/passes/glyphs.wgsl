@@ -43,7 +43,7 @@ fn glyph_corner(piece: Piece, mark: Mark, is_far: vec2<bool>) -> Corner {
     var out = Corner();
     out.pixel = steady_clip(vec4f(position, 1.0));
     out.along = vec3f(ems, -dot(position, view.back));
-    out.facts = vec4u(piece.kind, mark.style, piece.span);
+    out.facts = vec4u(piece.kind, mark.style | (piece.slot << 8u), piece.span);
     out.color = select(mark.color, mark.rim_color, piece.kind == RIM);
     out.sizes.x = rim;
     return out;

@@ -9,15 +9,19 @@ use bytemuck::Zeroable;
 use oriel_core::Result;
 use oriel_frame::{
     Frame,
-    marks::{CURVES, CURVES_AT, HAS_MARKS, MARKS, MOST_CURVES, MOST_MARKS, MOST_PIECES, Mark, PIECES, Piece, SHAPES},
+    marks::{
+        CURVES, CURVES_AT, HAS_MARKS, MARKS, MOST_CURVES, MOST_MARKS, MOST_PIECES, Mark, PIECES, Piece, SHAPES,
+        SURVEYED,
+    },
+    sight::{Layer, Survey},
 };
 use oriel_gpu::{
-    Binding, BlendState, Buffer, BufferUsages, Call, CompareFunction, Draw, Gpu, Raster, Shader, ShaderStages, Target,
-    TextureDesc, TextureFormat,
+    Binding, BlendState, Buffer, BufferUsages, Call, CompareFunction, Draw, Formats, Gpu, Raster, Shader, ShaderStages,
+    Target, TextureDesc, TextureFormat,
 };
 use range_alloc::RangeAllocator;
 
-use super::TARGET;
+use super::{Inputs, TARGET};
 use crate::{canvas::Canvas, graph::Graph, scene::invalid_frame};
 
 const SHADER: Shader = shader!(
@@ -102,6 +106,10 @@ impl Held {
         }
     }
 
+    fn call(&self) -> Call {
+        Call::Vertices((self.pieces.size() / size_of::<Piece>() as u64) as u32 * 6)
+    }
+
     /// One upload covers all that changed.
     fn put_marks(&mut self, gpu: &Gpu, marks: &[Mark]) {
         let slots = || marks.iter().map(|mark| mark.slot as usize);
@@ -143,7 +151,6 @@ pub fn marks(graph: &mut Graph, canvas: &mut Canvas, to: &Target, is_encoded: bo
         Binding::Texture(canvas.depth(graph)),
     ];
     let groups = vec![graph.gpu.bind(ShaderStages::VERTEX_FRAGMENT, bindings)];
-    let call = Call::Vertices((held.pieces.size() / size_of::<Piece>() as u64) as u32 * 6);
     let blended = if is_encoded { "paint" } else { "shine" };
     for (name, entry, color) in [("mark depth", "solid", None), ("marks", blended, Some(to))] {
         let raster = Raster {
@@ -153,7 +160,23 @@ pub fn marks(graph: &mut Graph, canvas: &mut Canvas, to: &Target, is_encoded: bo
             ..Raster::new(SHADER.entry("corner"), Some(SHADER.entry(entry)), graph.formats(color, Some(&own)))
         };
         let pipeline = graph.gpu.render_pipeline(raster, &groups);
-        let draw = Draw { pipeline, groups: groups.clone(), vertices: Vec::new(), call: call.clone() };
+        let draw = Draw { pipeline, groups: groups.clone(), vertices: Vec::new(), call: held.call() };
         graph.render(name, color, Some(&own), vec![draw]);
     }
+}
+
+/// The draw that adds marks to a layer of a survey.
+pub fn surveyed(gpu: &Gpu, inputs: &Inputs, (asked, layer): (&Survey, Layer), to: Formats) -> Option<Draw> {
+    let held = inputs.scene.marks.first()?.0.as_ref().filter(|_| layer != Layer::Wires)?;
+    let is_wanted = |mark: &Mark| layer != Layer::Alone || asked.subject.binary_search(&(SURVEYED + mark.slot)).is_ok();
+    let rows = Vec::from_iter(held.rows.iter().map(|mark| if is_wanted(mark) { *mark } else { Mark::zeroed() }));
+    let mut marks = buffer::<Mark>(gpu, "surveyed marks");
+    write(gpu, &mut marks, 0, &rows);
+    let tables = [marks, held.pieces.clone(), held.curves.clone()].map(Binding::Read);
+    let bindings = [Binding::Uniform(inputs.view.clone())].into_iter().chain(tables).collect();
+    let groups = vec![gpu.bind(ShaderStages::VERTEX_FRAGMENT, bindings)];
+    let fragment = SHADER.entry(if layer == Layer::Alone { "alone" } else { "sight" });
+    let raster = Raster::new(SHADER.entry("corner"), Some(fragment), to);
+    let raster = Raster { depth_test: CompareFunction::GreaterEqual, depth_write: to.depth.is_some(), ..raster };
+    Some(Draw { pipeline: gpu.render_pipeline(raster, &groups), groups, vertices: Vec::new(), call: held.call() })
 }

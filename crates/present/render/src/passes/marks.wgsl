@@ -41,7 +41,7 @@ struct Corner {
     @builtin(position) pixel: vec4f,
     // For a glyph: ems from its pen, and how far ahead of the eye that is.
     @location(0) along: vec3f,
-    // Its kind, its style and its span.
+    // Its kind, its style with its slot from the ninth bit on, and its span.
     @location(1) @interpolate(flat) facts: vec4u,
     @location(2) @interpolate(flat) color: vec4f,
     // The rest is for a segment: the colour of its far end, and the pixels of both.
@@ -89,8 +89,7 @@ fn corner(@builtin(vertex_index) vertex: u32) -> Corner {
 }
 
 // What a piece leaves in a pixel, unless a surface hides it. `sunk` then says how far behind another mark it may be.
-fn ink(it: Corner) -> Ink {
-    let surface = distance_at(textureLoad(depths, vec2u(it.pixel.xy), 0).x);
+fn ink_before(it: Corner, surface: f32) -> Ink {
     let surface_slope = fwidth(surface);
     let across = dpdx(it.along);
     let down = dpdy(it.along);
@@ -109,6 +108,10 @@ fn ink(it: Corner) -> Ink {
     }
     let shown = f32(found.distance - found.sunk - margin <= surface);
     return Ink(saturate(found.color) * shown, found.distance, margin + 0.25 * (abs(across.z) + abs(down.z)));
+}
+
+fn ink(it: Corner) -> Ink {
+    return ink_before(it, distance_at(textureLoad(depths, vec2u(it.pixel.xy), 0).x));
 }
 
 fn depth_at(distance: f32) -> f32 {
@@ -142,3 +145,26 @@ fn shine(it: Corner) -> Blended {
     let found = ink(it);
     return Blended(vec4f(found.color.rgb, 1.0) * found.color.a, depth_at(found.distance));
 }
+
+// #if oriel-tools
+// A `Sample` of a survey, which leaves it to its own depth test to hide a mark. Being unlit, it is never too dark.
+fn sighted(it: Corner, detail: f32) -> Blended {
+    let found = ink_before(it, view.far);
+    if found.color.a < 0.1 {
+        discard;
+    }
+    let depth = depth_at(found.distance - found.sunk);
+    return Blended(vec4f(f32(0xc00001u + (it.facts.y >> 8u)), depth, detail, 1.0), depth);
+}
+
+@fragment
+fn sight(it: Corner) -> Blended {
+    // Its normal is towards the camera.
+    return sighted(it, f32(pack4x8unorm(vec4f(view.back * 0.5 + 0.5, 0.0))));
+}
+
+@fragment
+fn alone(it: Corner) -> @location(0) vec4f {
+    return sighted(it, 2.0).color;
+}
+// #end

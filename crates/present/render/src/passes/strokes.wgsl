@@ -49,7 +49,7 @@ fn stroke_corner(at: u32, mark: Mark, is_far: vec2<bool>) -> Corner {
     let last = mix(b, a, cuts.y);
 
     var out = Corner();
-    out.facts = vec4u(piece.kind, mark.style, piece.span);
+    out.facts = vec4u(piece.kind, mark.style | (piece.slot << 8u), piece.span);
     out.color = mark.color * mix(piece.value, pieces[to].value, cuts.x);
     out.last_color = mark.color * mix(pieces[to].value, piece.value, cuts.y);
     out.ends = vec4f(pixel_of_clip(first).xy, pixel_of_clip(last).xy);

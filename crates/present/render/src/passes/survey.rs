@@ -98,6 +98,7 @@ impl Surveyor {
                     (&asked, layer),
                     graph.formats(Some(&color), depth),
                 ));
+                draws.extend(super::marks::surveyed(gpu, &inputs, (&asked, layer), graph.formats(Some(&color), depth)));
                 graph.render("survey", Some(&color), depth, draws);
                 graph.output(&samples);
                 let drawn = self.layers.entry(layer).or_insert(Drawn { size, subject_parts, views: Vec::new() });

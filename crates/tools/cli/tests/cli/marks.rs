@@ -1,9 +1,10 @@
 //! Lettering, wide lines and points, measured in pictures of 64 pixels that show a metre for each.
 
 use oriel::{App, AppSettings, Bundle, MeshPart, Offscreen, Topology, cooked_content, prelude::*};
+use serde_json::json;
 use tempfile::TempDir;
 
-use crate::support::{Picture, new_ts_project, oriel, write};
+use crate::support::{Picture, Session, new_ts_project, oriel, write};
 
 const RED: Color = Color::rgb(1.0, 0.0, 0.0);
 
@@ -185,4 +186,43 @@ fn marks_follow_their_components_and_meshes_and_bad_ones_are_reported_once() {
     let mut codes = Vec::from_iter(errors.iter().map(|error| error.code.as_str()));
     codes.sort_unstable();
     assert_eq!(codes, ["glyph-missing", "invalid-component", "invalid-component", "invalid-component"]);
+}
+
+#[test]
+fn marks_are_the_same_under_any_anti_aliasing_and_show_in_a_target_of_light() {
+    let mut bench = Bench::new();
+    bench.world().spawn(Lettering::new("Og").with_size(30.0)).unwrap();
+    let (plain, camera) = (bench.draw(), bench.camera);
+    let is_plain = |picture: Picture| picture.pixels.iter().zip(&plain.pixels).all(|(a, b)| a[0].abs_diff(b[0]) <= 3);
+    bench.world().insert(camera, (Msaa::default(), Taa::default())).unwrap();
+    assert!(is_plain(bench.draw()));
+
+    let (lens, target) = (*bench.world().get::<Camera>(camera).unwrap(), RenderTarget::default().with_hdr(true));
+    let mirror = (lens, Transform::at(Vec3::Z * 64.0), target.with_width(64).with_height(64));
+    let mirror = bench.world().spawn(mirror).unwrap();
+    bench.world().resource_mut::<Targets>().unwrap().read(mirror);
+    (0..2).for_each(|_| drop(bench.draw()));
+    let read = bench.world().resource_mut::<Targets>().unwrap().receive().unwrap();
+    let light = read.rgba.chunks(4).map(|pixel| Color::srgb(f32::from(pixel[0]) / 255.0, 0.0, 0.0).r);
+    near(light.sum(), area(&plain), 3.0);
+}
+
+#[test]
+fn pick_and_why_see_marks() {
+    let project = new_ts_project();
+    write(project.path(), "src/game.ts", "export default () => {};");
+    let entities = json!({
+        "camera": { "Transform": { "position": [0, 0, 9] }, "Camera": { "projection": "orthographic", "height": 8 } },
+        "wall": { "Transform": { "position": [0, 2, 1], "scale": [2, 2, 1] }, "MeshRenderer": { "mesh": "builtin:quad" } },
+        "secret": { "Transform": { "position": [0, 2, 0] }, "Lettering": { "value": "H", "size": 1.5 } },
+        "sign": { "Transform": { "position": [0, 2, 1.5] }, "Lettering": { "value": "H", "size": 1.5 } },
+        "rope": { "Polyline": { "points": [[-2, -2, 0], [2, -2, 0]], "cap": "butt" } },
+        "away": { "Transform": { "position": [50, 0, 0] }, "PointCloud": { "points": [[0, 0, 0]] } },
+    });
+    write(project.path(), "assets/main.scene.json", json!({ "format": 1, "entities": entities }).to_string());
+    let session = Session::start(project.path(), &["--size", "64x64"]);
+    assert_eq!(session.run(&["pick", "20", "48"]).value()["name"], "rope");
+    let why = |name: &str| session.run(&["why", name]).value();
+    assert_eq!(json!([why("rope")["box"], why("sign")["visible"]]), json!([[16, 46, 32, 4], true]));
+    assert_eq!(json!([why("secret")["reason"], why("away")["reason"]]), json!(["occluded", "outside-frustum"]));
 }

@@ -1,16 +1,26 @@
 //! Video, against what ffmpeg makes and extracts by itself.
 
-use std::{path::Path, process::Command};
+use std::{
+    fs,
+    path::Path,
+    pin::pin,
+    process::Command,
+    task::{Context, Poll, Waker},
+    thread,
+    time::Duration,
+};
 
 use oriel::{App, AppSettings, Offscreen, cooked_content, prelude::*};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Picture, answer, command, new_ts_project, oriel, write};
+use crate::support::{Picture, Session, answer, command, corpus, new_ts_project, oriel, write};
 
 /// Two seconds at 30 pictures each, with a picture's number in eight stripes, lowest bit first.
 const COUNTING: &str =
     "-f lavfi -i color=s=64x32:r=30:d=2,geq=lum='if(bitand(N,pow(2,floor(X/8))),235,16)':cb=128:cr=128";
+/// A tone in the second of those, and silence in the first.
+const TONE: &str = "-f lavfi -i aevalsrc='gte(t,1)*0.5*sin(2765*t)':d=2:s=48000";
 const H264: &str = "-c:v libx264 -g 20 -bf 2 -b_strategy 0 -sc_threshold 0";
 const VP9: &str = "-c:v libvpx-vp9 -g 20 -cpu-used 8";
 
@@ -22,13 +32,15 @@ fn ffmpeg(folder: &Path, arguments: &str) -> Vec<u8> {
     output.stdout
 }
 
-/// Writes `FILM.scene.json`, in which a film fills the picture.
+/// Writes `FILM.scene.json`, in which a film fills the picture, and makes that the main scene.
 fn show(project: &Path, film: &str, mut player: Value) {
     player["video"] = film.into();
     let image = json!({ "texture": format!("{film}#picture") });
     let screen = json!({ "Ui": { "anchor": "fill" }, "Image": image, "VideoPlayer": player });
     let scene = json!({ "format": 1, "entities": { "camera": { "Camera": {} }, "screen": screen } });
-    write(project, &format!("assets/{film}.scene.json"), scene.to_string());
+    for name in [film, "main"] {
+        write(project, &format!("assets/{name}.scene.json"), scene.to_string());
+    }
 }
 
 /// A project with a scene for each film, which is made with these options.
@@ -46,12 +58,51 @@ fn number(pixels: &[[u8; 4]]) -> u32 {
     (0..8).map(|bit| u32::from(pixels[64 * 16 + bit * 8 + 4][1] > 128) << bit).sum()
 }
 
+fn shot(session: &Session) -> Picture {
+    Picture::read(session.run(&["shot"]).value()["picture"].as_str().unwrap().as_ref())
+}
+
 fn app_of(project: &Path, film: &str) -> (App, Entity) {
     let settings = AppSettings::default().with_content(cooked_content(project).unwrap()).with_viewport([64, 32]);
     let mut app = App::with_settings(settings.with_scene(format!("{film}.scene.json")), |_| Ok(())).unwrap();
     app.step_frame().unwrap();
     let screen = app.world().unwrap().find("screen").unwrap();
     (app, screen)
+}
+
+#[test]
+fn every_codec_and_container_shows_the_picture_of_its_time_after_any_seek() {
+    let films: [(&str, &str); 7] = [
+        ("reordered.mp4", H264),
+        ("fragments.mp4", &*format!("{H264} -movflags frag_keyframe+empty_moov")),
+        // Pictures 10 to 29 are left out, so 9 lasts longer.
+        ("uneven.mp4", &*format!("-vf select='not(between(n,10,29))' -vsync vfr {H264}")),
+        ("hevc.mp4", "-c:v libx265 -x265-params log-level=none:keyint=20:pools=none"),
+        ("vp8.webm", "-c:v libvpx -g 20"),
+        ("vp9.mp4", VP9),
+        ("av1.webm", "-c:v libaom-av1 -g 20 -cpu-used 8"),
+    ];
+    let project = project(&films);
+    // A cut that is not encoded again starts before its first picture.
+    ffmpeg(&project.path().join("assets"), "-ss 0.2 -i reordered.mp4 -c copy cut.mp4");
+    show(project.path(), "cut.mp4", json!({}));
+    oriel(project.path(), &["cook"]).value();
+    let mut renderer = None;
+    for film in films.map(|film| film.0).into_iter().chain(["cut.mp4"]) {
+        let (mut app, screen) = app_of(project.path(), film);
+        let renderer = renderer.get_or_insert_with(|| Offscreen::new(&mut app).unwrap());
+        for picture in [0u32, 1, 9, 23, 45, 44, 200, 2] {
+            app.world_mut().unwrap().get_mut::<VideoPlayer>(screen).unwrap().time = f64::from(picture) / 30.0;
+            let shown = renderer.draw(&mut app).unwrap_or_else(|error| panic!("{film}: {error}"));
+            let wanted = match (film, picture) {
+                ("uneven.mp4", 10..30) => 9,
+                ("cut.mp4", _) => picture + 6,
+                _ => picture,
+            };
+            assert_eq!(number(shown.rgba.as_chunks().0), wanted.min(59), "{film}");
+        }
+        assert_eq!(app.take_errors(), [], "{film}");
+    }
 }
 
 #[test]
@@ -83,6 +134,58 @@ fn a_player_plays_pauses_loops_ends_and_says_what_is_wrong() {
 }
 
 #[test]
+fn in_play_nothing_waits_and_each_picture_comes_in_its_turn_round_a_loop() {
+    let project = project(&[("a.mp4", H264)]);
+    oriel(project.path(), &["cook"]).value();
+    let (mut app, screen) = app_of(project.path(), "a.mp4");
+    let handle = app.world().unwrap().get::<VideoPlayer>(screen).unwrap().video;
+    app.world_mut().unwrap().resource_mut::<Assets>().unwrap().load(handle);
+    app.step_frame().unwrap();
+    let video = app.world().unwrap().resource::<Assets>().unwrap().get(handle).unwrap().unwrap();
+    let mut reel = oriel_film::Reel::new(Video::clone(&video), "a.mp4");
+    for picture in (50..60).chain(0..5).chain([33, 34, 8]) {
+        let given = loop {
+            let turning = pin!(reel.turn_to(f64::from(picture) / 30.0, false));
+            let Poll::Ready(given) = turning.poll(&mut Context::from_waker(Waker::noop())) else { panic!("it waits") };
+            match given.unwrap() {
+                Some(given) => break given,
+                None => thread::sleep(Duration::from_millis(2)),
+            }
+        };
+        assert_eq!(number(given.0.as_chunks().0), picture);
+    }
+}
+
+#[test]
+fn its_sound_follows_a_pause_a_seek_and_a_loop_through_its_bus() {
+    let (mp4, webm) = (format!("{TONE} {H264} -c:a aac"), format!("{TONE} {VP9} -c:a libopus"));
+    let project = project(&[("a.mp4", &*mp4), ("a.webm", &*webm)]);
+    for film in ["a.mp4", "a.webm"] {
+        show(project.path(), film, json!({ "looping": true }));
+        let session = Session::start(project.path(), &[]);
+        // Half a second each: two of silence and the tone, a pause, the tone, the loop's silence, a seek, a lower volume.
+        let changes = [
+            ("SoundSource.volume", "1", "90"),
+            ("VideoPlayer.playing", "false", "30"),
+            ("VideoPlayer.playing", "true", "60"),
+            ("VideoPlayer.time", "1", "30"),
+            ("SoundSource.volume", "0.5", "27"),
+        ];
+        for (field, value, ticks) in changes {
+            session.run(&["set", "screen", field, value]).value();
+            assert_eq!(session.run(&["step", ticks]).value()["errors"], json!([]));
+        }
+        let wav = fs::read(session.run(&["sound", "mix"]).value()["file"].as_str().unwrap()).unwrap();
+        let frames = wav[44..].as_chunks::<4>().0;
+        let peaks = frames.chunks(24_000).map(|half| {
+            let peak = half[4000..20_000].iter().map(|it| i16::from_le_bytes([it[0], it[1]]).unsigned_abs()).max();
+            (f32::from(peak.unwrap()) / 8192.0).round() as u32
+        });
+        assert_eq!(Vec::from_iter(peaks), [0, 0, 2, 0, 2, 0, 2, 1], "{film}");
+    }
+}
+
+#[test]
 fn with_no_decoder_a_picture_is_refused_by_name_and_the_hash_is_the_same() {
     let project = project(&[("a.mp4", H264)]);
     let run = |decoder: &str, flags: &[&str]| {
@@ -99,4 +202,65 @@ fn with_no_decoder_a_picture_is_refused_by_name_and_the_hash_is_the_same() {
     write(project.path(), "assets/a.material.json", r#"{ "format": 1, "baseColorMap": "a.mp4" }"#);
     let refusal = oriel(project.path(), &["cook"]).reply.to_string();
     assert!(refusal.contains("a.mp4#picture"), "{refusal}");
+}
+
+/// Seeks about in the corpus's films, and loses the device once.
+fn corpus_films_match_ffmpeg(flags: &[&str]) {
+    let Some(folder) = corpus("video") else { return };
+    let project = project(&[]);
+    let films = ["flower.mp4", "flower.webm"];
+    for film in films {
+        write(project.path(), &format!("assets/{film}"), fs::read(folder.join(film)).unwrap());
+        show(project.path(), film, json!({}));
+    }
+    let session = Session::start(project.path(), &[&["--size", "480x270"], flags].concat());
+    for film in films {
+        session.run(&["set", "screen", "VideoPlayer.video", &json!(film).to_string()]).value();
+        session.run(&["set", "screen", "Image.texture", &json!(format!("{film}#picture")).to_string()]).value();
+        session.run(&["step", "1"]).value();
+        for time in [3.35, 0.52, 0.62] {
+            session.run(&["set", "screen", "VideoPlayer.time", &time.to_string()]).value();
+            if time == 0.52 && film == films[0] {
+                session.run(&["lose-device"]).value();
+            }
+            // The picture of this time, between the one before it and the one after.
+            let (from, to) = (time - 2.0 * 1.001 / 30.0, time + 1.001 / 30.0);
+            let filter = format!("select='between(t,{from},{to})',format=rgba,scale=480:270:flags=area");
+            let extracted = ffmpeg(&folder, &format!("-i {film} -vf {filter} -vsync 0 -frames:v 3 -f rawvideo -"));
+            let shown = shot(&session).pixels.concat();
+            let off = Vec::from_iter(extracted.chunks(shown.len()).map(|picture| {
+                let squares = picture.iter().zip(&shown).map(|(a, b)| f64::from(a.abs_diff(*b)).powi(2));
+                (squares.sum::<f64>() / shown.len() as f64).sqrt()
+            }));
+            eprintln!("{film} at {time}: {off:.2?}");
+            assert!(off[1] < 4.0 && off[1] < off[0].min(off[2]), "{film} at {time}: {off:?}");
+        }
+    }
+    assert_eq!(session.run(&["dev", "status"]).value()["errors"], json!([]));
+}
+
+#[test]
+fn the_corpus_shows_the_pictures_that_ffmpeg_extracts() {
+    corpus_films_match_ffmpeg(&[]);
+}
+
+#[cfg(unix)]
+#[test]
+fn chromium_shows_those_pictures_too() {
+    corpus_films_match_ffmpeg(&["--web"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn chromium_shows_the_same_picture_wherever_its_renderer_is() {
+    let project = project(&[("a.mp4", H264), ("b.webm", VP9)]);
+    for (film, workers) in [("a.mp4", "engine=false,render=false"), ("b.webm", "render=false")] {
+        show(project.path(), film, json!({ "looping": true, "speed": 4 }));
+        let run = |flags: &str| {
+            let line = format!("run --scene {film}.scene.json --ticks 43 --size 64x32 {flags}");
+            oriel(project.path(), &Vec::from_iter(line.split(' '))).value()["hash"].clone()
+        };
+        assert_eq!(run(&format!("--web --headless --shot end.png --workers {workers}")), run("--no-gpu"));
+        assert_eq!(number(&Picture::read(&project.path().join("end.png")).pixels), 26, "{film}");
+    }
 }

@@ -7,25 +7,24 @@ use oriel_core::Result;
 use symphonia::core::{
     codecs::{CodecParameters, audio::well_known::CODEC_ID_MP3},
     errors::Error as Fault,
-    formats::{FormatReader, Track, TrackType, probe::Hint},
+    formats::{FormatReader, TrackType, probe::Hint},
     io::MediaSourceStream,
 };
 
 use super::{Import, malformed, unsupported};
 
-/// The container, and its default track of one type.
-pub fn open<'a>(bytes: &'a [u8], format: &str, ty: TrackType) -> Result<(Box<dyn FormatReader + 'a>, Track)> {
+/// Opens a container.
+pub fn open<'a>(bytes: &'a [u8], format: &str) -> Result<Box<dyn FormatReader + 'a>> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let reader = symphonia::default::get_probe().probe(&Hint::new(), stream, Default::default(), Default::default());
-    let reader = reader.map_err(|fault| malformed(format, fault))?;
-    let track =
-        reader.default_track(ty).cloned().ok_or_else(|| malformed(format, format!("it has no {format} track")))?;
-    Ok((reader, track))
+    reader.map_err(|fault| malformed(format, fault))
 }
 
 pub fn import_audio(import: &mut Import, bytes: &[u8]) -> Result<()> {
     const FORMAT: &str = "audio";
-    let (mut reader, track) = open(bytes, FORMAT, TrackType::Audio)?;
+    let mut reader = open(bytes, FORMAT)?;
+    let track = reader.default_track(TrackType::Audio).cloned();
+    let track = track.ok_or_else(|| malformed(FORMAT, "it has no audio track"))?;
     let Some(CodecParameters::Audio(parameters)) = &track.codec_params else {
         return Err(unsupported(FORMAT, "an unknown codec"));
     };

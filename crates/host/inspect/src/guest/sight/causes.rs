@@ -9,6 +9,7 @@ use oriel_core::{
 };
 use oriel_ecs::{Disabled, Entity, World};
 use oriel_frame::channels::{View, main_view};
+use oriel_lettering::{Lettering, PointCloud, Polyline};
 use oriel_scene::{Assets, Camera, Hierarchy, Layers, MeshRenderer, SceneInstance, Transform, Visibility, lineage};
 
 use oriel_sprites::{Sprite, TileLayer};
@@ -150,9 +151,10 @@ pub fn of_no_pixel(world: &World, entity: Entity, bounds: Corners, view: &View, 
     }
 }
 
-/// Whether it is a sprite or a tile layer. Only the renderer knows how far those reach.
+/// Whether it is a sprite, a tile layer or a mark. Only the renderer knows how far those reach.
 pub fn is_flat(world: &World, entity: Entity) -> bool {
-    world.has::<Sprite>(entity) || world.has::<TileLayer>(entity)
+    let is_mark = world.has::<Lettering>(entity) || world.has::<Polyline>(entity) || world.has::<PointCloud>(entity);
+    is_mark || world.has::<Sprite>(entity) || world.has::<TileLayer>(entity)
 }
 
 /// Why such an entity touches no pixel, going by where it is.

@@ -3,7 +3,10 @@
 //! Invariant: a key is a packet that nothing before it is needed after. One that a container merely calls so, as in an
 //! open group of pictures, is not.
 
-use symphonia::core::codecs::video::{VideoCodecParameters, well_known as ids};
+use symphonia::core::{
+    codecs::{CodecParameters, video::well_known as ids},
+    formats::Track,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Codec {
@@ -14,20 +17,33 @@ pub enum Codec {
     Av1,
 }
 
-impl Codec {
-    /// A track's codec and its setup. `entry` is what an MP4 file says, of which its reader knows only some.
-    pub fn of<'a>(parameters: &'a VideoCodecParameters, entry: Option<(Self, &'a [u8])>) -> Option<(Self, &'a [u8])> {
-        let codec = match parameters.codec {
-            ids::CODEC_ID_H264 => Self::H264,
-            ids::CODEC_ID_HEVC => Self::Hevc,
-            ids::CODEC_ID_VP8 => Self::Vp8,
-            ids::CODEC_ID_VP9 => Self::Vp9,
-            ids::CODEC_ID_AV1 => Self::Av1,
-            _ => return entry,
-        };
-        entry.or(Some((codec, parameters.extra_data.first().map_or(&[][..], |extra| &extra.data[..]))))
-    }
+/// What a container says of its track of pictures.
+#[derive(Clone, Copy)]
+pub struct Pictures<'a> {
+    pub track: u32,
+    pub codec: Codec,
+    pub setup: &'a [u8],
+    pub size: [u32; 2],
+}
 
+impl<'a> Pictures<'a> {
+    pub fn of(track: &'a Track) -> Option<Self> {
+        let Some(CodecParameters::Video(parameters)) = &track.codec_params else { return None };
+        let codec = match parameters.codec {
+            ids::CODEC_ID_H264 => Codec::H264,
+            ids::CODEC_ID_HEVC => Codec::Hevc,
+            ids::CODEC_ID_VP8 => Codec::Vp8,
+            ids::CODEC_ID_VP9 => Codec::Vp9,
+            ids::CODEC_ID_AV1 => Codec::Av1,
+            _ => return None,
+        };
+        let setup = parameters.extra_data.first().map_or(&[][..], |extra| &extra.data[..]);
+        let size = [parameters.width, parameters.height].map(|side| u32::from(side.unwrap_or(0)));
+        Some(Self { track: track.id, codec, setup, size })
+    }
+}
+
+impl Codec {
     /// Its name in WebCodecs, given its setup and its first packet.
     pub fn name(self, setup: &[u8], first: &[u8]) -> Option<String> {
         Some(match (self, setup) {

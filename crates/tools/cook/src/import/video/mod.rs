@@ -6,6 +6,8 @@ mod codec;
 mod mp4;
 mod webm;
 
+use std::borrow::Cow;
+
 use oriel_assets::{Audio, Texture, Video, VideoPacket, texels};
 use oriel_core::{Result, json};
 use symphonia::core::{
@@ -15,7 +17,7 @@ use symphonia::core::{
     units::Timestamp,
 };
 
-use self::codec::Codec;
+use self::codec::{Codec, Pictures};
 use super::{Import, malformed, media, unsupported};
 use crate::files;
 
@@ -24,11 +26,16 @@ const MOST_BYTES: u64 = 1 << 30;
 
 pub fn import(import: &mut Import, bytes: &[u8]) -> Result<()> {
     files::at_most("bytes in a video", bytes.len() as u64, MOST_BYTES)?;
-    let (mut reader, track) = media::open(bytes, FORMAT, TrackType::Video)?;
-    let sound = reader.default_track(TrackType::Audio).cloned();
-    let unknown = || unsupported(FORMAT, "a codec other than H.264, HEVC, VP8, VP9 and AV1");
-    let Some(CodecParameters::Video(parameters)) = &track.codec_params else { return Err(unknown()) };
-    let (codec, setup) = Codec::of(parameters, mp4::entry(bytes, track.id)).ok_or_else(unknown)?;
+    let listed = mp4::pictures(bytes);
+    let readable = listed.map_or(Cow::Borrowed(bytes), |listed| mp4::readable(bytes, listed));
+    let mut reader = media::open(&readable, FORMAT)?;
+    let track = match listed {
+        Some(listed) => reader.tracks().iter().find(|track| track.id == listed.track),
+        None => reader.default_track(TrackType::Video),
+    };
+    let unknown = || unsupported(FORMAT, "no track of H.264, HEVC, VP8, VP9 or AV1");
+    let (track, sound) = (track.cloned().ok_or_else(unknown)?, reader.default_track(TrackType::Audio).cloned());
+    let Pictures { codec, setup, size, .. } = listed.or_else(|| Pictures::of(&track)).ok_or_else(unknown)?;
 
     let (mut seen, mut heard) = (Vec::new(), Vec::new());
     while let Some(packet) =
@@ -49,7 +56,7 @@ pub fn import(import: &mut Import, bytes: &[u8]) -> Result<()> {
     files::at_most("bytes in a video", seen.iter().map(|packet| packet.data.len() as u64).sum::<u64>(), MOST_BYTES)?;
 
     let mut video = Video::default();
-    (video.width, video.height) = (parameters.width.unwrap_or(0).into(), parameters.height.unwrap_or(0).into());
+    [video.width, video.height] = size;
     video.codec = codec.name(setup, &first.data).ok_or_else(|| malformed(FORMAT, "its codec's setup is cut short"))?;
     video.setup = if matches!(codec, Codec::H264 | Codec::Hevc) { setup.into() } else { Vec::new() };
     // The tracks of a WebM file share one clock, and each of an MP4 file says where it starts.

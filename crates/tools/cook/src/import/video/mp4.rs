@@ -1,10 +1,12 @@
-//! What the reader of MP4 files leaves out: when pictures are shown, and how to write a track by itself.
+//! What the reader of MP4 files leaves out: some codecs, when pictures are shown, and how to write a track by itself.
 //!
 //! Invariant: bytes that are no MP4 file, or that end early, have nothing to say.
 
+use std::borrow::Cow;
+
 use symphonia::core::packet::Packet;
 
-use super::codec::Codec;
+use super::codec::{Codec, Pictures};
 
 type Name = [u8; 4];
 
@@ -42,27 +44,47 @@ fn time_width(contents: &[u8]) -> usize {
     if contents.first() == Some(&1) { 8 } else { 4 }
 }
 
+/// Each track, with its id.
+fn tracks(file: &[u8]) -> impl Iterator<Item = (u32, &[u8])> {
+    all(find(file, &[b"moov"]).unwrap_or_default(), b"trak").filter_map(|track| {
+        let head = find(track, &[b"tkhd"])?;
+        Some((number(head, 4 + 2 * time_width(head), 4)? as u32, track))
+    })
+}
+
 fn track(file: &[u8], id: u32) -> Option<&[u8]> {
-    let id_of = |track| find(track, &[b"tkhd"]).and_then(|head| number(head, 4 + 2 * time_width(head), 4));
-    all(find(file, &[b"moov"])?, b"trak").find(|&track| id_of(track) == Some(id.into()))
+    tracks(file).find(|track| track.0 == id).map(|track| track.1)
 }
 
 fn table<'a>(file: &'a [u8], id: u32, name: &Name) -> Option<&'a [u8]> {
     find(find(track(file, id)?, &TABLES)?, &[name])
 }
 
-/// A track's codec, and the setup of that.
-pub fn entry(file: &[u8], id: u32) -> Option<(Codec, &[u8])> {
-    let (name, entry) = boxes(table(file, id, b"stsd")?.get(8..)?).next()?;
-    let (codec, setup) = match name {
-        b"avc1" | b"avc3" => (Codec::H264, b"avcC"),
-        b"hvc1" | b"hev1" => (Codec::Hevc, b"hvcC"),
-        b"vp08" => (Codec::Vp8, b"vpcC"),
-        b"vp09" => (Codec::Vp9, b"vpcC"),
-        b"av01" => (Codec::Av1, b"av1C"),
-        _ => return None,
-    };
-    Some((codec, find(entry.get(78..)?, &[setup])?))
+/// The first track of pictures in a codec that is played.
+pub fn pictures(file: &[u8]) -> Option<Pictures<'_>> {
+    tracks(file).find_map(|(track, contents)| {
+        let (name, entry) = boxes(find(find(contents, &TABLES)?, &[b"stsd"])?.get(8..)?).next()?;
+        let (codec, setup) = match name {
+            b"avc1" | b"avc3" => (Codec::H264, b"avcC"),
+            b"hvc1" | b"hev1" => (Codec::Hevc, b"hvcC"),
+            b"vp08" => (Codec::Vp8, b"vpcC"),
+            b"vp09" => (Codec::Vp9, b"vpcC"),
+            b"av01" => (Codec::Av1, b"av1C"),
+            _ => return None,
+        };
+        let size = [number(entry, 24, 2)? as u32, number(entry, 26, 2)? as u32];
+        Some(Pictures { track, codec, setup: find(entry.get(78..)?, &[setup])?, size })
+    })
+}
+
+/// The file, with a setup of its pictures hidden if it is longer than the reader takes, as x265's is.
+pub fn readable<'a>(file: &'a [u8], pictures: Pictures) -> Cow<'a, [u8]> {
+    let mut readable = Cow::Borrowed(file);
+    if pictures.setup.len() > 1000 {
+        let start = pictures.setup.as_ptr().addr() - file.as_ptr().addr();
+        readable.to_mut()[start - 4..start].copy_from_slice(b"free");
+    }
+    readable
 }
 
 /// Whether a track's matrix turns or mirrors its pictures, as a phone's may.
