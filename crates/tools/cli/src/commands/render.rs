@@ -15,7 +15,7 @@ use crate::{
 };
 
 arguments!(Render {
-    /// A model or a scene file.
+    /// A model, a tile map or a scene file.
     file: PathBuf = Parameter::positional("FILE", Kind::Text).required(),
     /// The picture to write.
     out: PathBuf = Parameter::option("PNG", Kind::Text).required(),

@@ -29,10 +29,23 @@ const THIRD_PERSON: Files = files!("third-person":
     "src/main.rs", "src/level.rs", "src/player.rs", "src/run.rs", "src/screens.rs"
 );
 
+const PLATFORMER: Files = files!("platformer":
+    "oriel.toml", "AGENTS.md", "tests/play.test.ts", "assets/main.scene.json", "assets/ui.scene.json",
+    "assets/levels/meadow.scene.json", "assets/levels/meadow.tilemap.json",
+    "assets/levels/dusk.scene.json", "assets/levels/dusk.tilemap.json",
+    "assets/things/bee.scene.json", "assets/things/coin.scene.json", "assets/things/flag.scene.json",
+    "assets/things/snail.scene.json",
+    "assets/art/actors.pack.ts", "assets/art/actors.atlas.json", "assets/art/tiles.pack.ts", "assets/art/tiles.atlas.json",
+    "assets/art/backdrop.pack.ts", "assets/art/sounds.pack.ts", "assets/art/paint.ts",
+    "src/game.ts", "src/enemies.ts", "src/level.ts", "src/player.ts", "src/run.ts", "src/screens.ts",
+    "src/main.rs", "src/enemies.rs", "src/level.rs", "src/player.rs", "src/run.rs", "src/screens.rs"
+);
+
 /// The files of a template in one language, if there is such a template.
 pub fn files(template: &str, is_rust: bool) -> Option<Vec<(&'static str, &'static str)>> {
     let own = match template {
         "empty" => EMPTY,
+        "platformer" => PLATFORMER,
         "third-person" => THIRD_PERSON,
         _ => return None,
     };

@@ -1,5 +1,6 @@
 //! The small game behind `oriel render`: it gives a loaded scene a camera and light.
 
+mod flat;
 mod framing;
 mod posing;
 mod quality;
@@ -113,12 +114,21 @@ impl Viewer {
     }
 
     fn stage(&self, world: &mut World) -> Result<View> {
-        let view = self.subject(world)?.view(self.lens);
+        let background = if self.backdrop == Backdrop::Plain { Color::hex(0x484c54) } else { Color::TRANSPARENT };
+        let (mut subject, corners) = (self.subject(world)?, flat::corners(world)?);
+        let is_flat = subject.0.is_empty() && self.lens.eye.or(self.lens.target).is_none();
+        if let Some((camera, view)) = flat::front(&corners, self.lens).filter(|_| is_flat) {
+            let tonemap = if self.tonemap == Tonemap::Neutral { Tonemap::Linear } else { self.tonemap };
+            let camera = camera.with_tonemap(tonemap).with_background(background).with_priority(i32::MAX);
+            return world.spawn((Transform::at(view.eye), camera)).map(|_| view);
+        }
+        subject.0.extend((!corners.is_empty()).then(|| (math::Affine3A::IDENTITY, corners.into())));
+        let view = subject.view(self.lens);
         let view = view.ok_or_else(|| Error::from(codes::NothingToDraw { file: self.file.clone() }))?;
         let place = Transform::at(view.eye).looking_at(view.target);
         let mut camera = Camera::default().with_fov_degrees(self.lens.fov_degrees).with_tonemap(self.tonemap);
         (camera.near, camera.far, camera.priority) = (view.near, view.far, i32::MAX);
-        camera.background = if self.backdrop == Backdrop::Plain { Color::hex(0x484c54) } else { Color::TRANSPARENT };
+        camera.background = background;
 
         // A scene says which of its lights cast shadows, and a model cannot.
         let mut lamps = if self.keeps_exposure { Vec::new() } else { quality::lamps(world) };

@@ -17,6 +17,7 @@ mod navigation;
 mod packs;
 mod particles;
 mod physics;
+mod platformer;
 mod playtests;
 mod project;
 mod recovery;

@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use oriel::{App, AppSettings, Offscreen, Texture, cooked_content, math::ivec2, prelude::*};
 use oriel_assets::{Grid, LayerContent, MapLayer, ObjectShape, Tilemap, Tileset};
 
-use crate::support::{corpus, folder, oriel, write};
+use crate::support::{Picture, corpus, folder, oriel, write};
 
 const SIZE: [u32; 2] = [256, 192];
 
@@ -259,4 +259,20 @@ fn tall_flipped_tiles_overlap_as_the_compositor_has_them_in_every_grid() {
     let maps = Vec::from_iter(maps);
     oriel(project.path(), &["cook"]).value();
     assert_eq!(compare(project.path(), &maps), maps);
+}
+
+#[test]
+fn render_shows_a_whole_map_straight_on() {
+    let folder = folder();
+    let sheet = image::RgbaImage::from_fn(2, 1, |x, _| [200 * x as u8, 90, 30, 255].into());
+    sheet.save(folder.path().join("t.png")).unwrap();
+    let map = r#"<map orientation="orthogonal" width="2" height="2" tilewidth="1" tileheight="1">
+      <tileset firstgid="1" tilewidth="1" tileheight="1"><image source="t.png" width="2" height="1"/></tileset>
+      <layer width="2" height="2"><data encoding="csv">1,2,0,1</data></layer></map>"#;
+    write(folder.path(), "m.tmx", map);
+    oriel(folder.path(), &["render", "m.tmx", "--out", "m.png", "--size", "8x8", "--background", "transparent"])
+        .value();
+    let picture = Picture::read(&folder.path().join("m.png"));
+    let corners = [(0, 0), (7, 0), (0, 7), (7, 7)].map(|(x, y)| picture.at(x, y));
+    assert_eq!(corners, [[0, 90, 30, 255], [200, 90, 30, 255], [0; 4], [0, 90, 30, 255]]);
 }
