@@ -32,11 +32,19 @@ pub fn class_at<'a>(atlases: &'a Atlases, layer: &TileLayer, cell: IVec2) -> Opt
     Some(&atlases.get(layer.atlas)?.frames.get(layer.tile(cell)?.frame as usize)?.class)
 }
 
-/// Plays the sound of this name, on the bus that a pause holds.
-pub fn cue(commands: &mut Commands, name: &'static str, _place: Vec3) {
+/// Plays a sound, on the bus that a pause holds, and bursts the particles that go with it at a place.
+pub fn cue(commands: &mut Commands, name: &'static str, place: Vec3) {
+    let particles = match name {
+        "jump" | "land" => "dust",
+        "crack" => "chips",
+        "flag" => "confetti",
+        _ => "sparks",
+    };
     commands.run(move |world| {
-        let clip = world.resource::<Assets>()?.find(&format!("art/sounds.pack.ts#sound/{name}"))?;
+        let assets = world.resource::<Assets>()?;
+        let clip = assets.find(&format!("art/sounds.pack.ts#sound/{name}"))?;
+        let effect = assets.find(&format!("effects/{particles}.particles.json"))?;
         world.resource_mut::<Sound>()?.play(SoundCue::new(clip).with_bus("effects"));
-        Ok(())
+        world.spawn((Transform::at(place), ParticlePlayer::new(effect).with_despawn(true))).map(drop)
     });
 }

@@ -1,5 +1,5 @@
 /** What the whole game shares. */
-import { type Context, component, resource, state, type Vec3 } from 'oriel';
+import { type Context, component, ParticlePlayer, resource, state, Transform, type Vec3 } from 'oriel';
 
 export const SCREENS = ['title', 'play', 'pause', 'won'] as const;
 export const Screen = state('Screen', SCREENS);
@@ -14,9 +14,11 @@ export const Run = resource('Run', {
 /** The tile layer that is walked on. */
 export const Ground = component('Ground', {});
 
-type Cue = 'jump' | 'land' | 'stomp' | 'crack' | 'hurt' | 'coin' | 'flag';
+/** The particles that go with each sound. */
+const CUES = { jump: 'dust', land: 'dust', stomp: 'sparks', hurt: 'sparks', coin: 'sparks', crack: 'chips', flag: 'confetti' };
 
-/** Plays the sound of this name, on the bus that a pause holds. */
-export function cue({ sound }: Pick<Context, 'sound' | 'commands'>, name: Cue, _place: Vec3): void {
+/** Plays a sound, on the bus that a pause holds, and bursts its particles at a place. */
+export function cue({ sound, commands }: Pick<Context, 'sound' | 'commands'>, name: keyof typeof CUES, place: Vec3): void {
   sound.play(`art/sounds.pack.ts#sound/${name}`, { bus: 'effects' });
+  commands.spawn(Transform.at(place), ParticlePlayer({ effect: `effects/${CUES[name]}.particles.json`, despawn: true }));
 }

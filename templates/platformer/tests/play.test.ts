@@ -105,6 +105,8 @@ test('a crate breaks from below, and a plank is passed from below and dropped th
   start(game);
   dropAt(game, 12.5, -11);
   game.step(20, { hold: 'jump' });
+  look(game, 'crate');
+  expect(game.query('ParticlePlayer').length).toBeGreaterThan(4);
   expect(game.eval(`tiles.get(world.find('ground'), [12, 7])`)).toBe(null);
   expect(game.resource('Run.coins')).toBe(1);
 
