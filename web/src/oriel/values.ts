@@ -111,3 +111,10 @@ export function spell(value: object | null | undefined): string | null {
   const { x, y, z, w, r, g, b, a } = value as Record<string, number | undefined>;
   return [x, y, z, w, r, g, b, a].filter((part) => part !== undefined).join();
 }
+
+/** A list of numbers, as an argument crosses. Anything else is left for the engine to refuse. */
+export function floatBytes(numbers: ArrayLike<number>): unknown {
+  return typeof numbers === 'object' && numbers && 'length' in numbers
+    ? new Uint8Array(new Float32Array(numbers).buffer)
+    : numbers;
+}

@@ -115,8 +115,8 @@ fn functions(offered: Offered) -> String {
     out += "import { type CastFilter, type CastHit, type CastHit2d, type CastShape, type CastShape2d, parseHit } \
             from '../casts.js';\n";
     out += "import { call, type Failure } from '../realm.js';\n";
-    out +=
-        "import { type Entity, type Handle, parse, parsePixels, parseVec2, parseVec3, spell } from '../values.js';\n";
+    out += "import { type Entity, floatBytes, type Handle, parse, parsePixels, parseVec2, parseVec3, spell } \
+            from '../values.js';\n";
     out += "import type { Key } from './types.js';\n";
     out.extend(groups.iter().map(|(name, members)| format!("\nexport const {name} = {{\n{members}}};\n")));
     let names: BTreeSet<_> = offered.0.iter().map(|group| group.name).collect();

@@ -3,7 +3,7 @@ import type { Color, Quat, Vec2, Vec3 } from '../math.js';
 import { move } from '../memory.js';
 import { type CastFilter, type CastHit, type CastHit2d, type CastShape, type CastShape2d, parseHit } from '../casts.js';
 import { call, type Failure } from '../realm.js';
-import { type Entity, type Handle, parse, parsePixels, parseVec2, parseVec3, spell } from '../values.js';
+import { type Entity, floatBytes, type Handle, parse, parsePixels, parseVec2, parseVec3, spell } from '../values.js';
 import type { Key } from './types.js';
 
 export const animation = {
@@ -132,6 +132,8 @@ export const direct = {
 };
 
 export const features = {
+  /** Replaces the `data` of an entity's `RenderFeature`. The numbers cross as bytes, so many are cheap. */
+  setData: (entity: Entity, numbers: ArrayLike<number>): void => call('features.setData', entity, floatBytes(numbers)),
   /** Takes the oldest feedback: a feature's buffer as one frame left it, and the ticks that had run by that frame. */
   receive: (): { entity: Entity; frame: number; tick: number; numbers: number[] } | null => parse(call('features.receive')),
 };

@@ -629,6 +629,40 @@ export interface Layers {
 /** On a camera, the layers that it sees; without one it sees all. On anything else, the layers that its meshes and its descendants' are in; without one they are in the first. */
 export const Layers: Component<Layers, 'Layers'> = typeNamed('component', 'oriel.Layers');
 
+/** Words in the world, sharp at any distance and angle. They run along +X and are read from +Z. */
+export interface Lettering {
+  /** What it says. `\n` starts a line. Default: `""`. */
+  value: string;
+  /** The height of its font's em square. At least 0. Default: `0.25`. */
+  size: number;
+  /** Of `size` and `width`. In pixels, it always faces the camera. Default: `"metres"`. */
+  unit: 'metres' | 'pixels';
+  /** Which way it is turned. Default: `"fixed"`. */
+  facing: 'fixed' | 'camera' | 'upright';
+  /** Its colour. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** Its font, ahead of those of the `UiTheme`. Default: `null`. */
+  font: Handle | null;
+  /** 400 is regular and 700 bold. It needs a variable font, as the built-in one is. At least 1. At most 1000. Default: `500`. */
+  weight: number;
+  /** Where its lines are in its width. `auto` centres them. Default: `"auto"`. */
+  align: 'auto' | 'left' | 'center' | 'right';
+  /** The point of its box that is at its entity, from 0, 0 at the bottom left to 1, 1. Default: `[0.5,0.5]`. */
+  pivot: m.Vec2;
+  /** Longer lines are broken; 0 breaks none. At least 0. Default: `0.0`. */
+  width: number;
+  /** From one line to the next, as a multiple of `size`. At least 0.1. At most 10. Default: `1.25`. */
+  lineHeight: number;
+  /** The width of a rim around its letters, as a share of `size`. At least 0. At most 0.25. Default: `0.0`. */
+  outline: number;
+  /** The rim's colour. Default: `[0.0,0.0,0.0,1.0]`. */
+  outlineColor: m.Color;
+  /** Whether it shows through what stands before it. Default: `false`. */
+  through: boolean;
+}
+/** Words in the world, sharp at any distance and angle. They run along +X and are read from +Z. */
+export const Lettering: Component<Lettering, 'Lettering', string> = typeNamed('component', 'oriel.Lettering');
+
 /** Says how soon meshes give way to their coarser levels. One that is on no camera is for all that have none. */
 export interface LevelOfDetail {
   /** Multiplies the coverage of each level. At 2 they come at half the distance, and at 0 never. At least 0. At most 1000. Default: `1.0`. */
@@ -878,6 +912,7 @@ export interface Parallax {
 }
 /** Has this entity's sprite or tile layer scroll more slowly, or faster, than the world. Only its picture moves. */
 export const Parallax: Component<Parallax, 'Parallax'> = typeNamed('component', 'oriel.Parallax');
+
 /** Plays a particle effect where its entity is. */
 export interface ParticlePlayer {
   /** A `*.particles.json`. Default: `null`. */
@@ -1022,6 +1057,28 @@ export interface Playback {
 /** Kept by the engine: what an `AnimationPlayer` or an `Animator` is blending. Each list has an item for each clip or state that is playing or fading out, oldest first. */
 export const Playback: Component<Playback, 'Playback', Handle | null> = typeNamed('component', 'oriel.Playback');
 
+/** Discs or squares that face the camera. */
+export interface PointCloud {
+  /** In its entity's space. Default: `[]`. */
+  points: ReadonlyArray<m.Vec3>;
+  /** A factor on `color` for each point, or none. Default: `[]`. */
+  colors: ReadonlyArray<m.Color>;
+  /** A mesh whose points are drawn too, with their vertex colours. Default: `null`. */
+  mesh: Handle | null;
+  /** How wide each is, whatever its entity's scale. At least 0. Default: `8.0`. */
+  size: number;
+  /** Of `size`. Default: `"pixels"`. */
+  unit: 'metres' | 'pixels';
+  /** Their colour. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** Whether they are discs, and not squares. Default: `true`. */
+  round: boolean;
+  /** Whether they show through what stands before them. Default: `false`. */
+  through: boolean;
+}
+/** Discs or squares that face the camera. */
+export const PointCloud: Component<PointCloud, 'PointCloud'> = typeNamed('component', 'oriel.PointCloud');
+
 /** Light from one point, the same in every direction. */
 export interface PointLight {
   /** Its colour. At least 0. Default: `[1.0,1.0,1.0,1.0]`. */
@@ -1033,6 +1090,32 @@ export interface PointLight {
 }
 /** Light from one point, the same in every direction. */
 export const PointLight: Component<PointLight, 'PointLight'> = typeNamed('component', 'oriel.PointLight');
+
+/** A wide line through some points, which always faces the camera. */
+export interface Polyline {
+  /** In its entity's space. Default: `[]`. */
+  points: ReadonlyArray<m.Vec3>;
+  /** A factor on `color` for each point, or none. Default: `[]`. */
+  colors: ReadonlyArray<m.Color>;
+  /** Whether the last point is joined to the first. Default: `false`. */
+  closed: boolean;
+  /** A mesh whose lines are drawn too, with their vertex colours. Default: `null`. */
+  mesh: Handle | null;
+  /** How wide it is, whatever its entity's scale. At least 0. Default: `4.0`. */
+  width: number;
+  /** Of `width`. Default: `"pixels"`. */
+  unit: 'metres' | 'pixels';
+  /** Its colour. Default: `[1.0,1.0,1.0,1.0]`. */
+  color: m.Color;
+  /** The shape of its corners. Default: `"round"`. */
+  join: 'round' | 'miter' | 'bevel';
+  /** The shape of its ends. Default: `"round"`. */
+  cap: 'round' | 'square' | 'butt';
+  /** Whether it shows through what stands before it. Default: `false`. */
+  through: boolean;
+}
+/** A wide line through some points, which always faces the camera. */
+export const Polyline: Component<Polyline, 'Polyline'> = typeNamed('component', 'oriel.Polyline');
 
 /** Draws to this entity's `RenderTarget` what the main camera would see through a `builtin:quad` here: a reflection, or the view out of `exit`. */
 export interface Portal {
@@ -1801,6 +1884,26 @@ export interface VertexOverride {
 }
 /** Draws this entity's mesh with other vertices. A list is empty, or has an item for every vertex, part after part. */
 export const VertexOverride: Component<VertexOverride, 'VertexOverride'> = typeNamed('component', 'oriel.VertexOverride');
+
+/** Plays a video: whatever names its texture, such as `film.mp4#picture`, shows it. Its sound plays through this entity's `SoundSource`, whose `volume`, `bus` and distances are the game's to set, and whose other fields follow this. */
+export interface VideoPlayer {
+  /** What it plays. Another video starts from its beginning. Default: `null`. */
+  video: Handle | null;
+  /** Any flat texture, to show it in place of. With none, it is the video's own. Default: `null`. */
+  texture: Handle | null;
+  /** Turning it off holds the picture. The engine turns it off at the end of a video that does not loop; turning it on there starts again. Default: `true`. */
+  playing: boolean;
+  /** Whether it starts again at the video's end. Default: `false`. */
+  looping: boolean;
+  /** How far into the video it is, as of the last fixed step. Write it to seek. In s. At least 0. Default: `0.0`. */
+  time: number;
+  /** A factor on its speed, and so on its sound's pitch. At least 0.0625. At most 16. Default: `1.0`. */
+  speed: number;
+  /** Kept by the engine: the video that `time` is about. Default: `null`. */
+  timed: Handle | null;
+}
+/** Plays a video: whatever names its texture, such as `film.mp4#picture`, shows it. Its sound plays through this entity's `SoundSource`, whose `volume`, `bus` and distances are the game's to set, and whose other fields follow this. */
+export const VideoPlayer: Component<VideoPlayer, 'VideoPlayer', Handle | null> = typeNamed('component', 'oriel.VideoPlayer');
 
 /** Confines a camera to a part of the screen or of a target. Its sides are fractions of that. */
 export interface Viewport {

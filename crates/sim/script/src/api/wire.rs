@@ -88,6 +88,15 @@ parameters! {
     });
 }
 
+impl Parameter for Vec<f32> {
+    const SHAPE: Shape = shape("ArrayLike<number>", "floatBytes");
+
+    fn take(value: &mut Js, _: &Context) -> Option<Result<Self>> {
+        let Js::Bytes(bytes) = value else { return None };
+        Some(Ok(bytes.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect()))
+    }
+}
+
 impl<T: DeserializeOwned> Parameter for Json<T> {
     const SHAPE: Shape = shape("unknown", "JSON.stringify");
 

@@ -4,7 +4,7 @@ use oriel::{App, AppSettings, Offscreen, cooked_content, prelude::*};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Picture, new_ts_project, oriel, write};
+use crate::support::{Picture, Session, new_ts_project, oriel, write};
 
 pub const SIDE: u32 = 32;
 
@@ -15,7 +15,8 @@ pub struct Set {
     _project: TempDir,
 }
 
-fn project(files: &[(&str, impl AsRef<[u8]>)]) -> TempDir {
+/// The same before it is cooked.
+pub fn project(files: &[(&str, impl AsRef<[u8]>)]) -> TempDir {
     let project = new_ts_project();
     let lens = json!({ "projection": "orthographic", "height": 8, "tonemap": "linear", "background": [0, 0, 0] });
     let scene = json!({ "entities": { "camera": { "Transform": { "position": [0, 0, 5] }, "Camera": lens } } });
@@ -264,4 +265,43 @@ fn what_a_gpu_would_refuse_is_refused_when_it_is_cooked() {
         let found = problem(&[("it.feature.json", &file), ("it.wgsl", &wgsl)]);
         assert!(said.iter().all(|it| found.contains(it)), "{wgsl}\n{found}");
     }
+}
+
+fn a_script_extracts_and_hears_across_a_device_loss(flags: &[&str]) {
+    let project = project(&TALLY);
+    let game = "import { FixedUpdate, RenderFeature, type Scope } from 'oriel';
+        export default function game(scope: Scope): void {
+          scope.system(FixedUpdate, 'extract', { read: [RenderFeature] }, (rows, { fixedTime, features }) => {
+            const numbers = [fixedTime.tick + 1];
+            for (const row of rows) features.setData(row.entity, fixedTime.tick % 2 ? numbers : new Float64Array(numbers));
+          });
+        }";
+    write(project.path(), "src/game.ts", game);
+    let session = Session::start(project.path(), flags);
+    session.run(&["spawn", "tally", r#"{"RenderFeature":{"program":"tally.feature.json"}}"#]).value();
+    let hear = |ticks: &str| {
+        assert_eq!(session.run(&["step", ticks]).value()["errors"], json!([]));
+        let code = "const all = [];
+            for (let it; (it = features.receive()); ) all.push([it.entity === world.find('tally'), it.tick, ...it.numbers.slice(0, 2)]);
+            all";
+        session.run(&["eval", code]).value()["result"].take()
+    };
+    assert_eq!(hear("4"), json!([[true, 1, 1, 1], [true, 2, 2, 3], [true, 3, 3, 6]]));
+    session.run(&["shot", "--out", "shot.png"]).value();
+    session.run(&["lose-device"]).value();
+    assert_eq!(hear("2"), json!([[true, 4, 4, 10], [true, 5, 5, 15]]));
+
+    let refusal = session.run(&["eval", "features.setData(world.find('tally'), 7)"]).reply.to_string();
+    assert!(refusal.contains("invalid-value") && refusal.contains("setData(numbers)"), "{refusal}");
+}
+
+#[test]
+fn a_script_extracts_and_hears_natively() {
+    a_script_extracts_and_hears_across_a_device_loss(&[]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_extracts_and_hears_in_chromium() {
+    a_script_extracts_and_hears_across_a_device_loss(&["--web"]);
 }
