@@ -71,6 +71,11 @@ test('running and jumping finishes both levels', (game) => {
   expect(game.resource('Run.coins')).toBeGreaterThan(5);
   expect(game.resource('Run.best')).toBe(game.resource('Run.seconds'));
   console.log(`won in ${game.resource('Run.seconds').toFixed(1)} s, with the hash ${hash}`);
+  const { pipelines } = game.call<{ pipelines?: { ahead: number; duringPlay: number } }>('report');
+  if (pipelines?.ahead) {
+    expect(pipelines).toEqual({ ...pipelines, duringPlay: 0 });
+    console.log(`all ${pipelines.ahead} pipelines were built ahead`);
+  }
 
   game.click('again');
   game.step(5);

@@ -101,6 +101,7 @@ impl ParticlePlayer {
 
 /// Adds the player.
 pub fn plugin(scope: &mut Scope) -> Result<()> {
+    scope.on_add::<ParticlePlayer>(|_, entity, commands| commands.run(move |world| prepare(world, entity)))?;
     let mut players = QueryState::<(Entity, &ParticlePlayer, &RenderFeature)>::new(scope.world())?;
     let (mut plans, mut library, mut faults) = <(Library<Plan>, Library<Facts>, Faults)>::default();
     let play = move |world: &mut World| -> Result<()> {
@@ -134,6 +135,15 @@ pub fn plugin(scope: &mut Scope) -> Result<()> {
         Ok(())
     };
     scope.system(FixedUpdate, play.named("oriel.playParticles").in_set(Last).before(STEP))
+}
+
+/// Gives a new player's feature its program at once, so that a frame before its first tick builds its pipelines.
+fn prepare(world: &mut World, entity: Entity) -> Result<()> {
+    let Some(effect) = world.try_get::<ParticlePlayer>(entity).map(|player| player.effect) else { return Ok(()) };
+    if world.has::<RenderFeature>(entity) && Library::<Plan>::default().get(world, effect.guid()).is_some() {
+        world.get_mut::<RenderFeature>(entity)?.program = effect;
+    }
+    Ok(())
 }
 
 /// Writes a component only if it differs, so that one which is idle counts as unchanged.
