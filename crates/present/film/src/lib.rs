@@ -18,5 +18,5 @@ pub use self::browser::Picture;
 #[cfg(not(target_arch = "wasm32"))]
 use self::ffmpeg::Decoder;
 #[cfg(not(target_arch = "wasm32"))]
-pub use self::ffmpeg::{Picture, Soundtrack};
+pub use self::ffmpeg::{Picture, Soundtrack, ffmpeg_program};
 pub use self::reel::Reel;

@@ -8,6 +8,7 @@ mod stream;
 
 use std::{
     env,
+    ffi::OsString,
     io::{self, Read},
     process::{Child, ChildStdin, Command, Stdio},
     sync::mpsc::{self, Receiver, RecvTimeoutError},
@@ -46,7 +47,7 @@ impl Ffmpeg {
         length: usize,
         feed: impl FnOnce(ChildStdin) -> io::Result<()> + Send + 'static,
     ) -> Result<Self> {
-        let program = env::var_os("ORIEL_FFMPEG").filter(|it| !it.is_empty()).unwrap_or_else(|| "ffmpeg".into());
+        let program = ffmpeg_program();
         let mut command = Command::new(&program);
         command.args(["-v", "error"]).args(arguments.split_whitespace()).arg("pipe:1");
         #[cfg(windows)]
@@ -103,4 +104,9 @@ impl Drop for Ffmpeg {
         _ = self.child.kill();
         _ = self.child.wait();
     }
+}
+
+/// The name or the path of the program that decodes.
+pub fn ffmpeg_program() -> OsString {
+    env::var_os("ORIEL_FFMPEG").filter(|it| !it.is_empty()).unwrap_or_else(|| "ffmpeg".into())
 }

@@ -37,6 +37,7 @@ fn doctor(context: &Context, _: Doctor) -> Result<Reply> {
         ("runtime", "TypeScript games in a browser", runtime),
         ("tsc", "`check` to check types", scripts::tsc(&here).map(shown)),
         ("chromium", "`run --web --headless`", web::chromium().map(shown)),
+        ("ffmpeg", "video outside a browser", ffmpeg().map(shown)),
     ];
     let lines = checks.each_ref().map(|(name, need, result)| match result {
         Ok(found) => format!("ok       {name:9} {found}"),
@@ -49,6 +50,13 @@ fn doctor(context: &Context, _: Doctor) -> Result<Reply> {
     let text = lines.join("\n");
     let adapter = adapter.inspect_err(|_| crate::context::note(&text))?;
     Ok(Reply { value: json!({ "adapter": adapter, "checks": checks }), text })
+}
+
+fn ffmpeg() -> Result<PathBuf> {
+    which::which(oriel_film::ffmpeg_program()).map_err(|reason| {
+        let install = "install `ffmpeg`, or name it in `ORIEL_FFMPEG`".into();
+        codes::ToolMissing { tool: "ffmpeg".into(), reason: reason.to_string(), install }.into()
+    })
 }
 
 /// Where a window would open.

@@ -14,7 +14,7 @@ use crate::{Context, files, scripts};
 arguments!(New {
     /// The folder to make it in.
     dir: PathBuf = Parameter::positional("DIR", Kind::Text).required(),
-    /// What to start from: `empty`, the default, or `third-person` or `platformer`, which are whole small games. The other is not available.
+    /// What to start from: `empty`, the default, or `third-person` or `platformer`, which are whole small games. `arena` is not available.
     template: Option<String> = Parameter::option("NAME", Kind::Choice(&["empty", "third-person", "platformer", "arena"])),
     /// The game's language. The default is `ts`.
     lang: Option<String> = Parameter::option("ts|rust", Kind::Choice(&["ts", "rust"])),

@@ -120,12 +120,14 @@ fn version_is_the_crates() {
 #[test]
 fn doctor_says_what_to_install() {
     let here = folder();
-    let report =
-        answer(command(here.path()).arg("doctor").env("PATH", here.path()).env_remove("ORIEL_CHROMIUM")).value();
+    let mut doctor = command(here.path());
+    doctor.arg("doctor").env("PATH", here.path()).env_remove("ORIEL_CHROMIUM").env_remove("ORIEL_FFMPEG");
+    let report = answer(&mut doctor).value();
     let check = |name: &str| report["checks"].as_array().unwrap().iter().find(|check| check["name"] == name).unwrap();
     assert_eq!(check("adapter")["ok"], true);
     assert_eq!(check("cargo")["error"]["code"], "tool-missing");
     assert!(check("cargo")["error"]["hint"].as_str().unwrap().contains("install Rust"));
+    assert!(check("ffmpeg")["error"]["hint"].as_str().unwrap().contains("install `ffmpeg`"));
 }
 
 #[test]
