@@ -38,7 +38,7 @@ export async function eventually(what: string, holds: () => boolean | Promise<bo
 }
 
 /** A new project with these files. It is in TypeScript unless they hold a `src/main.rs`. */
-export function newProject(files: Record<string, string>): string {
+export function newProject(files: Record<string, string | Uint8Array>): string {
   const project = mkdtempSync(join(tmpdir(), 'oriel-test-'));
   execFileSync(ORIEL, ['new', project, '--lang', 'src/main.rs' in files ? 'rust' : 'ts']);
   for (const [path, text] of Object.entries(files)) {
@@ -55,7 +55,7 @@ export interface Served {
   close(): Promise<void>;
 }
 
-export async function serve(files: Record<string, string>, flags: string[] = []): Promise<Served> {
+export async function serve(files: Record<string, string | Uint8Array>, flags: string[] = []): Promise<Served> {
   const project = newProject(files);
   const server = spawn(ORIEL, ['run', '--web', '--json', ...flags], {
     cwd: project,

@@ -1,5 +1,9 @@
 /** Web Audio: the first gesture, real samples at the output, streams, and a page's own nodes. */
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import type { Page } from 'playwright-core';
 import { send } from './game.js';
@@ -11,8 +15,25 @@ declare global {
   var unmute: () => void;
 }
 
+/** Each with the height of its tone, and its seconds. The last is long enough to be streamed. */
+const FILMS = [
+  ['aac.mp4', 0.2, 3],
+  ['opus.webm', 0.4, 3],
+  ['long.mp4', 0.1, 31],
+] as const;
+
+function film(name: string, height: number, seconds: number): Uint8Array {
+  const folder = mkdtempSync(join(tmpdir(), 'oriel-test-'));
+  const inputs = `-f lavfi -i color=s=16x16:r=1 -f lavfi -i aevalsrc=${height}*sin(2765*t):s=48000`;
+  execFileSync('ffmpeg', `-v error ${inputs} -t ${seconds} ${name}`.split(' '), { cwd: folder });
+  const bytes = readFileSync(join(folder, name));
+  rmSync(folder, { recursive: true });
+  return bytes;
+}
+
 const source = { clip: 'sounds.pack.ts#sound/hum', looping: true, spatial: true, bus: 'effects' };
 const FILES = {
+  ...Object.fromEntries(FILMS.map(([name, height, seconds]) => [`assets/${name}`, film(name, height, seconds)])),
   'assets/sounds.pack.ts': `import { pack, sound } from 'oriel/pack';
     const tone = (seconds: number, rate: number) => sound(seconds, (time) => Math.sin(time * 880 * Math.PI) / 2, rate);
     export default pack({}, () => ({ sounds: { hum: tone(1, 48000), long: tone(31, 8000) } }));`,
@@ -20,16 +41,18 @@ const FILES = {
     format: 1,
     entities: {
       camera: { Camera: {} },
+      screen: { Transform: {} },
       effects: { SoundBus: { name: 'effects' } },
       hum: { Transform: { position: [3, 0, 0] }, SoundSource: source },
     },
   }),
-  'src/game.ts': `import { type Scope, SoundBus, SoundSource, Update } from 'oriel';
+  'src/game.ts': `import { type Scope, SoundBus, SoundSource, Update, VideoPlayer } from 'oriel';
     export default function game(scope: Scope): void {
       scope.system(Update, 'obey', ({ world, page }) => {
         for (let message; (message = page.receive()); ) {
           Object.assign(world.mut(world.find('hum'), SoundSource), message.source);
           Object.assign(world.mut(world.find('effects'), SoundBus), message.bus);
+          if (message.film) world.insert(world.find('screen'), VideoPlayer(message.film));
         }
       });
     }`,
@@ -113,6 +136,15 @@ test('one click brings real samples to the output, and the game and the page the
     await hears(page, 0.177, 0.177);
     const { sound } = await report(page);
     assert(sound?.streams === 1 && sound.bufferedBytes > 0 && sound.underruns === 0, JSON.stringify(sound));
+  });
+
+  await context.test("a video's sound is heard while it plays", async () => {
+    for (const [video, height] of FILMS) {
+      await send(page, { source: { playing: false }, film: { video, looping: true } });
+      await hears(page, height * Math.SQRT1_2, height * Math.SQRT1_2);
+      await send(page, { film: { video, playing: false } });
+      await hears(page, 0, 0);
+    }
   });
 
   await context.test('a restart ends the old sounds', async () => {

@@ -5,26 +5,15 @@ use std::{fs, path::Path};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Picture, Session, corpus, folder, oriel, write};
+use crate::{
+    support::{Session, corpus, write},
+    templates::{self, shot_in_both, win},
+};
 
 const WINNING: &str = "gathering";
 
 fn new(language: &str) -> TempDir {
-    let project = folder();
-    oriel(project.path(), &["new", ".", "--template", "third-person", "--lang", language]).value();
-    project
-}
-
-/// Passes so many playtests, and gives the hash that the winning one prints. With a GPU, that one also takes pictures
-/// and counts the pipelines that were built for them.
-#[track_caller]
-fn win(project: &Path, flags: &[&str], count: u32) -> String {
-    let answer = oriel(project, &[&["test"], flags].concat());
-    let has_counted = answer.stderr.contains("pipelines were built ahead");
-    let hash = answer.stderr.split_once("with the hash ").map(|(_, rest)| rest[..16].to_owned());
-    assert_eq!(answer.value()["passed"], count);
-    assert_eq!(has_counted, !flags.contains(&"--no-gpu"));
-    hash.expect("the winning test prints its hash")
+    templates::new("third-person", language)
 }
 
 #[test]
@@ -36,14 +25,7 @@ fn typescript_wins_with_one_hash_natively_and_in_chromium_and_builds_no_pipeline
 /// It is large enough to leave used memory behind, which a shader that reads past a texture then shows.
 #[test]
 fn it_looks_the_same_natively_and_in_chromium() {
-    let project = new("ts");
-    let [native, web] = [&[][..], &["--web"]].map(|host| {
-        let flags = ["run", "--headless", "--ticks", "2", "--size", "160x90", "--shot", "shot.png"];
-        oriel(project.path(), &[&flags, host].concat()).value();
-        Picture::read(&project.path().join("shot.png")).pixels
-    });
-    let differs = |(a, b): &(&[u8; 4], &[u8; 4])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 24);
-    let unlike = native.iter().zip(&web).filter(differs).count();
+    let (native, unlike) = shot_in_both(new("ts").path(), "160x90", 24);
     assert!(unlike < native.len() / 20, "{unlike} pixels differ");
 }
 
@@ -56,11 +38,7 @@ fn rust_wins_with_one_hash_natively_and_in_chromium() {
 #[cfg(unix)]
 #[test]
 fn its_code_art_and_tests_have_the_right_types() {
-    let project = new("ts");
-    let modules = crate::support::repository().join("node_modules");
-    std::os::unix::fs::symlink(modules, project.path().join("node_modules")).unwrap();
-    let checked = oriel(project.path(), &["check"]).value();
-    assert_eq!(json!([checked["typesChecked"], checked["warnings"]]), json!([true, []]));
+    templates::check_types(new("ts").path());
 }
 
 /// Rewrites one of the project's JSON files, with each of these names in place of the template's.
