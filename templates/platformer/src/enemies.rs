@@ -28,7 +28,8 @@ pub fn plugin(scope: &mut Scope) -> Result<()> {
 }
 
 fn patrol(
-    (atlases, grounds): (Res<Atlases>, Query<(&TileLayer, &GlobalTransform), With<Ground>>),
+    atlases: Res<Atlases>,
+    grounds: Query<(&TileLayer, &GlobalTransform), With<Ground>>,
     mut walkers: Query<(&GlobalTransform, &mut CharacterController2d, &mut Sprite), With<Enemy>>,
 ) {
     for (place, mut body, mut sprite) in &mut walkers {

@@ -15,10 +15,25 @@ export const Run = resource('Run', {
 export const Ground = component('Ground', {});
 
 /** The particles that go with each sound. */
-const CUES = { jump: 'dust', land: 'dust', stomp: 'sparks', hurt: 'sparks', coin: 'sparks', crack: 'chips', flag: 'confetti' };
+const CUES = {
+  jump: 'dust',
+  land: 'dust',
+  stomp: 'sparks',
+  hurt: 'sparks',
+  coin: 'sparks',
+  crack: 'chips',
+  flag: 'confetti',
+};
 
 /** Plays a sound, on the bus that a pause holds, and bursts its particles at a place. */
-export function cue({ sound, commands }: Pick<Context, 'sound' | 'commands'>, name: keyof typeof CUES, place: Vec3): void {
+export function cue(
+  { sound, commands }: Pick<Context, 'sound' | 'commands'>,
+  name: keyof typeof CUES,
+  place: Vec3,
+): void {
   sound.play(`art/sounds.pack.ts#sound/${name}`, { bus: 'effects' });
-  commands.spawn(Transform.at(place), ParticlePlayer({ effect: `effects/${CUES[name]}.particles.json`, despawn: true }));
+  commands.spawn(
+    Transform.at(place),
+    ParticlePlayer({ effect: `effects/${CUES[name]}.particles.json`, despawn: true }),
+  );
 }

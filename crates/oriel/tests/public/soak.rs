@@ -150,7 +150,7 @@ fn a_scene_past_a_limit_gets_a_coded_error_and_the_game_goes_on() {
     assert_eq!(renderer.draw(&mut app).unwrap_err().code, Code::LimitExceeded);
     for is_within in [false, true] {
         if is_within {
-            lamps.iter().for_each(|&lamp| _ = app.world_mut().unwrap().despawn(lamp).unwrap());
+            lamps.iter().for_each(|&lamp| app.world_mut().unwrap().despawn(lamp).unwrap());
         }
         app.step_frame().unwrap();
         assert!(renderer.draw(&mut app).unwrap().rgba.chunks(4).any(|pixel| pixel[..3] != [0; 3]));

@@ -35,7 +35,8 @@ pub fn plugin(scope: &mut Scope) -> Result<()> {
 }
 
 fn follow(
-    (edited, all, removed): (Query<Any, Edited>, Query<Any, With<TileCollider>>, Removed<TileCollider>),
+    (edited, all): (Query<Any, Edited>, Query<Any, With<TileCollider>>),
+    removed: Removed<TileCollider>,
     (atlases, mut revision): (Res<Atlases>, Local<u64>),
     mut commands: Commands,
 ) {

@@ -10,12 +10,14 @@ use oriel_frame::channels::{self, View};
 use super::{Outbox, looks::Faults, memo::Memo, view::OBSERVER};
 use crate::{components::*, tree::is_shown};
 
+type Find = for<'a> fn(&World, Entity, &'a mut Memo<Setting>) -> Option<(Entity, &'a Setting)>;
+
 struct Kind {
     name: &'static str,
     register: fn(&mut World) -> Result<ComponentId>,
     id: fn(&World) -> Option<ComponentId>,
     /// The component that applies to a camera, with the entity that has it.
-    find: for<'a> fn(&World, Entity, &'a mut Memo<Setting>) -> Option<(Entity, &'a Setting)>,
+    find: Find,
     default: fn() -> Setting,
 }
 

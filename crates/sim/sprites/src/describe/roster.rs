@@ -21,11 +21,13 @@ const NONE: u32 = u32::MAX;
 type Moved<T> = QueryState<(Entity, &'static GlobalTransform), (Changed<GlobalTransform>, With<T>)>;
 type Restyled = Or<(Changed<Sprite>, Changed<TileLayer>, Changed<Parallax>)>;
 
+type Relayered = QueryState<(Entity, Option<&'static Disabled>), Changed<Layers>>;
+
 pub struct Roster {
     moved: (Moved<Sprite>, Moved<TileLayer>),
     changed: QueryState<Entity, Restyled>,
     removed: (RemovedState<Sprite>, RemovedState<TileLayer>, RemovedState<Parallax>),
-    relayered: (QueryState<(Entity, Option<&'static Disabled>), Changed<Layers>>, RemovedState<Layers>),
+    relayered: (Relayered, RemovedState<Layers>),
     watch: Watch,
     places: Places,
     /// By entity index, as `places` is.

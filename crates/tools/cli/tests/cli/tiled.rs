@@ -236,7 +236,7 @@ fn tall_flipped_tiles_overlap_as_the_compositor_has_them_in_every_grid() {
     let maps = grids.iter().enumerate().map(|(nth, grid)| {
         // A tall tile that is flipped along its diagonal is wide, and only rectangles are drawn in order then.
         let flips = if nth < 2 { 0xe000_0000 } else { 0xc000_0000 };
-        let cell = |at: u32| if at % 7 == 0 { 0 } else { at.wrapping_mul(0x9e37_79b9) & flips | (at % 4 + 1) };
+        let cell = |at: u32| if at.is_multiple_of(7) { 0 } else { at.wrapping_mul(0x9e37_79b9) & flips | (at % 4 + 1) };
         let cells = Vec::from_iter((0..400).map(|at| cell(at).to_string())).join(",");
         let text = format!(
             r#"<map {grid} width="20" height="20" tilewidth="8" tileheight="4">
