@@ -12,6 +12,18 @@ const STEP = 40_000;
 /** The words of a `VideoPacket`. */
 const WORDS = 4;
 
+/**
+ * Says that a video is BT.601, where a browser would take it for BT.709 and ffmpeg would not. VP8 always is, and so is
+ * VP9 whose first key names that or nothing.
+ */
+function colorsOf(codec: string, data: Uint8Array): Pick<VideoDecoderConfig, 'colorSpace'> {
+  // In the first two profiles, the space and the range follow a byte of flags and three of a sync code.
+  const flags = codec === 'vp8' ? 0 : /^vp09\.0[01]/.test(codec) ? data[4] : undefined;
+  if (flags === undefined || ![0, 1, 3].includes(flags >> 5)) return {};
+  const fullRange = (flags & 0x10) !== 0;
+  return { colorSpace: { matrix: 'smpte170m', primaries: 'bt709', transfer: 'iec61966-2-1', fullRange } };
+}
+
 class Film {
   failure: string | undefined;
   isUnsupported = false;
@@ -31,7 +43,7 @@ class Film {
   /** The arrays are views of wasm memory, good only during the call. */
   constructor(codec: string, setup: Uint8Array, width: number, height: number, packets: Uint32Array, data: Uint8Array) {
     const description = setup.length > 0 ? { description: setup.slice() } : {};
-    this.#config = { codec, codedWidth: width, codedHeight: height, ...description };
+    this.#config = { codec, codedWidth: width, codedHeight: height, ...description, ...colorsOf(codec, data) };
     this.#size = { displayWidth: width, displayHeight: height };
     [this.#packets, this.#data] = [packets.slice(), data.slice()];
   }

@@ -8,6 +8,8 @@ use super::{Ffmpeg, Output};
 
 /// Frames in a piece.
 const PIECE: usize = 2048;
+/// One channel goes whole to both sides, as in a browser. Left to itself, ffmpeg would take 3 dB off it.
+const STEREO: &str = "pan=stereo|FL<FL+0.7*FC+0.7*BL+0.7*SL|FR<FR+0.7*FC+0.7*BR+0.7*SR";
 
 /// The sound of an MP4 or WebM file, as it is decoded.
 pub struct Soundtrack {
@@ -28,7 +30,8 @@ impl Soundtrack {
         };
         let (rate, seek) = (Self::RATE, if from > 0.0 { format!("-ss {from:.6}") } else { String::new() });
         // Through its cache, ffmpeg can seek in a pipe.
-        let arguments = format!("-read_ahead_limit -1 -f {format} {seek} -i cache:pipe:0 -ar {rate} -ac 2 -f f32le");
+        let arguments =
+            format!("-read_ahead_limit -1 -f {format} {seek} -i cache:pipe:0 -af {STEREO} -ar {rate} -f f32le");
         let file = file.clone();
         let running = Ffmpeg::start(name, &arguments, PIECE * 8, move |mut pipe| pipe.write_all(&file));
         Some(running.map(|running| Self { running, name: name.into() }))

@@ -264,3 +264,37 @@ fn chromium_shows_the_same_picture_wherever_its_renderer_is() {
         assert_eq!(number(&Picture::read(&project.path().join("end.png")).pixels), 26, "{film}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn colours_are_those_that_were_encoded_natively_and_in_chromium() {
+    const TAGGED: &str = "-vf scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 -color_primaries bt709";
+    let films = [
+        ("vp8.webm", "-c:v libvpx".into()),
+        ("untagged.webm", VP9.into()),
+        ("full.webm", format!("-vf scale=out_range=pc -color_range pc {VP9}")),
+        ("tagged.webm", format!("{TAGGED} {VP9}")),
+        ("tagged.mp4", format!("{TAGGED} -color_trc bt709 {H264}")),
+    ];
+    let lens = json!({ "projection": "orthographic", "height": 1, "tonemap": "linear" });
+    let mut entities = json!({ "camera": { "Transform": { "position": [2, 0, 5] }, "Camera": lens } });
+    let project = project(&[]);
+    for ((film, options), nth) in films.iter().zip(0..) {
+        let green = "-f lavfi -i color=0x20c040:s=32x32:r=5:d=1,format=rgb24 -pix_fmt yuv420p";
+        ffmpeg(&project.path().join("assets"), &format!("{green} {options} {film}"));
+        let sprite = json!({ "texture": format!("{film}#picture"), "size": [1, 1] });
+        entities[film] =
+            json!({ "Transform": { "position": [nth, 0, 0] }, "Sprite": sprite, "VideoPlayer": { "video": film } });
+    }
+    write(project.path(), "assets/main.scene.json", json!({ "entities": entities }).to_string());
+    for host in [&[][..], &["--web"]] {
+        let flags = ["run", "--headless", "--ticks", "1", "--size", "80x16", "--shot", "end.png"];
+        oriel(project.path(), &[&flags, host].concat()).value();
+        let picture = Picture::read(&project.path().join("end.png"));
+        for ((film, _), nth) in films.iter().zip(0..) {
+            let found = picture.at(nth * 16 + 8, 8);
+            let is_near = found.iter().zip([0x20, 0xc0, 0x40]).all(|(found, wanted)| found.abs_diff(wanted) <= 5);
+            assert!(is_near, "{film} {host:?}: {found:?}");
+        }
+    }
+}
