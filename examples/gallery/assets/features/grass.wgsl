@@ -48,7 +48,9 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) nth: u32)
     let height = f32(rung / 2u) / 3.0;
     let chance = scatter(nth);
     let lean = (blades[nth].lean - blades[nth].rate * oriel::lag() + (chance.xy - 0.5) * 0.5) * height;
-    let across = vec2f(cos(chance.z * 40.0), sin(chance.z * 40.0)) * (f32(rung % 2u) - 0.5) * 0.04 * (1.0 - height * height);
+    // A blade that is thinner than a pixel would flicker.
+    let width = max(0.05, oriel::pixel_size(oriel::world_position(vec3f(root_of(nth), 0.0).xzy)) * 2.5);
+    let across = vec2f(cos(chance.z * 40.0), sin(chance.z * 40.0)) * (f32(rung % 2u) - 0.5) * width * (1.0 - height * height);
     let stem = normalize(vec3f(lean.x, 1.0, lean.y)) * height * (0.25 + 0.25 * chance.z);
     let position = oriel::world_position(vec3f(root_of(nth) + across, 0.0).xzy + stem);
     return Out(oriel::project(position), position, height);
