@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from PIL import Image, ImageOps
-from workloads import ROCKS, SURFACES, TEXTURES
+from workloads import ROCKS, SURFACES, TEXTURES, WORKLOADS
 
 FOX = Path(__file__).resolve().parents[3] / "shared/corpus/gltf/Fox/Fox.glb"
 TEXTURE_SIDE = 128
@@ -80,6 +80,14 @@ def texture(glb: Glb, rng: random.Random) -> int:
     return glb.add("textures", {"source": image})
 
 
+def fountain(count: int) -> str:
+    """An effect in which this many particles are alive, under gravity, drag and noise."""
+    emission = {"rate": count / 2, "lifetime": 2, "capacity": count, "prewarm": True}
+    motion = {"spreadDegrees": 50, "speed": [8, 24], "gravity": [0, -9.8, 0], "drag": 0.2, "noise": {"strength": 6, "size": 3}}
+    look = {"size": 0.04, "color": {"from": "#ff8030", "to": "#3080ff"}, "blend": "add"}
+    return json.dumps({"format": 1, "emitters": {"fountain": emission | motion | look}})
+
+
 def make(folder: Path) -> None:
     if not FOX.is_file():
         sys.exit(f"the workload `crowd` needs Khronos's sample model at {FOX}")
@@ -88,6 +96,8 @@ def make(folder: Path) -> None:
     disc = Image.new("RGBA", (16, 16), "white")
     disc.putalpha(Image.radial_gradient("L").point(lambda radius: 255 * (radius < 180)).resize(disc.size, Image.BOX))
     disc.save(folder / "disc.png")
+    for count in (WORKLOADS["particles-1m"].sized(tiny)["count"] for tiny in (False, True)):
+        (folder / f"{count}.particles.json").write_text(fountain(count))
     rng, surfaces, rocks = random.Random(1), Glb(), Glb()
 
     sample = rock(surfaces, rng)

@@ -64,7 +64,11 @@ def row(name: str, goal: float | None, ours: dict, peer: dict | None, peer_name:
 
 def native_rows(name: str, workload: Workload, scene: dict, sides: Sides, out: Path, alone: bool) -> list[dict]:
     ours = measure(sides.native, scene, [[]], out / f"{name}-oriel.png")
-    peer = None if alone else measure(sides.bevy, scene, BEVY_SETUPS, out / f"{name}-bevy.png")
+    if goal := workload.simulation:
+        time = round(sum(time for title, time in ours["passes"].items() if title.startswith("simulate")), 3)
+        return [row(name, 1, ours, None, "") | {"oriel": time, "peer": goal, "peerName": "goal", "ratio": round(goal / time, 2)}]
+    setups = [[]] if scene["kind"] == "sprites" else BEVY_SETUPS
+    peer = None if alone else measure(sides.bevy, scene, setups, out / f"{name}-bevy.png")
     return [row(name, workload.native, ours, peer, "bevy 0.19.1")]
 
 
@@ -80,7 +84,7 @@ def show(row: dict) -> None:
     titles = {"frame": "frame ms", "p99": "p99 ms", "cpu": "CPU ms", "gpu": "GPU ms"}
     titles |= {"uploadedBytes": "uploaded", "draws": "draws", "peakMegabytes": "peak MB"}
     print(f"\n{row['workload']}{versus}\n{'':6}" + "".join(f"{title:>10}" for title in titles.values()))
-    for side in ("oriel", "peer") if row["peer"] else ("oriel",):
+    for side in ("oriel", "peer") if "peerDetail" in row else ("oriel",):
         detail = row[f"{side}Detail"]
         print(f"{side:6}" + "".join(f"{'-' if detail[key] is None else detail[key]:>10}" for key in titles))
     for part in ("stages", "passes"):

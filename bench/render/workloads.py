@@ -16,6 +16,8 @@ class Workload(NamedTuple):
     web: float | None = None
     # How three.js holds the objects: as "meshes" or "instanced".
     three: str | None = None
+    # With no peer, the most milliseconds that the GPU may take to simulate.
+    simulation: float | None = None
 
     def sized(self, tiny: bool) -> dict:
         scene = {"kind": "cubes", "looks": SURFACES, "every": 0, "lamps": 0, "candela": 0, "shadows": False} | self.scene
@@ -33,4 +35,6 @@ WORKLOADS = {
     "lights-4k": Workload({"count": 100_000, "lamps": 4096, "candela": 2000}, 3, None, "instanced"),
     "variety": Workload({"kind": "rocks", "looks": ROCKS, "count": 50_000, "every": 100, "shadows": True}, 2, 3, "meshes"),
     "crowd": Workload({"kind": "foxes", "looks": 0, "count": 1000, "shadows": True}, 2, 3, "meshes"),
+    "sprites-100k": Workload({"kind": "sprites", "count": 100_000}, 3),
+    "particles-1m": Workload({"kind": "particles", "count": 1_000_000}, None, simulation=1),
 }

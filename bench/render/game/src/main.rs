@@ -1,6 +1,8 @@
 //! The render workloads as an ordinary game: one entity for each object, moved by ordinary systems.
 
+mod particles;
 mod solids;
+mod sprites;
 mod workload;
 
 use oriel::{Value, json, prelude::*};
@@ -18,7 +20,11 @@ fn game(scope: &mut Scope) -> Result<()> {
             println!("{}", json!({ "cpu": cpu }));
         }
     })?;
-    solids::plugin(scope, workload)
+    match &*workload.kind {
+        "sprites" => sprites::plugin(scope, workload),
+        "particles" => particles::plugin(scope, workload),
+        _ => solids::plugin(scope, workload),
+    }
 }
 
 oriel::main!(game);
