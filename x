@@ -112,7 +112,7 @@ bench() {
     session) build; python3 bench/session/run.py target/release/oriel "${@:2}" ;;
     baseline) build; npx tsc -p web/tests; ORIEL=target/release/oriel node target/web-tests/tests/baseline.bench.js ;;
     size) build; python3 bench/size/run.py target/release/oriel "${@:2}" ;;
-    render | web) build; ORIEL_PEERS_TARGET=$peers python3 bench/render/run.py "$@" ;;
+    render | web) build; ORIEL_PEERS_TARGET=$peers with_pillow bench/render/run.py "$@" ;;
     *) usage >&2 && exit 2 ;;
   esac
 }

@@ -32,6 +32,11 @@ with_wasm() {
   fi
 }
 
+# Runs a Python script. Debian's Pillow is for Debian's Python, which may not be the first on the PATH.
+with_pillow() {
+  if python3 -c 'import PIL' 2>/dev/null; then python3 "$@"; else /usr/bin/python3 "$@"; fi
+}
+
 # Prints the Debian packages that are wanted and absent. A program from another source counts as present.
 missing_packages() {
   local package wanted=(

@@ -25,7 +25,9 @@ def build_oriel(oriel: Path, folder: Path, language: str, host: str) -> None:
         run(oriel, "new", project, "--lang", language)
     (project / "assets/main.scene.json").write_text(json.dumps({"format": 1, "entities": {}}))
     shutil.rmtree(project / "tests", ignore_errors=True)
-    shutil.copytree(folder / "assets", project / "assets", dirs_exist_ok=True)
+    # No TypeScript workload has particles, which would call for the larger runtime.
+    unused = shutil.ignore_patterns("*.particles.json") if language == "ts" else None
+    shutil.copytree(folder / "assets", project / "assets", ignore=unused, dirs_exist_ok=True)
     shutil.copytree(GAME / "page", project / "page", dirs_exist_ok=True)
     for source in (GAME / "src").glob(f"*.{suffix}"):
         shutil.copy2(source, project / "src")

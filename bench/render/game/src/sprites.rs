@@ -20,7 +20,7 @@ pub fn plugin(scope: &mut Scope, workload: Workload) -> Result<()> {
         }
     })?;
     scope.system(Startup, move |world: &mut World| {
-        let disc = world.resource::<Assets>()?.find::<Texture>("disc.png")?;
+        let disc = world.resource::<Assets>()?.find("disc.png")?;
         for (position, velocity, [r, g, b]) in workload.sprites() {
             let sprite = Sprite::new(disc).with_size(Vec2::splat(SPRITE_SIDE)).with_color(Color::rgb(r, g, b));
             world.spawn((Transform::at(position.into()), sprite, Velocity { pixels: velocity.into() }))?;
