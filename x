@@ -40,6 +40,8 @@ lint() {
   say "Formatting"
   cargo fmt --all --check
   cargo fmt --all --check --manifest-path bench/peers/Cargo.toml
+  # The peers use the engine's crates, so their lock file goes stale with those crates' dependencies.
+  cargo update --quiet --workspace --locked --manifest-path bench/peers/Cargo.toml
   say "Biome and tsc"
   npm run --silent lint
   say "Clippy"

@@ -2,6 +2,8 @@
 //!
 //! Invariant: after a flush and its submission the buffer equals the rows, and the flush cost only what changed.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
 use oriel_gpu::{Binding, Buffer, BufferUsages, Dispatch, Gpu, LIMITS, Shader};
 
@@ -11,9 +13,10 @@ pub const MIN_BYTES: u64 = 256;
 
 pub struct Table<T> {
     rows: Vec<T>,
-    changed: Vec<u32>,
+    /// Rows that were written one after another share a range.
+    changed: Vec<Range<u32>>,
     buffer: Buffer,
-    /// A count and the words in a row, then each changed row after its index.
+    /// A count and the words in a row, then the changed rows' indices, and then those rows.
     packed: Vec<u32>,
     staging: Buffer,
     scatter: Option<Dispatch>,
@@ -42,12 +45,26 @@ impl<T: Pod> Table<T> {
     /// Writes a row. Any gap before it is filled with zeros.
     #[inline]
     pub fn set(&mut self, index: u32, row: T) {
-        if index as usize >= self.rows.len() {
-            self.changed.extend(self.rows.len() as u32..index);
-            self.rows.resize(index as usize + 1, T::zeroed());
+        *self.edit(index) = row;
+    }
+
+    /// Likewise, for a loop that writes a row in parts. It is inlined by force, because a download is compiled for size.
+    #[inline(always)]
+    pub fn edit(&mut self, index: u32) -> &mut T {
+        match self.changed.last_mut() {
+            Some(last) if last.end == index && (index as usize) < self.rows.len() => last.end += 1,
+            _ => self.begin_range(index),
         }
-        self.rows[index as usize] = row;
-        self.changed.push(index);
+        &mut self.rows.as_mut_slice()[index as usize]
+    }
+
+    fn begin_range(&mut self, index: u32) {
+        let start = index.min(self.rows.len() as u32);
+        self.rows.resize(self.rows.len().max(index as usize + 1), T::zeroed());
+        match self.changed.last_mut() {
+            Some(last) if last.end == start => last.end = index + 1,
+            _ => self.changed.push(start..index + 1),
+        }
     }
 
     /// Writes a row, unless it is the same already.
@@ -61,7 +78,10 @@ impl<T: Pod> Table<T> {
         if (len as usize) < self.rows.len() {
             self.rows.truncate(len as usize);
             self.rows.shrink_to(len as usize * 4);
-            self.changed.retain(|&index| index < len);
+            self.changed.retain_mut(|range| {
+                range.end = range.end.min(len);
+                range.start < len
+            });
         }
     }
 
@@ -82,27 +102,28 @@ impl<T: Pod> Table<T> {
             fit(gpu, &mut self.staging, 0);
             (self.packed, self.scatter) = (Vec::new(), None);
         }
-        let count = self.changed.len();
-        let (first, last) = self.changed.iter().fold((u32::MAX, 0), |(first, last), &at| (first.min(at), last.max(at)));
-        let Some(span) = self.rows.get(first as usize..last as usize + 1) else { return };
+        let (mut count, mut first, mut end) = (0, u32::MAX, 0);
+        for range in &self.changed {
+            (count, first, end) = (count + range.len(), first.min(range.start), end.max(range.end));
+        }
+        let Some(span) = self.rows.get(first as usize..end as usize) else { return };
         // A row's index is a word too, so a span with few gaps is smaller than its rows scattered.
         if size_of_val(span) <= count * (size_of::<T>() + 4) {
             let write = if is_new { Gpu::load_buffer } else { Gpu::write_buffer };
             write(gpu, &self.buffer, u64::from(first) * size_of::<T>() as u64, bytemuck::cast_slice(span));
         } else {
-            scatters.push(self.stage(gpu));
+            scatters.push(self.stage(gpu, count as u32));
         }
         self.changed.clear();
         self.changed.shrink_to(4096 + count * 4);
     }
 
-    fn stage(&mut self, gpu: &Gpu) -> Dispatch {
-        let count = self.changed.len() as u32;
+    fn stage(&mut self, gpu: &Gpu, count: u32) -> Dispatch {
         self.packed.clear();
         self.packed.extend([count, size_of::<T>() as u32 / 4]);
-        for &index in &self.changed {
-            self.packed.push(index);
-            self.packed.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(&self.rows[index as usize])));
+        self.changed.iter().for_each(|range| self.packed.extend(range.clone()));
+        for range in &self.changed {
+            self.packed.extend_from_slice(bytemuck::cast_slice(&self.rows[range.start as usize..range.end as usize]));
         }
         let bytes = size_of_val(&*self.packed) as u64;
         if bytes > self.staging.size() && fit(gpu, &mut self.staging, bytes) {

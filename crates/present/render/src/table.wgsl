@@ -4,7 +4,7 @@ struct Changes {
     count: u32,
     // The words in a row.
     width: u32,
-    // Each row, after its index.
+    // Each row's index, and then the rows.
     words: array<u32>,
 }
 
@@ -16,9 +16,9 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= changes.count {
         return;
     }
-    let source = id.x * (changes.width + 1u);
-    let row = changes.words[source] * changes.width;
+    let source = changes.count + id.x * changes.width;
+    let row = changes.words[id.x] * changes.width;
     for (var word = 0u; word < changes.width; word++) {
-        table[row + word] = changes.words[source + 1u + word];
+        table[row + word] = changes.words[source + word];
     }
 }

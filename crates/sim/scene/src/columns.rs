@@ -20,6 +20,13 @@ pub fn affine(columns: &Columns) -> Affine3A {
     Affine3A::from_cols_array(columns)
 }
 
+/// A copy by lanes, where WebAssembly that is compiled for size would call out to copy the whole.
+#[inline(always)]
+pub(crate) fn copied(it: &Columns) -> Columns {
+    let (a, b, c) = (lanes(it, 0).to_array(), lanes(it, 4).to_array(), lanes(it, 8).to_array());
+    [a[0], a[1], a[2], a[3], b[0], b[1], b[2], b[3], c[0], c[1], c[2], c[3]]
+}
+
 /// Parent from local.
 #[inline(always)]
 pub fn compose(Transform { position, rotation, scale }: &Transform) -> Columns {

@@ -151,8 +151,8 @@ impl<'a> Poses<'a> {
     #[inline(always)]
     pub fn shown(&self, entity: Entity, now: &Columns) -> Columns {
         match place_of(self.moves, self.places, entity) {
-            Some(at) => self.moves[at].shown(now, self.fraction),
-            None => *now,
+            Some(at) => columns::copied(&self.moves[at].shown(now, self.fraction)),
+            None => columns::copied(now),
         }
     }
 }
@@ -160,7 +160,8 @@ impl<'a> Poses<'a> {
 impl Move {
     #[inline(always)]
     pub fn new(entity: Entity, from: &Columns, to: &Columns) -> Self {
-        Self { entity: if columns::same(from, to) { Entity::NONE } else { entity }, from: *from, to: *to }
+        let entity = if columns::same(from, to) { Entity::NONE } else { entity };
+        Self { entity, from: columns::copied(from), to: columns::copied(to) }
     }
 
     /// `now`, less the part of this move that is still to come. What `Update` did since is kept whole.
@@ -173,7 +174,7 @@ impl Move {
             shown =
                 (columns::affine(&shown) * columns::affine(&self.to).inverse() * columns::affine(now)).to_cols_array();
         }
-        if columns::is_finite(&shown) { shown } else { *now }
+        if columns::is_finite(&shown) { columns::copied(&shown) } else { columns::copied(now) }
     }
 }
 

@@ -37,30 +37,36 @@ fn agx(light: vec3f) -> vec3f {
     return mat3x3f(1.6605, -0.1246, -0.0182, -0.5876, 1.1329, -0.1006, -0.0728, -0.0083, 1.1187) * linear;
 }
 
-fn display(light: vec3f) -> vec3f {
+// ACES has an encoding of its own.
+fn encoded_aces(light: vec3f) -> vec3f {
+    return pow(clamp(aces(light), vec3f(1e-10), vec3f(1.0)), vec3f(1.0 / 2.2));
+}
+
+// Linear, as the display gives it out.
+fn shown(light: vec3f) -> vec3f {
     if VARIANT == ACES {
-        return pow(clamp(aces(light), vec3f(1e-10), vec3f(1.0)), vec3f(1.0 / 2.2));
+        return decode(encoded_aces(light));
     }
     if VARIANT == AGX {
-        return encode(saturate(agx(light)));
+        return saturate(agx(light));
     }
-    return encode(saturate(select(light, neutral(light), VARIANT == NEUTRAL)));
+    return saturate(select(light, neutral(light), VARIANT == NEUTRAL));
 }
 
 @fragment
 fn tonemap(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let scene = textureLoad(radiance, vec2u(pixel.xy), 0);
     if scene.a >= 1.0 {
-        return vec4f(display(scene.rgb), 1.0);
+        return vec4f(select(encode(shown(scene.rgb)), encoded_aces(scene.rgb), VARIANT == ACES), 1.0);
     }
     var color = saturate(view.background);
     if scene.a > 0.0 {
         let behind = color.a * (1.0 - scene.a);
         let alpha = scene.a + behind;
-        color = vec4f((decode(display(scene.rgb / scene.a)) * scene.a + color.rgb * behind) / alpha, alpha);
+        color = vec4f((shown(scene.rgb / scene.a) * scene.a + color.rgb * behind) / alpha, alpha);
     } else if any(scene.rgb > vec3f()) {
         // Light that was added where nothing covers the background.
-        let glow = decode(display(scene.rgb));
+        let glow = shown(scene.rgb);
         let alpha = max(max(color.a, 1e-6), max(glow.r, max(glow.g, glow.b)));
         color = vec4f(saturate((color.rgb * color.a + glow) / alpha), alpha);
     }

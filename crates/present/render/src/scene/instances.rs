@@ -101,9 +101,10 @@ impl Instances {
         let mut slots = 0;
         // Transforms come first, so that a new instance joins the group of its handedness at once.
         for row in frame.rows(channels::TRANSFORMS)?.iter() {
-            slots = slots.max(u64::from(row.slot) + 1);
             if row.slot < MAX_INSTANCES {
                 self.set_transform(row);
+            } else {
+                slots = slots.max(u64::from(row.slot) + 1);
             }
         }
         for row in frame.rows(channels::INSTANCES)?.iter().filter(|row| row.slot < MAX_INSTANCES) {
@@ -145,15 +146,17 @@ impl Instances {
         self.revision += 1;
     }
 
-    #[inline]
-    fn set_transform(&mut self, &TransformRow { slot, columns }: &TransformRow) {
-        self.transforms.set(slot, columns);
+    /// It copies by columns, since WebAssembly that is compiled for size would call out to copy the whole.
+    #[inline(always)]
+    fn set_transform(&mut self, TransformRow { slot, columns }: &TransformRow) {
+        let (slot, own) = (*slot, self.transforms.edit(*slot));
+        (own[0], own[1], own[2], own[3]) = (columns[0], columns[1], columns[2], columns[3]);
         let group = self.memberships.get(slot as usize).map_or(NOWHERE.group, |membership| membership.group);
         if group == NOWHERE.group {
             return;
         }
-        self.groups[group as usize].stamp = self.stamp;
-        if group % 2 != u32::from(mirrors(&columns)) {
+        self.groups.as_mut_slice()[group as usize].stamp = self.stamp;
+        if group % 2 != u32::from(mirrors(columns)) {
             self.leave(slot);
             self.join(slot, group ^ 1);
         }
@@ -239,7 +242,7 @@ impl Group {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn mirrors([x, y, z, _]: &[Vec3; 4]) -> bool {
-    x.cross(*y).dot(*z) < 0.0
+    (x.y * y.z - y.y * x.z) * z.x + (x.z * y.x - y.z * x.x) * z.y + (x.x * y.y - y.x * x.y) * z.z < 0.0
 }

@@ -75,34 +75,45 @@ impl Casters {
 
     /// Notes what a frame changes. Call it before `instances` takes that frame, and again after.
     pub fn note(&mut self, frame: &Frame, instances: &Instances, is_after: bool) -> Result<()> {
-        let (moved, swapped) = (frame.rows(channels::TRANSFORMS)?, frame.rows(channels::INSTANCES)?);
-        let valued = frame.value(channels::INSTANCE_VALUES)?.unwrap_or_default();
-        let slots = moved.iter().map(|row| row.slot).chain(swapped.iter().map(|row| row.slot));
-        for slot in slots.chain(valued.iter().map(|row| row.0)) {
-            let (word, bit) = (slot as usize / 32, 1 << (slot % 32));
-            let known = self.restless.rows().get(word).copied().unwrap_or(0);
-            if is_after && let Some(model) = instances.model_of(slot) {
-                if word >= self.stirred.len() || model >= self.spells.len() {
-                    self.stirred.resize(self.stirred.len().max(word + 1), 0);
-                    self.spells.resize(self.spells.len().max(model + 1), 0);
-                }
-                self.has_new_movers |= std::mem::replace(&mut self.spells[model], 2) == 0;
-                self.stirred[word] |= bit;
-                if known & bit == 0 {
-                    self.restless.set(word as u32, known | bit);
-                    self.count += 1;
-                }
-            }
-            let was_still = !is_after && known & bit == 0;
-            if was_still {
-                self.touch(STILL, slot, instances);
-            }
-            // What is lively is among the movers even while it stays in place.
-            if !was_still || !self.lively.is_empty() {
-                self.touch(MOVING, slot, instances);
+        for row in frame.rows(channels::TRANSFORMS)?.iter() {
+            // In a crowd that keeps moving, all but the first few tell nothing new.
+            let is_stirred =
+                self.stirred.get(row.slot as usize / 32).is_some_and(|bits| bits >> (row.slot % 32) & 1 == 1);
+            if !is_stirred || self.changes[MOVING].len() <= MOST_PLACES {
+                self.note_slot(row.slot, instances, is_after);
             }
         }
+        let (swapped, valued) =
+            (frame.rows(channels::INSTANCES)?, frame.value(channels::INSTANCE_VALUES)?.unwrap_or_default());
+        for slot in swapped.iter().map(|row| row.slot).chain(valued.iter().map(|row| row.0)) {
+            self.note_slot(slot, instances, is_after);
+        }
         Ok(())
+    }
+
+    fn note_slot(&mut self, slot: u32, instances: &Instances, is_after: bool) {
+        let (word, bit) = (slot as usize / 32, 1 << (slot % 32));
+        let known = self.restless.rows().get(word).copied().unwrap_or(0);
+        if is_after && let Some(model) = instances.model_of(slot) {
+            if word >= self.stirred.len() || model >= self.spells.len() {
+                self.stirred.resize(self.stirred.len().max(word + 1), 0);
+                self.spells.resize(self.spells.len().max(model + 1), 0);
+            }
+            self.has_new_movers |= std::mem::replace(&mut self.spells[model], 2) == 0;
+            self.stirred[word] |= bit;
+            if known & bit == 0 {
+                self.restless.set(word as u32, known | bit);
+                self.count += 1;
+            }
+        }
+        let was_still = !is_after && known & bit == 0;
+        if was_still {
+            self.touch(STILL, slot, instances);
+        }
+        // What is lively is among the movers even while it stays in place.
+        if !was_still || !self.lively.is_empty() {
+            self.touch(MOVING, slot, instances);
+        }
     }
 
     /// Settles what has rested, and notes what changes by itself. Call it once in a frame, when the plan is made.

@@ -9,7 +9,7 @@ use oriel_ecs::{Changed, ChildOf, Children, Entity, Local, Or, Query, Removed, R
 
 use crate::{
     GlobalTransform, Transform,
-    columns::{Columns, IDENTITY, compose, product},
+    columns::{Columns, IDENTITY, compose, copied, product},
     motion::{Motion, Move},
     tree::Any,
 };
@@ -144,6 +144,6 @@ fn store(list: &[(Entity, Columns)], nodes: &mut Nodes, motion: &mut Motion) {
         if motion.logging {
             motion.room(1)[0] = Move::new(*entity, &global.matrix, matrix);
         }
-        global.matrix = *matrix;
+        global.matrix = copied(matrix);
     }
 }

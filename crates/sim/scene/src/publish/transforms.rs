@@ -7,6 +7,7 @@ use std::sync::{
     atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
 };
 
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use oriel_ecs::{Changed, Entity, Query, With, Without};
 use oriel_frame::channels::{InstanceRow, TransformRow};
 
@@ -20,7 +21,12 @@ const NONE: u32 = InstanceRow::EMPTY;
 const ROW: usize = size_of::<TransformRow>();
 
 /// A [`TransformRow`] in a frame, which need not be aligned.
-type Row = [u8; ROW];
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Row {
+    slot: [u8; 4],
+    lanes: [[u8; 16]; 3],
+}
 
 pub type Moved = (Changed<GlobalTransform>, With<MeshRenderer>, Without<Instances>);
 
@@ -33,8 +39,12 @@ pub struct Spot {
 
 #[inline(always)]
 fn write(row: &mut Row, slot: u32, matrix: &Columns) {
-    row[..4].copy_from_slice(&slot.to_ne_bytes());
-    row[4..].copy_from_slice(bytemuck::bytes_of(matrix));
+    #[inline(always)]
+    fn bytes(it: &Columns, at: usize) -> [u8; 16] {
+        bytemuck::cast([it[at], it[at + 1], it[at + 2], it[at + 3]])
+    }
+    row.slot = slot.to_ne_bytes();
+    (row.lanes[0], row.lanes[1], row.lanes[2]) = (bytes(matrix, 0), bytes(matrix, 4), bytes(matrix, 8));
 }
 
 impl Outbox {
@@ -42,7 +52,7 @@ impl Outbox {
     #[inline]
     pub(super) fn place(&mut self, slot: u32, matrix: &Columns) -> bool {
         let finite = is_finite(matrix);
-        write(&mut self.transforms.room(ROW).as_chunks_mut().0[0], slot, if finite { matrix } else { &[0.0; 12] });
+        write(bytemuck::from_bytes_mut(self.transforms.room(ROW)), slot, if finite { matrix } else { &[0.0; 12] });
         finite
     }
 
@@ -60,7 +70,7 @@ impl Outbox {
         moved.map_spans(
             move |length| {
                 *counted = length;
-                oriel_frame::OpenRows::room(rows, length * ROW).as_chunks_mut::<ROW>().0
+                cast_slice_mut::<u8, Row>(oriel_frame::OpenRows::room(rows, length * ROW))
             },
             |(entities, globals), rows| {
                 let mut at = 0;
@@ -82,9 +92,9 @@ impl Outbox {
             },
         );
         if has_gaps.into_inner() {
-            let (rows, mut kept) = (self.transforms.last(count * ROW).as_chunks_mut::<ROW>().0, 0);
+            let (rows, mut kept) = (cast_slice_mut::<u8, Row>(self.transforms.last(count * ROW)), 0);
             for at in 0..count {
-                if rows[at][..4] != NONE.to_ne_bytes() {
+                if rows[at].slot != NONE.to_ne_bytes() {
                     rows[kept] = rows[at];
                     kept += 1;
                 }

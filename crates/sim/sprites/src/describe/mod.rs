@@ -5,6 +5,7 @@
 mod layers;
 mod library;
 mod looks;
+mod places;
 mod roster;
 
 use oriel_core::{Guid, Result, SortedMap};

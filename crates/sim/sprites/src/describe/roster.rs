@@ -3,9 +3,9 @@
 //! Invariant: an entity has a slot exactly while it is shown, and is placed at most once a frame. One that only moved
 //! takes a short path; any other change makes it read the World again.
 
-use oriel_core::{Error, Guid, Result, SortedMap, math::Vec3};
+use oriel_core::{Error, Guid, Result, SortedMap};
 use oriel_ecs::{Changed, Disabled, Entity, Or, QueryState, RemovedState, With, World};
-use oriel_frame::sprites::{AxesRow, LookRow, MOST_SLOTS, PositionRow};
+use oriel_frame::sprites::{LookRow, MOST_SLOTS};
 use oriel_scene::{GlobalTransform, HeldTextures, Hierarchy, Layers, Poses, Watch, add_descendants};
 
 use super::{
@@ -13,10 +13,9 @@ use super::{
     layers::Layer,
     library::{Key, Library},
     looks::{self, Fault},
+    places::{NONE, Place, Places},
 };
 use crate::{Atlases, Parallax, Sprite, TileLayer, invalid};
-
-const NONE: u32 = u32::MAX;
 
 type Moved<T> = QueryState<(Entity, &'static GlobalTransform), (Changed<GlobalTransform>, With<T>)>;
 type Restyled = Or<(Changed<Sprite>, Changed<TileLayer>, Changed<Parallax>)>;
@@ -42,31 +41,11 @@ pub struct Roster {
     smoothed: Vec<Entity>,
 }
 
-/// All that the short path touches.
-#[derive(Default)]
-struct Places {
-    all: Vec<Place>,
-    frame: u32,
-    /// Those whose matrices were not finite in this frame.
-    broken: Vec<Entity>,
-}
-
-#[derive(Clone, Copy)]
-struct Place {
-    entity: Entity,
-    slot: u32,
-    /// The frame in which it was last placed.
-    placed: u32,
-    axes: [Vec3; 2],
-}
-
 #[derive(Clone, Copy, Default)]
 struct Style {
     source: Option<Key>,
     warned: bool,
 }
-
-const VACANT: Place = Place { entity: Entity::NONE, slot: NONE, placed: 0, axes: [Vec3::NAN; 2] };
 
 impl Roster {
     pub fn new(world: &mut World, index: usize) -> Result<Self> {
@@ -102,11 +81,10 @@ impl Roster {
             }
             self.places.put(entity, || poses.of(entity).to_cols_array(), out);
         }
-        let mut put = |(entity, global): (Entity, &GlobalTransform)| {
+        self.places.put_moved(self.moved.0.read(world), poses, out);
+        for (entity, global) in self.moved.1.read(world) {
             self.places.put(entity, || poses.shown(entity, global.columns()), out);
-        };
-        self.moved.0.read(world).into_iter().for_each(&mut put);
-        self.moved.1.read(world).into_iter().for_each(put);
+        }
         let earlier = self.smoothed.len();
         self.smoothed.extend(poses.smoothed());
         self.smoothed.iter().for_each(|&entity| self.places.put(entity, || poses.of(entity).to_cols_array(), out));
@@ -157,7 +135,7 @@ impl Roster {
             }
         };
         if occupant != entity {
-            self.places.all.resize(self.places.all.len().max(index + 1), VACANT);
+            self.places.all.resize_with(self.places.all.len().max(index + 1), Place::vacant);
             self.styles.resize(self.places.all.len(), Style::default());
             self.vacate(index, out);
             self.places.all[index].entity = entity;
@@ -185,7 +163,7 @@ impl Roster {
             if slot >= MOST_SLOTS {
                 return Err(("Sprite", "at most 1,048,576 that are shown".into()));
             }
-            *place = Place { entity, slot, ..VACANT };
+            *place = Place { entity, slot, ..Place::vacant() };
         }
         match layer.zip(source.zip(atlas)) {
             Some((layer, atlas)) => self.layers.entry(entity).or_default().describe((place.slot, layer), atlas, out)?,
@@ -209,7 +187,7 @@ impl Roster {
         if entity != Entity::NONE {
             self.hide(entity, out);
         }
-        self.places.all[index] = VACANT;
+        self.places.all[index] = Place::vacant();
         std::mem::take(&mut self.styles[index]).source.into_iter().for_each(|key| self.library.release(key));
     }
 
@@ -217,31 +195,6 @@ impl Roster {
     fn warn(&mut self, entity: Entity, (component, wanted): Fault, world: &World, errors: &mut Vec<Error>) {
         if !std::mem::replace(&mut self.styles[entity.index() as usize].warned, true) {
             errors.push(invalid(world, entity, component, &wanted));
-        }
-    }
-}
-
-impl Places {
-    /// Writes where an entity is drawn, unless it is not shown or this frame has that already. One whose matrix is not
-    /// finite is shrunk to nothing.
-    #[inline]
-    fn put(&mut self, entity: Entity, matrix: impl FnOnce() -> [f32; 12], out: &mut Out) {
-        let Some(place) = self.all.get_mut(entity.index() as usize) else { return };
-        if place.entity != entity || place.slot == NONE || place.placed == self.frame {
-            return;
-        }
-        let columns = matrix();
-        let [x, y, mut position] = [0, 3, 9].map(|at| Vec3::new(columns[at], columns[at + 1], columns[at + 2]));
-        let mut axes = [x, y];
-        if !(x + y + position).element_sum().is_finite() {
-            (axes, position) = ([Vec3::ZERO; 2], Vec3::ZERO);
-            self.broken.push(entity);
-        }
-        place.placed = self.frame;
-        out.positions.push(PositionRow(place.slot, position));
-        if place.axes != axes {
-            place.axes = axes;
-            out.axes.push(AxesRow(place.slot, axes));
         }
     }
 }

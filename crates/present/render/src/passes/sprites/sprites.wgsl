@@ -28,6 +28,8 @@ struct Frame {
     image: u32,
 }
 
+// Only a `Corner` has this flag.
+const SLICED = 1u;
 const PIXELATED = 8u;
 const FLIPS = vec2u(16u, 32u);
 const REPEATS = vec2u(64u, 128u);
@@ -59,7 +61,7 @@ struct Corner {
     @location(3) @interpolate(flat) slice: vec4f,
     // Where `along` ends, and then the size of its image.
     @location(4) @interpolate(flat) sizes: vec4f,
-    // Its image's pool, layer and levels, and then its flags under its slot.
+    // Its image's pool, layer and coarsest level to read, and then its flags under its slot.
     @location(5) @interpolate(flat) source: vec4u,
 }
 
@@ -73,7 +75,7 @@ fn drifted(slot: u32, look: Look) -> mat3x3f {
 }
 
 // All of a corner but what a sprite and a tile do differently. What this draw must leave out has no area.
-fn corner_at(position: vec3f, slot: u32, look: Look, image: Image, is_drawn: bool) -> Corner {
+fn corner_at(position: vec3f, slot: u32, look: Look, image: Image, region: vec4f, is_drawn: bool) -> Corner {
     var corner = Corner();
     if is_drawn && image.levels > 0u && image.pool / 8u == bank.x && (look.mask & view.layers) != 0u {
         corner.pixel = view.clip_from_eye * vec4f(position, 1.0);
@@ -81,7 +83,9 @@ fn corner_at(position: vec3f, slot: u32, look: Look, image: Image, is_drawn: boo
         corner.pixel = vec4f(2.0, 2.0, 2.0, 1.0);
     }
     corner.color = vec4f(look.color.rgb, 1.0) * min(look.color.a, 1.0);
-    corner.source = vec4u(image.pool % 8u, image.layer, image.levels, (look.flags & PIXELATED) | (slot << 8u));
+    corner.region = region;
+    let coarsest = min(max(image.levels, 1u), firstLeadingBit(u32(max(min(region.z, region.w), 2.0)))) - 1u;
+    corner.source = vec4u(image.pool % 8u, image.layer, coarsest, (look.flags & PIXELATED) | (slot << 8u));
     return corner;
 }
 
@@ -107,12 +111,12 @@ fn sprite(@builtin(vertex_index) vertex: u32, @location(0) slot: u32) -> Corner 
         point = select(point, floor(under + (point * 2.0 - 1.0) * seen * inverseSqrt(lengths)) + point, repeats);
     }
     let from_anchor = point - look.anchor;
-    var corner = corner_at(place[2] + x * from_anchor.x + y * from_anchor.y, slot, look, image, true);
+    var corner = corner_at(place[2] + x * from_anchor.x + y * from_anchor.y, slot, look, image, region, true);
     let edges = look.slice.xy + look.slice.zw;
     let extent = select(region.zw, max(select(size, size.yx, is_swapped) * look.density, edges), edges > vec2f());
     corner.along = select(vec2f(point.x, 1.0 - point.y), vec2f(1.0 - point.y, point.x), is_swapped) * extent;
     corner.source.w |= dot(select(vec2u(), select(REPEATS, REPEATS.yx, is_swapped), repeats), vec2u(1u));
-    corner.region = region;
+    corner.source.w |= select(0u, SLICED, any(edges > vec2f()));
     corner.slice = look.slice;
     corner.sizes = vec4f(extent, image.size);
     return corner;
@@ -145,55 +149,72 @@ fn tile(@builtin(vertex_index) vertex: u32, strip: Strip) -> Corner {
     let look = looks[slot];
     let image = images[frame.image];
     let position = drifted(slot, look) * vec3f(texel * (vec2f(1.0, -1.0) / look.density), 1.0);
-    var corner = corner_at(position, slot, look, image, is_drawn);
+    var corner = corner_at(position, slot, look, image, frame.region, is_drawn);
     let flipped = select(point, 1.0 - point, (vec2u(cell) & vec2u(0x80000000u, 0x40000000u)) != vec2u());
     corner.along = select(flipped, flipped.yx, is_swapped) * frame.region.zw;
-    corner.region = frame.region;
     corner.sizes = vec4f(frame.region.zw, image.size);
     return corner;
 }
 
+// The texels that a point is between, and how far it is towards the second.
+struct Taps {
+    low: vec2u,
+    high: vec2u,
+    share: vec2f,
+    layer: u32,
+    level: u32,
+    is_square: bool,
+}
+
 // Premultiplied, so that the colour of a clear texel makes no fringe.
-fn load(source: vec4u, at: vec2u, level: u32) -> vec4f {
-    var texel = vec4f();
-    switch source.x {
-        case 0u: { texel = textureLoad(pool0, at, source.y, level); }
-        case 1u: { texel = textureLoad(pool1, at, source.y, level); }
-        case 2u: { texel = textureLoad(pool2, at, source.y, level); }
-        case 3u: { texel = textureLoad(pool3, at, source.y, level); }
-        case 4u: { texel = textureLoad(pool4, at, source.y, level); }
-        case 5u: { texel = textureLoad(pool5, at, source.y, level); }
-        case 6u: { texel = textureLoad(pool6, at, source.y, level); }
-        default: { texel = textureLoad(pool7, at, source.y, level); }
+fn load(pool: texture_2d_array<f32>, at: vec2u, taps: Taps) -> vec4f {
+    let texel = textureLoad(pool, at, taps.layer, taps.level);
+    return vec4f(texel.rgb * texel.a, texel.a);
+}
+
+fn blended(pool: texture_2d_array<f32>, taps: Taps) -> vec4f {
+    if taps.is_square {
+        return load(pool, taps.low, taps);
     }
-    return vec4f(texel.rgb, 1.0) * texel.a;
+    let above = mix(load(pool, taps.low, taps), load(pool, vec2u(taps.high.x, taps.low.y), taps), taps.share.x);
+    let below = mix(load(pool, vec2u(taps.low.x, taps.high.y), taps), load(pool, taps.high, taps), taps.share.x);
+    return mix(above, below, taps.share.y);
 }
 
 fn shade(it: Corner) -> vec4f {
     let steps = mat2x2f(dpdx(it.along), dpdy(it.along));
-    let extent = it.sizes.xy;
-    // Nudged, so that pixels whose middles are on the edges of texels all fall the same way.
-    var along = it.along + (steps[0] + steps[1]) / 64.0;
-    along = select(along, along - floor(along / extent) * extent, (vec2u(it.source.w) & REPEATS) != vec2u());
-    let middle = extent - it.slice.xy - it.slice.zw;
-    let stretch = max(it.region.zw - it.slice.xy - it.slice.zw, vec2f()) / max(middle, vec2f(1e-4));
-    let at = it.region.xy + along + clamp(along - it.slice.xy, vec2f(), middle) * (stretch - 1.0);
+    // So that pixels whose middles are on the edges of texels all fall the same way.
+    let nudge = (steps[0] + steps[1]) / 64.0;
+    var along = it.along + nudge;
+    if (it.source.w & (SLICED | REPEATS.x | REPEATS.y)) != 0u {
+        let extent = it.sizes.xy;
+        along = select(along, along - floor(along / extent) * extent, (vec2u(it.source.w) & REPEATS) != vec2u());
+        let middle = extent - it.slice.xy - it.slice.zw;
+        let stretch = max(it.region.zw - it.slice.xy - it.slice.zw, vec2f()) / max(middle, vec2f(1e-4));
+        along += clamp(along - it.slice.xy, vec2f(), middle) * (stretch - 1.0);
+    }
+    let at = it.region.xy + along;
 
-    let step = max(length(steps[0]), length(steps[1]));
-    let coarsest = min(f32(it.source.z), floor(log2(max(min(it.region.z, it.region.w), 2.0)))) - 1.0;
-    let level = u32(clamp(log2(max(step, 1.0)) + 0.25, 0.0, coarsest));
+    let step_squared = max(dot(steps[0], steps[0]), dot(steps[1], steps[1]));
+    let level = min(u32(log2(max(step_squared, 1.0)) * 0.5 + 0.25), it.source.z);
     let size = vec2f(max(vec2u(it.sizes.zw) >> vec2u(level), vec2u(1u)));
     let scale = size / it.sizes.zw;
     // Only texels that are wholly in its region are read, since the rest belong to another frame.
     let first = min(ceil(it.region.xy * scale - 0.001), size - 1.0);
     let last = clamp(floor((it.region.xy + it.region.zw) * scale + 0.001) - 1.0, first, size - 1.0);
-    let is_square = (it.source.w & PIXELATED) != 0u && step < 1.01;
-    let between = select((at - (steps[0] + steps[1]) / 64.0) * scale - 0.5, floor(at), is_square);
+    let is_square = (it.source.w & PIXELATED) != 0u && step_squared < 1.02;
+    let between = clamp(select((at - nudge) * scale - 0.5, at, is_square), first, last);
+    let taps = Taps(vec2u(between), vec2u(ceil(between)), fract(between), it.source.y, level, is_square);
     var color = vec4f();
-    for (var tap = 0u; tap < select(4u, 1u, is_square); tap++) {
-        let texel = floor(between) + vec2f(vec2u(tap & 1u, tap >> 1u));
-        let shares = 1.0 - abs(between - texel);
-        color += load(it.source, vec2u(clamp(texel, first, last)), level) * shares.x * shares.y;
+    switch it.source.x {
+        case 0u: { color = blended(pool0, taps); }
+        case 1u: { color = blended(pool1, taps); }
+        case 2u: { color = blended(pool2, taps); }
+        case 3u: { color = blended(pool3, taps); }
+        case 4u: { color = blended(pool4, taps); }
+        case 5u: { color = blended(pool5, taps); }
+        case 6u: { color = blended(pool6, taps); }
+        default: { color = blended(pool7, taps); }
     }
     return color * it.color;
 }
