@@ -15,7 +15,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 FLAGS = json.loads((Path(__file__).resolve().parents[1] / "web/chromium-flags.json").read_text())
-PATIENCE = 300
+# Seconds. three.js needs many minutes for `variety`.
+PATIENCE = 1800
 
 
 def peak_memory(session: int) -> int | None:

@@ -14,13 +14,15 @@ from workloads import TRIAL, WORKLOADS, Workload
 Side = Callable[[dict, list[str], Path], dict]
 
 BEVY_SETUPS = [[], ["no-cpu-culling"], ["occlusion"], ["no-cpu-culling", "occlusion"]]
-# The mean difference, in levels of 255 at 48×27, that two engines' shading may account for.
-SAME_PICTURE = 4.0
+# The difference that two engines' shading and shadow filters may account for.
+SAME_PICTURE = 0.3
 
 
 def difference(one: dict, other: dict) -> float:
+    """At 48×27, as a share of the brighter picture's light, so that two dark ones do not pass for being dark."""
     small = [Image.open(run["picture"]).convert("RGB").resize((48, 27), Image.BOX) for run in (one, other)]
-    return round(sum(ImageStat.Stat(ImageChops.difference(*small)).mean) / 3, 2)
+    *lights, apart = (sum(ImageStat.Stat(picture).mean) for picture in (*small, ImageChops.difference(*small)))
+    return round(apart / max(lights), 3) if any(lights) else 1.0
 
 
 def milliseconds(seconds: float | None) -> float | None:
@@ -111,7 +113,9 @@ def main() -> None:
 
     rows, rows_of = [], native_rows if asked.suite == "render" else web_rows
     for name in asked.workload or [name for name, it in WORKLOADS.items() if it.three or asked.suite == "render"]:
-        scene = WORKLOADS[name].sized(asked.tiny) | ({"frames": asked.frames} if asked.frames else {})
+        scene = WORKLOADS[name].sized(asked.tiny)
+        if asked.frames:
+            scene |= {"frames": asked.frames, "warmup": min(scene["warmup"], asked.frames)}
         for made in rows_of(name + "-tiny" * asked.tiny, WORKLOADS[name], scene, sides, asked.out.resolve(), asked.alone):
             show(made)
             rows.append(made)
@@ -119,7 +123,7 @@ def main() -> None:
         print(json.dumps({"rows": rows}, separators=(",", ":")))
     for made in rows:
         if made.get("pictureDifference", 0) > SAME_PICTURE:
-            sys.exit(f"{made['workload']}: the pictures differ by {made['pictureDifference']} levels, so the ratio is void")
+            sys.exit(f"{made['workload']}: the pictures differ by {made['pictureDifference']:.0%}, so the ratio is void")
 
 
 if __name__ == "__main__":

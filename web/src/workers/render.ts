@@ -37,7 +37,22 @@ async function awaitAdapter(): Promise<void> {
   }
 }
 
+/** Has the pipelines that `calls` creates compiled side by side, and gives them. `pending.rs` says why. */
+function orielRehearse(device: GPUDevice, calls: () => void): Promise<unknown> {
+  const compiling: Promise<unknown>[] = [];
+  const standIns = {
+    createRenderPipeline: (it: GPURenderPipelineDescriptor) => compiling.push(device.createRenderPipelineAsync(it)),
+    createComputePipeline: (it: GPUComputePipelineDescriptor) => compiling.push(device.createComputePipelineAsync(it)),
+  };
+  Object.assign(device, standIns);
+  calls();
+  for (const name of Object.keys(standIns)) Reflect.deleteProperty(device, name);
+  // The real call reports a failure.
+  return Promise.allSettled(compiling);
+}
+
 export async function render(page: Channel): Promise<void> {
+  Object.assign(globalThis, { orielRehearse });
   const [start, jobs] = await greet<RenderStart, Job>(page, await abilities());
   const { port, cooked, canvas } = start;
   port.onmessage = ({ data }: MessageEvent<Job>) => jobs.put(data);

@@ -7,7 +7,7 @@ void serve(async (workload) => {
   const measure = { warmup, frames, timePasses: options.includes('time-passes') };
   const launch = { viewport: [width, height] as [number, number], shot: true, measure };
   const canvas = document.querySelector('canvas') as HTMLCanvasElement;
-  const app = createApp(canvas, { data: workload, launch, overlay: false, storage: null });
+  const app = createApp(canvas, { data: workload, launch, deadlines: { start: 120 }, overlay: false, storage: null });
   const { picture, ...outcome } = await app.ended;
   if (!picture || outcome.errors.length > 0) throw outcome.errors;
   return [{ ...outcome, adapter: (await app.report()).adapter }, picture.data];

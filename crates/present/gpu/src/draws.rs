@@ -3,7 +3,7 @@
 //! Invariant: a draw names all its state, so draws can be put in any order. Recording leaves out what repeats.
 
 use std::{
-    cell::{Ref, RefCell},
+    cell::{OnceCell, Ref, RefCell},
     ops::Range,
     rc::Rc,
 };
@@ -44,8 +44,8 @@ pub enum Call {
 pub struct Bundle(Rc<(Formats, RefCell<Option<Recording>>)>);
 
 struct Recording {
-    /// None if a draw uses the stencil, whose reference a render bundle cannot set.
-    raw: Option<wgpu::RenderBundle>,
+    /// Made when it is first played. None if a draw uses the stencil, whose reference a render bundle cannot set.
+    raw: OnceCell<Option<wgpu::RenderBundle>>,
     draws: Vec<Draw>,
     _tally: Tally,
 }
@@ -83,9 +83,10 @@ impl Bundle {
         self.recording().as_ref().map_or(0, |recording| recording.draws.len() as u32)
     }
 
-    pub(crate) fn play(&self, pass: &mut wgpu::RenderPass) {
+    pub(crate) fn play(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass) {
         let Some(Recording { raw, draws, .. }) = &*self.recording() else { return };
-        if let Some(raw) = raw {
+        let fits = || draws.iter().all(|draw| draw.pipeline.reference.is_none());
+        if let Some(raw) = raw.get_or_init(|| fits().then(|| gpu.render_bundle(&self.0.0, draws))) {
             return pass.execute_bundles([raw]);
         }
         let mut last = None;
@@ -103,9 +104,7 @@ impl Bundle {
 impl Gpu {
     /// Replaces what `bundle` draws.
     pub fn record(&self, bundle: &Bundle, draws: Vec<Draw>) {
-        let fits = draws.iter().all(|draw| draw.pipeline.reference.is_none());
-        let raw = fits.then(|| self.render_bundle(&bundle.0.0, &draws));
-        bundle.0.1.replace(Some(Recording { raw, draws, _tally: self.census.enter(0) }));
+        bundle.0.1.replace(Some(Recording { raw: OnceCell::new(), draws, _tally: self.census.enter(0) }));
     }
 
     fn render_bundle(&self, formats @ Formats { color, depth, .. }: &Formats, draws: &[Draw]) -> wgpu::RenderBundle {
@@ -128,8 +127,8 @@ impl Gpu {
 }
 
 fn encode<'a>(encoder: &mut impl RenderEncoder<'a>, draw: &Draw, last: Option<&Draw>) {
-    if last.is_none_or(|last| last.pipeline.raw != draw.pipeline.raw) {
-        encoder.set_pipeline(&draw.pipeline.raw);
+    if last.is_none_or(|last| !Rc::ptr_eq(&last.pipeline.raw, &draw.pipeline.raw)) {
+        encoder.set_pipeline(draw.pipeline.raw.get());
     }
     for (index, group) in draw.groups.iter().enumerate() {
         if last.and_then(|last| last.groups.get(index)).is_none_or(|last| !Rc::ptr_eq(&last.0, &group.0)) {

@@ -16,6 +16,7 @@ mod draws;
 mod frames;
 mod loaded;
 mod passes;
+mod pending;
 mod pipelines;
 #[cfg(not(target_arch = "wasm32"))]
 mod poller;

@@ -40,12 +40,12 @@ impl Drop for LoadedShader {
 impl Gpu {
     /// Compiles WGSL that is not the engine's own, and proves it by making the pipeline that `trial` describes.
     pub async fn load_shader(&self, wgsl: &str, trial: impl FnOnce(Shader) -> Raster) -> Result<LoadedShader, Refusal> {
-        self.load(wgsl, |shader| drop(self.compile_render(&trial(shader), None))).await
+        self.load(wgsl, |shader| drop(self.render_maker(trial(shader), None)())).await
     }
 
     /// Like [`Self::load_shader`], for a kernel.
     pub async fn load_kernel(&self, wgsl: &str, trial: impl FnOnce(Shader) -> Entry) -> Result<LoadedShader, Refusal> {
-        self.load(wgsl, |shader| drop(self.compile_compute(trial(shader), None))).await
+        self.load(wgsl, |shader| drop(self.compute_maker(trial(shader), None)())).await
     }
 
     async fn load(&self, wgsl: &str, prove: impl FnOnce(Shader)) -> Result<LoadedShader, Refusal> {

@@ -2,9 +2,11 @@
 //!
 //! Invariant: encoding begins and ends inside [`Gpu::submit`]. A list of passes can be submitted again and again.
 
+use std::rc::Rc;
+
 use wgpu::{Operations, ShaderStages, StoreOp};
 
-use crate::{BindGroup, Binding, Bundle, Entry, Gpu, Start, Submission, Texture, screen::Acquired};
+use crate::{BindGroup, Binding, Bundle, Entry, Gpu, Start, Submission, Texture, pending::Later, screen::Acquired};
 
 /// One pass. Its name is in errors and timings.
 #[allow(missing_docs)]
@@ -27,7 +29,7 @@ pub enum Pass {
 /// One run of a kernel.
 #[derive(Clone)]
 pub struct Dispatch {
-    pipeline: wgpu::ComputePipeline,
+    pipeline: Rc<Later<wgpu::ComputePipeline>>,
     /// Its bind groups, from `@group(0)`.
     pub groups: Vec<BindGroup>,
     /// How many workgroups run.
@@ -89,6 +91,7 @@ impl Gpu {
 
     /// Runs passes in order, and presents the screen if one drew to it. It does not wait for the GPU.
     pub fn submit<'a>(&self, passes: impl IntoIterator<Item = &'a Pass>) -> Submission {
+        self.pipelines.pending.finish();
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut fence = self.fences.take(&self.device);
         let mut screen: Option<Option<Acquired>> = None;
@@ -105,7 +108,7 @@ impl Gpu {
                     let mut pass = encoder
                         .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes });
                     for Dispatch { pipeline, groups, workgroups: [x, y, z] } in dispatches {
-                        pass.set_pipeline(pipeline);
+                        pass.set_pipeline(pipeline.get());
                         (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, &group.0.raw, &[]));
                         pass.dispatch_workgroups(*x, *y, *z);
                     }
@@ -128,7 +131,7 @@ impl Gpu {
                     if let Some([x, y, width, height]) = viewport.map(|rect| rect.map(|side| side as f32)) {
                         pass.set_viewport(x, y, width, height, 0.0, 1.0);
                     }
-                    bundle.play(&mut pass);
+                    bundle.play(self, &mut pass);
                 }
             }
         }

@@ -8,6 +8,7 @@ use std::{
     cmp::Ordering,
     collections::HashMap,
     hash::{Hash, Hasher},
+    rc::Rc,
 };
 
 use wgpu::{
@@ -15,7 +16,12 @@ use wgpu::{
     VertexStepMode,
 };
 
-use crate::{BindGroup, Gpu, census::Tally, promises::compile_own};
+use crate::{
+    BindGroup, Gpu,
+    census::Tally,
+    pending::{Later, Pending},
+    promises::compile_own,
+};
 
 /// A WGSL module: one of the engine's own, in which every loop must end, or one that was loaded.
 #[derive(Clone, Copy, Debug, Eq)]
@@ -103,15 +109,15 @@ pub struct StencilUse {
 }
 
 /// A shared handle to a render pipeline.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct RenderPipeline {
-    pub(crate) raw: wgpu::RenderPipeline,
+    pub(crate) raw: Rc<Later<wgpu::RenderPipeline>>,
     /// Its stencil reference, if it uses the stencil.
     pub(crate) reference: Option<u8>,
 }
 
 /// Pipelines by their description and their bind groups' layouts.
-type Cache<Description, Pipeline> = RefCell<HashMap<(Description, Vec<usize>), (Pipeline, Tally)>>;
+type Cache<Description, Pipeline> = RefCell<HashMap<(Description, Vec<usize>), (Rc<Later<Pipeline>>, Tally)>>;
 
 #[derive(Default)]
 pub(crate) struct Pipelines {
@@ -119,6 +125,7 @@ pub(crate) struct Pipelines {
     compute: Cache<Entry, wgpu::ComputePipeline>,
     render: Cache<Raster, wgpu::RenderPipeline>,
     built: RefCell<Vec<String>>,
+    pub pending: Pending,
 }
 
 impl Pipelines {
@@ -220,7 +227,8 @@ impl Gpu {
         let mut cache = self.pipelines.render.borrow_mut();
         let entry = cache.entry((raster, groups.iter().map(|group| group.0.layout).collect()));
         let made = entry.or_insert_with_key(|(_, layouts)| {
-            (self.compile_render(&raster, Some(&self.pipeline_layout(layouts))), self.census.enter(0))
+            let make = self.render_maker(raster, Some(self.pipeline_layout(layouts)));
+            (self.pipelines.pending.add(make), self.census.enter(0))
         });
         RenderPipeline { raw: made.0.clone(), reference: raster.stencil.map(|stencil| stencil.reference) }
     }
@@ -230,89 +238,103 @@ impl Gpu {
         self.pipelines.built.take()
     }
 
-    pub(crate) fn compute_pipeline(&self, kernel: Entry, groups: &[BindGroup]) -> wgpu::ComputePipeline {
+    pub(crate) fn compute_pipeline(&self, kernel: Entry, groups: &[BindGroup]) -> Rc<Later<wgpu::ComputePipeline>> {
         let mut cache = self.pipelines.compute.borrow_mut();
         let entry = cache.entry((kernel, groups.iter().map(|group| group.0.layout).collect()));
         let made = entry.or_insert_with_key(|(_, layouts)| {
-            (self.compile_compute(kernel, Some(&self.pipeline_layout(layouts))), self.census.enter(0))
+            let make = self.compute_maker(kernel, Some(self.pipeline_layout(layouts)));
+            (self.pipelines.pending.add(make), self.census.enter(0))
         });
         made.0.clone()
     }
 
-    /// With no layout, it has that of its shader.
-    pub(crate) fn compile_compute(
+    /// What makes a kernel's pipeline. With no layout, it has that of its shader.
+    pub(crate) fn compute_maker(
         &self,
         kernel: Entry,
-        layout: Option<&wgpu::PipelineLayout>,
-    ) -> wgpu::ComputePipeline {
+        layout: Option<wgpu::PipelineLayout>,
+    ) -> impl Fn() -> wgpu::ComputePipeline + use<> {
         self.pipelines.built.borrow_mut().push(kernel.label());
-        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(kernel.shader.name),
-            layout,
-            module: &self.module(kernel.shader),
-            entry_point: Some(kernel.name),
-            compilation_options: options(&kernel.constant()),
-            cache: None,
-        })
+        let (device, module) = (self.device.clone(), self.module(kernel.shader));
+        move || {
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(kernel.shader.name),
+                layout: layout.as_ref(),
+                module: &module,
+                entry_point: Some(kernel.name),
+                compilation_options: options(&kernel.constant()),
+                cache: None,
+            })
+        }
     }
 
-    /// With no layout, it has that of its shaders.
-    pub(crate) fn compile_render(
+    /// Likewise, for draws.
+    pub(crate) fn render_maker(
         &self,
-        raster: &Raster,
-        layout: Option<&wgpu::PipelineLayout>,
-    ) -> wgpu::RenderPipeline {
-        let buffers = raster.buffers.iter().map(|&VertexLayout { stride, step, attributes }| {
-            Some(wgpu::VertexBufferLayout { array_stride: stride, step_mode: step, attributes })
-        });
-        let fragment = raster.fragment.map(|entry| (self.module(entry.shader), entry.name, entry.constant()));
-        let write_mask = if raster.color_write { ColorWrites::ALL } else { ColorWrites::empty() };
-        let target =
-            raster.formats.color.map(|format| wgpu::ColorTargetState { format, blend: raster.blend, write_mask });
-        self.pipelines.built.borrow_mut().push(raster.fragment.unwrap_or(raster.vertex).label());
-        let stencil = raster.stencil.map(|StencilUse { face, read_mask, write_mask, .. }| wgpu::StencilState {
-            front: face,
-            back: face,
-            read_mask: read_mask.into(),
-            write_mask: write_mask.into(),
-        });
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(raster.vertex.shader.name),
-            layout,
-            vertex: wgpu::VertexState {
-                module: &self.module(raster.vertex.shader),
-                entry_point: Some(raster.vertex.name),
-                compilation_options: options(&raster.vertex.constant()),
-                buffers: &buffers.collect::<Vec<_>>(),
-            },
-            fragment: fragment.as_ref().map(|(module, name, constant)| wgpu::FragmentState {
-                module,
-                entry_point: Some(name),
-                compilation_options: options(constant),
-                targets: if target.is_some() { std::slice::from_ref(&target) } else { &[] },
-            }),
-            primitive: raster.primitive,
-            depth_stencil: raster.formats.depth.map(|format| wgpu::DepthStencilState {
-                format,
-                depth_write_enabled: Some(raster.depth_write),
-                depth_compare: Some(raster.depth_test),
-                stencil: stencil.unwrap_or_default(),
-                bias: wgpu::DepthBiasState {
-                    constant: raster.depth_bias,
-                    slope_scale: raster.depth_bias as f32,
-                    clamp: 0.0,
-                },
-            }),
-            multisample: wgpu::MultisampleState { count: raster.formats.samples(), ..Default::default() },
-            multiview_mask: None,
-            cache: None,
-        })
+        raster: Raster,
+        layout: Option<wgpu::PipelineLayout>,
+    ) -> impl Fn() -> wgpu::RenderPipeline + use<> {
+        let last = raster.fragment.unwrap_or(raster.vertex);
+        self.pipelines.built.borrow_mut().push(last.label());
+        let (device, modules) = (self.device.clone(), [raster.vertex, last].map(|entry| self.module(entry.shader)));
+        move || make_render(&device, &raster, &modules, layout.as_ref())
     }
 
     fn module(&self, shader: Shader) -> wgpu::ShaderModule {
         let compile = || compile_own(&self.device, shader.name, shader.source);
         self.pipelines.modules.borrow_mut().entry(shader).or_insert_with(compile).clone()
     }
+}
+
+fn make_render(
+    device: &wgpu::Device,
+    raster: &Raster,
+    [vertex_module, fragment_module]: &[wgpu::ShaderModule; 2],
+    layout: Option<&wgpu::PipelineLayout>,
+) -> wgpu::RenderPipeline {
+    let buffers = raster.buffers.iter().map(|&VertexLayout { stride, step, attributes }| {
+        Some(wgpu::VertexBufferLayout { array_stride: stride, step_mode: step, attributes })
+    });
+    let fragment = raster.fragment.map(|entry| (entry.name, entry.constant()));
+    let write_mask = if raster.color_write { ColorWrites::ALL } else { ColorWrites::empty() };
+    let target = raster.formats.color.map(|format| wgpu::ColorTargetState { format, blend: raster.blend, write_mask });
+    let stencil = raster.stencil.map(|StencilUse { face, read_mask, write_mask, .. }| wgpu::StencilState {
+        front: face,
+        back: face,
+        read_mask: read_mask.into(),
+        write_mask: write_mask.into(),
+    });
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(raster.vertex.shader.name),
+        layout,
+        vertex: wgpu::VertexState {
+            module: vertex_module,
+            entry_point: Some(raster.vertex.name),
+            compilation_options: options(&raster.vertex.constant()),
+            buffers: &buffers.collect::<Vec<_>>(),
+        },
+        fragment: fragment.as_ref().map(|(name, constant)| wgpu::FragmentState {
+            module: fragment_module,
+            entry_point: Some(name),
+            compilation_options: options(constant),
+            targets: if target.is_some() { std::slice::from_ref(&target) } else { &[] },
+        }),
+        primitive: raster.primitive,
+        depth_stencil: raster.formats.depth.map(|format| wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: Some(raster.depth_write),
+            depth_compare: Some(raster.depth_test),
+            stencil: stencil.unwrap_or_default(),
+            bias: wgpu::DepthBiasState {
+                constant: raster.depth_bias,
+                slope_scale: raster.depth_bias as f32,
+                clamp: 0.0,
+            },
+        }),
+        multisample: wgpu::MultisampleState { count: raster.formats.samples(), ..Default::default() },
+        multiview_mask: None,
+        cache: None,
+    })
 }
 
 fn options<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOptions<'a> {

@@ -122,7 +122,7 @@ impl Renderer {
                     receipt.errors.extend(self.surveyor.prepare(&self.gpu, &self.scene).await.err());
                 }
                 let checked = header.exact.then(|| self.gpu.check());
-                let submission = self.render(header, &mut receipt);
+                let submission = self.render(header, &mut receipt).await;
                 if let Some(checked) = checked {
                     self.gpu.verdict(checked).await;
                 }
@@ -248,7 +248,7 @@ impl Renderer {
         header
     }
 
-    fn render(&mut self, Header { exact, size, baseline, .. }: Header, receipt: &mut FrameReceipt) -> Submission {
+    async fn render(&mut self, Header { exact, size, baseline, .. }: Header, receipt: &mut FrameReceipt) -> Submission {
         if let Pass::Compute { dispatches, .. } = &mut self.upload {
             dispatches.clear();
             receipt.stats.instance_bytes = self.scene.flush(&self.gpu, size, dispatches, &mut receipt.errors);
@@ -282,6 +282,7 @@ impl Renderer {
             shadows.prepare(gpu, inputs.as_ref(), is_reshaped);
             scene.shadows = Some(shadows);
         }
+        gpu.compile().await;
         let filled = |scene: &Scene| scene.targets.shown().filter(|target| MAY_CAPTURE && target.is_drawn).count();
         let were_filled = filled(scene);
         let settles = views.decide(scene, baseline, receipt.pending == 0);
