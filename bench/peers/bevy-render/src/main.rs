@@ -23,8 +23,9 @@ use bevy::{
     render::{
         RenderPlugin,
         diagnostic::RenderDiagnosticsPlugin,
-        render_resource::TextureFormat,
-        renderer::RenderAdapterInfo,
+        pipelined_rendering::RenderAppChannels,
+        render_resource::{PollType, TextureFormat},
+        renderer::{RenderAdapterInfo, RenderDevice},
         view::screenshot::{Screenshot, ScreenshotCaptured, save_to_disk},
     },
     time::TimeUpdateStrategy,
@@ -99,8 +100,10 @@ fn main() {
     figures["passes"] = passes.into_iter().map(|(name, times)| (name, mean(times))).collect();
     figures["adapter"] = app.world().resource::<RenderAdapterInfo>().name.clone().into();
     println!("{figures}");
-    // Dropping a million entities takes seconds.
-    std::process::exit(0);
+    // The render thread must stop before the driver is unloaded, or the GPU is sent freed commands and may hang.
+    let device = app.world().resource::<RenderDevice>().clone();
+    app.world_mut().remove_resource::<RenderAppChannels>();
+    device.poll(PollType::wait_indefinitely()).expect("the GPU finishes its frames");
 }
 
 /// The latest GPU time of each outermost span that Bevy's own diagnostics record.
