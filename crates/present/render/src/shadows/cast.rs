@@ -126,7 +126,7 @@ pub fn castings(
 ) -> [Casting; 2] {
     let (scene, plan, formats) = (inputs.scene, &inputs.scene.plan, formats(&layers[0]));
     let transforms = Binding::Read(scene.instances.transforms.buffer().clone());
-    let bindings = vec![
+    let bindings = [
         Binding::Uniform(counts.0.clone()),
         transforms.clone(),
         Binding::Read(scene.instances.members.buffer().clone()),
