@@ -34,13 +34,21 @@ fn outline(value: &Value, depth: usize, text: &mut String) {
     };
     for (label, value) in entries {
         let line = value.as_str().map_or_else(|| value.to_string(), String::from);
-        if line.len() > 140 && (value.is_object() || value.is_array()) {
+        if let Some(rows) = drawing(&label, value) {
+            *text += &format!("{}{label}\n", "  ".repeat(depth));
+            text.extend(rows.iter().map(|row| format!("{}{row}\n", "  ".repeat(depth + 1))));
+        } else if line.len() > 140 && (value.is_object() || value.is_array()) {
             *text += &format!("{}{label}\n", "  ".repeat(depth));
             outline(value, depth + 1, text);
         } else {
             *text += &format!("{}{label} {line}\n", "  ".repeat(depth));
         }
     }
+}
+
+/// `rows` of text are a drawing, which can be read only with one under another.
+fn drawing<'a>(label: &str, value: &'a Value) -> Option<Vec<&'a str>> {
+    value.as_array().filter(|rows| label == "rows:" && !rows.is_empty())?.iter().map(Value::as_str).collect()
 }
 
 /// A result as the one line of JSON that programs read.

@@ -5,7 +5,7 @@ use oriel_core::{
     math::{IVec2, Vec2, Vec3},
 };
 use oriel_ecs::{Entity, World};
-use oriel_scene::GlobalTransform;
+use oriel_scene::{Assets, GlobalTransform};
 use oriel_script::{Json, functions};
 use oriel_sprites::{Atlases, Tile, TileLayer};
 use serde::Deserialize;
@@ -13,7 +13,7 @@ use serde::Deserialize;
 use crate::invalid;
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct Flips {
     flip_x: bool,
     flip_y: bool,
@@ -27,6 +27,13 @@ fn whole(cell: Vec2) -> Result<IVec2> {
 /// A build that can have no layer links none of these.
 fn layer_of(world: &World, entity: Entity) -> Result<&TileLayer> {
     if oriel_sprites::USED { world.get(entity) } else { Err(invalid("layer", "an entity with a `TileLayer`", entity)) }
+}
+
+/// How many frames a layer's atlas has. The catalog knows that of a cooked one before it has loaded.
+fn frames_of(world: &World, layer: &TileLayer) -> Option<u64> {
+    let row = world.resource::<Assets>().ok()?.known().catalog().get(layer.atlas.guid());
+    let loaded = || Some(world.resource::<Atlases>().ok()?.get(layer.atlas)?.frames.len() as u64);
+    row.and_then(|row| row.facts.get("frames")?.as_u64()).or_else(loaded)
 }
 
 functions! { tiles:
@@ -47,7 +54,12 @@ functions! { tiles:
 
     /// Puts a frame in a cell, or with none empties it. `flips` may have `flipX`, `flipY` and `flipDiagonal`.
     fn set(cx, layer: Entity, cell: Vec2, frame: Option<u32>, flips: Option<Json<Flips>>) -> () {
-        layer_of(cx.world()?, layer)?;
+        let world = cx.world()?;
+        if let Some((frame, count)) = frame.zip(frames_of(world, layer_of(world, layer)?))
+            && u64::from(frame) >= count
+        {
+            return Err(invalid("frame", &format!("one of its atlas's {count} frames, counted from 0"), frame));
+        }
         let Flips { flip_x, flip_y, flip_diagonal } = flips.map(|flips| flips.0).unwrap_or_default();
         let tile = frame.map(|frame| Tile::new(frame).with_flips(flip_x, flip_y, flip_diagonal));
         cx.world_mut()?.get_mut::<TileLayer>(layer)?.set_tile(whole(cell)?, tile)

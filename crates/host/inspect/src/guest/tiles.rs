@@ -5,12 +5,12 @@
 use oriel_assets::TileCollision;
 use oriel_core::{
     Error, Result, Value, codes, json,
-    math::{IVec2, UVec2, Vec3},
+    math::{IVec2, UVec2, Vec2, Vec3},
 };
 use oriel_ecs::{Disabled, Entity, World};
 use oriel_physics::{CharacterController2d, RigidBody2d};
 use oriel_scene::{Camera, GlobalTransform, Hierarchy, Name, lineage};
-use oriel_sprites::{Atlases, MapObject, Parallax, Sprite, Tile, TileCollider, TileLayer};
+use oriel_sprites::{Atlases, MapObject, MapShape, Parallax, Sprite, Tile, TileCollider, TileLayer};
 
 use super::{Guest, GuestOperation};
 use crate::{Kind, Parameter, arguments};
@@ -62,13 +62,14 @@ async fn print(guest: &mut Guest, Print { name, around, size, frames }: Print) -
     };
     let (grid, place) = (world.get::<TileLayer>(main)?, world.get::<GlobalTransform>(main)?);
     // One that stands on a cell's edge is in the cell above.
-    let cell_of =
-        |entity| {
-            Some(grid.cell_at(
-                place,
-                world.try_get::<GlobalTransform>(entity)?.position() + Vec3::Y * grid.cell_size.y * 0.1,
-            ))
+    let cell_of = |entity| {
+        let own = world.try_get::<GlobalTransform>(entity)?;
+        let (point, lift) = match world.try_get(entity).and_then(middle_of) {
+            Some(middle) => (own.matrix().transform_point3(middle.extend(0.0)), 0.001),
+            None => (own.position(), 0.1),
         };
+        Some(grid.cell_at(place, point + Vec3::Y * grid.cell_size.y * lift))
+    };
 
     let mut tiles = Vec::new();
     for &entity in &layers {
@@ -90,7 +91,13 @@ async fn print(guest: &mut Guest, Print { name, around, size, frames }: Print) -
     let size = UVec2::from(size.unwrap_or(if frames { [40, 24] } else { [120, 32] })).as_ivec2().min(last - first + 1);
     let middle =
         around.or_else(|| world.entities().find(|&it| world.has::<Camera>(it))).and_then(cell_of).unwrap_or(first);
-    let origin = (middle - size / 2).clamp(first, last - size + 1);
+    let mut origin = middle - size / 2;
+    if around.is_none() {
+        // The camera, and things beside it, may be far from every tile.
+        let ends = [bounds[0], bounds[1] - size + 1];
+        origin = origin.clamp(ends[0].min(ends[1]), ends[0].max(ends[1]));
+    }
+    let origin = origin.clamp(first, last - size + 1);
     let index = |cell: IVec2| {
         let at = cell - origin;
         (at.min_element() >= 0 && at.cmplt(size).all()).then(|| (at.y * size.x + at.x) as usize)
@@ -121,6 +128,12 @@ async fn print(guest: &mut Guest, Print { name, around, size, frames }: Print) -
         "rows": Vec::from_iter(shown.chunks(size.x as usize).map(<[String]>::concat)),
         "things": Vec::from_iter(listed), "moreThings": things.len().saturating_sub(MOST_THINGS),
     }))
+}
+
+/// The middle of a shape, whose entity is at a corner and stands on nothing.
+fn middle_of(object: &MapObject) -> Option<Vec2> {
+    let points = || object.points.iter().copied().filter(|_| object.shape != MapShape::Tile);
+    Some(points().reduce(Vec2::min)?.midpoint(points().reduce(Vec2::max)?))
 }
 
 /// A tile's place in [`SYMBOLS`].

@@ -3,7 +3,7 @@
 use oriel::{App, AppSettings, AtlasFrame, Offscreen, Texture, math::ivec2, prelude::*};
 use serde_json::{Value, json};
 
-use crate::support::{Session, new_ts_project, oriel, write};
+use crate::support::{Session, command, new_ts_project, oriel, write};
 
 const COLORS: [(char, [u8; 4]); 5] =
     [('r', [255, 0, 0, 255]), ('g', [0, 255, 0, 255]), ('b', [0, 0, 255, 255]), ('w', [255; 4]), ('.', [0, 0, 0, 255])];
@@ -79,6 +79,22 @@ fn sprites_are_flipped_sliced_and_repeated_and_come_back_on_another_device() {
     assert_eq!(studio.look(), wanted);
     studio.1 = Offscreen::new(&mut studio.0).unwrap();
     assert_eq!(studio.look(), wanted);
+}
+
+#[test]
+fn the_edges_of_a_nine_slice_stay_out_of_its_middle_however_small_its_texels_are() {
+    let mut studio = Studio::new([40, 20]);
+    let (edge, middle) = ("r".repeat(24), format!("rrrr{}rrrr", "b".repeat(16)));
+    let rows = Vec::from_iter((0..24).map(|y| if (4..20).contains(&y) { middle.as_str() } else { &edge }));
+    let mut wanted = vec![format!("r{}r", "b".repeat(38)); 20];
+    (wanted[0], wanted[19]) = ("r".repeat(40), "r".repeat(40));
+    for pixelated in [true, false] {
+        let sprite = Sprite::from_atlas(studio.atlas(&rows, 1, pixelated), 0).with_slice(Vec4::splat(4.0));
+        let panel = studio.put(0.0, 0.0, sprite.with_size(vec2(200.0, 100.0)));
+        studio.world().get_mut::<Transform>(panel).unwrap().scale = Vec3::splat(0.2);
+        assert_eq!(studio.look(), wanted);
+        studio.world().despawn(panel).unwrap();
+    }
 }
 
 #[test]
@@ -193,6 +209,13 @@ fn a_map_of_text_is_printed_edited_by_a_script_picked_and_reloaded() {
     assert_eq!(printed["things"][0], json!({ "name": "hero", "cell": [4, 1] }));
     assert_eq!(run("tilemap print --frames")["rows"][2], "  14  14  14  14  14  14  14  15");
 
+    let text = String::from_utf8(command(project).args(["tilemap", "print"]).output().unwrap().stdout).unwrap();
+    assert!(text.contains("rows:\n  ..==...c\n  :...h..#\n  ########\n"), "{text}");
+    for (arguments, said) in [("18", "atlas's 18 frames"), ("0, { flipx: true }", "unknown field `flipx`")] {
+        let reply = session.run(&["eval", &format!("tiles.set(world.find('ground'), [0, 0], {arguments})")]).reply;
+        assert!(reply["error"]["code"].is_string() && reply.to_string().contains(said), "{reply}");
+    }
+
     run("shot --out shot.png --size 64x32");
     assert!(run("pick 60 4")["name"].as_str().unwrap().ends_with("coin"));
     assert!(run("pick 4 20")["name"].as_str().unwrap().ends_with("ground"));
@@ -210,4 +233,28 @@ fn a_map_of_text_is_printed_edited_by_a_script_picked_and_reloaded() {
     write(project, "assets/level.tilemap.json", MAP.replace("*      #", "?"));
     let failure = oriel(project, &["cook"]).reply.to_string();
     assert!(failure.contains("no `?`") && failure.contains("\"line\":6"), "{failure}");
+}
+
+#[test]
+fn a_printed_map_stays_on_its_tiles_and_has_a_shape_in_its_own_cells() {
+    let project = new_ts_project();
+    let project = project.path();
+    image::RgbaImage::from_pixel(16, 16, [0, 200, 0, 255].into()).save(project.join("assets/t.png")).unwrap();
+    let map = r#"<map orientation="orthogonal" width="2" height="3" tilewidth="16" tileheight="16">
+      <tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1"><image source="t.png" width="16" height="16"/></tileset>
+      <layer name="ground" width="2" height="3"><data encoding="csv">1,1,1,1,1,1</data></layer>
+      <objectgroup name="things"><object id="1" name="door" x="16" y="16" width="16" height="32"/></objectgroup></map>"#;
+    write(project, "assets/level.tmx", map);
+    write(project, "src/game.ts", "export default () => {};");
+    let entities = json!({
+        "camera": { "Camera": {} },
+        "hero": { "Sprite": {} },
+        "level": { "scene": "level.tmx", "Transform": { "position": [100, -50, 0] } },
+    });
+    write(project, "assets/main.scene.json", json!({ "entities": entities }).to_string());
+    let session = Session::start(project, &["--no-gpu"]);
+    session.run(&["step", "1"]).value();
+    let rows = |flags: &[&str]| session.run(&[&["tilemap", "print"], flags].concat()).value()["rows"].take();
+    assert_eq!(rows(&["ground", "--size", "3x3"]), json!([".::", ".:d", ".::"]));
+    assert_eq!(rows(&["--size", "2x1", "--around", "hero"]), json!(["h."]));
 }

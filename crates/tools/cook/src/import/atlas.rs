@@ -6,7 +6,7 @@ use oriel_core::{
     math::{Vec2, Vec4, vec4},
 };
 
-use super::Import;
+use super::{Import, invalid_numbers};
 use crate::{Node, files::at_most, link::Linker};
 
 const MEMBERS: &[&str] =
@@ -22,7 +22,10 @@ pub fn import(import: &mut Import, bytes: &[u8], linker: &mut Linker) -> Result<
     for node in root.list("frames")? {
         let region @ [x, y, width, height] = node.read::<[f32; 4]>()?;
         if x.min(y) < 0.0 || width.min(height) < 1.0 || x + width > size[0] as f32 || y + height > size[1] as f32 {
-            return Err(node.invalid(&format!("x, y, width and height within {} by {} texels", size[0], size[1])));
+            return Err(invalid_numbers(
+                node,
+                &format!("x, y, width and height within {} by {} texels", size[0], size[1]),
+            ));
         }
         regions.push(region.into());
     }
@@ -61,7 +64,10 @@ fn cut(root: &Node, size: [u32; 2]) -> Result<Vec<Vec4>> {
     let (margin, spacing, cell) = (margin?, spacing?, grid.read::<Vec<u32>>()?);
     let count = |axis: usize| (size[axis].saturating_sub(margin) + spacing) / cell[axis].saturating_add(spacing);
     if cell.len() != 2 || cell.contains(&0) || count(0) * count(1) == 0 {
-        return Err(grid.invalid(&format!("a width and a height that fit in {} by {} texels", size[0], size[1])));
+        return Err(invalid_numbers(
+            grid,
+            &format!("a width and a height that fit in {} by {} texels", size[0], size[1]),
+        ));
     }
     at_most("frames in an atlas", count(0) * count(1), Atlas::MOST_FRAMES.into()).map_err(|error| grid.blame(error))?;
     let start = |axis: usize, nth: u32| (margin + nth * (cell[axis] + spacing)) as f32;

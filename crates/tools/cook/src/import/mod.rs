@@ -222,6 +222,12 @@ fn malformed(format: &str, reason: impl Display) -> Error {
     codes::FileMalformed { format: format.into(), reason: reason.to_string() }.into()
 }
 
+/// Like `Node::invalid`, for a list whose numbers are at fault and not its length.
+fn invalid_numbers(node: &crate::Node, wanted: &str) -> Error {
+    let found = node.to_value().to_string().chars().take(80).collect();
+    node.blame(codes::InvalidValue { field: node.key().into(), wanted: wanted.into(), found })
+}
+
 fn unsupported(format: &str, feature: impl Display) -> Error {
     codes::FeatureUnsupported { format: format.into(), feature: feature.to_string() }.into()
 }

@@ -105,14 +105,13 @@ pub fn import(import: &mut Import, bytes: &[u8], linker: &mut Linker) -> Result<
 }
 
 fn meaning<'a>(node: &'a Node, atlas: &Atlas) -> Result<Meaning<'a>> {
-    let last = (atlas.frames.len() as u32).saturating_sub(1);
     if node.members().is_err() {
-        return Ok(Meaning { tile: node.within(0..=last)? + 1, ..Meaning::default() });
+        return Ok(Meaning { tile: frame(node, atlas, false)? + 1, ..Meaning::default() });
     }
     node.only("a legend's entry", &["tile", "joins", "flipX", "flipY", "flipDiagonal", "name", "entity"])?;
     let mut meaning = Meaning { joins: node.optional("joins")?, ..Meaning::default() };
     if node.get("tile").is_some() || meaning.joins.is_some() {
-        meaning.tile = node.need("tile")?.within(0..=last.saturating_sub(meaning.joins.map_or(0, |_| 15)))? + 1;
+        meaning.tile = frame(node.need("tile")?, atlas, meaning.joins.is_some())? + 1;
         for (key, bit) in [("flipX", 31), ("flipY", 30), ("flipDiagonal", 29)] {
             meaning.tile |= u32::from(node.or(key, false)?) << bit;
         }
@@ -121,6 +120,14 @@ fn meaning<'a>(node: &'a Node, atlas: &Atlas) -> Result<Meaning<'a>> {
         meaning.entity = Some((node.need("name")?.read()?, entity));
     }
     Ok(meaning)
+}
+
+/// A frame that the atlas has, with the 15 after it if it `joins`.
+fn frame(node: &Node, atlas: &Atlas, joins: bool) -> Result<u32> {
+    let (count, needed) = (atlas.frames.len() as u32, if joins { 16 } else { 1 });
+    let wanted = if joins { "the first of the 16 frames that `joins` needs" } else { "a frame" };
+    let lacking = || node.invalid(wanted).with_hint(format!("add frames to its atlas, which has {count}"));
+    node.within(0..=count.checked_sub(needed).ok_or_else(lacking)?)
 }
 
 /// Which of a cell's neighbours are among `joins`. Beyond the rows, all are.

@@ -40,6 +40,20 @@ fn a_bad_atlas_is_refused_at_its_line() {
 }
 
 #[test]
+fn a_grid_or_a_frame_out_of_bounds_is_shown_by_its_numbers() {
+    for (old, new, found) in [("[2, 1]", "[9, 1]", "[9,1]"), ("5, 1]", "5, 2]", "[0,0,5,2]")] {
+        assert_eq!(project(&ATLAS.replace(old, new)).cook().problems[0].detail["found"], found);
+    }
+}
+
+#[test]
+fn a_tile_that_joins_needs_sixteen_frames() {
+    let map = r#"{ "atlas": "t.atlas.json", "legend": { "x": { "tile": 0, "joins": "x" } }, "layers": { "a": { "rows": ["x"] } } }"#;
+    let error = project(ATLAS).write("m.tilemap.json", map).cook().problems.remove(0);
+    assert!(error.code == Code::InvalidValue && error.expected.contains("16 frames"), "{error}");
+}
+
+#[test]
 fn a_tiled_map_is_a_scene_with_an_entity_for_each_layer_and_object() {
     let project = project(ATLAS);
     let solid = crate::tiled::TMX

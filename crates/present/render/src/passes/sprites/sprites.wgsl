@@ -74,6 +74,11 @@ fn drifted(slot: u32, look: Look) -> mat3x3f {
     return mat3x3f(x, y, place - (place + x * look.origin.x + y * look.origin.y) * vec3f(look.drift, 0.0));
 }
 
+// The coarsest level at which a part of this size has a whole texel, wherever it lies.
+fn coarsest_in(size: vec2f) -> u32 {
+    return firstLeadingBit(u32(max(min(size.x, size.y), 2.0))) - 1u;
+}
+
 // All of a corner but what a sprite and a tile do differently. What this draw must leave out has no area.
 fn corner_at(position: vec3f, slot: u32, look: Look, image: Image, region: vec4f, is_drawn: bool) -> Corner {
     var corner = Corner();
@@ -84,7 +89,7 @@ fn corner_at(position: vec3f, slot: u32, look: Look, image: Image, region: vec4f
     }
     corner.color = vec4f(look.color.rgb, 1.0) * min(look.color.a, 1.0);
     corner.region = region;
-    let coarsest = min(max(image.levels, 1u), firstLeadingBit(u32(max(min(region.z, region.w), 2.0)))) - 1u;
+    let coarsest = min(max(image.levels, 1u) - 1u, coarsest_in(region.zw));
     corner.source = vec4u(image.pool % 8u, image.layer, coarsest, (look.flags & PIXELATED) | (slot << 8u));
     return corner;
 }
@@ -182,26 +187,41 @@ fn blended(pool: texture_2d_array<f32>, taps: Taps) -> vec4f {
 }
 
 fn shade(it: Corner) -> vec4f {
-    let steps = mat2x2f(dpdx(it.along), dpdy(it.along));
+    var steps = mat2x2f(dpdx(it.along), dpdy(it.along));
     // So that pixels whose middles are on the edges of texels all fall the same way.
-    let nudge = (steps[0] + steps[1]) / 64.0;
+    var nudge = (steps[0] + steps[1]) / 64.0;
     var along = it.along + nudge;
+    var part = it.region;
+    var coarsest = it.source.z;
     if (it.source.w & (SLICED | REPEATS.x | REPEATS.y)) != 0u {
         let extent = it.sizes.xy;
         along = select(along, along - floor(along / extent) * extent, (vec2u(it.source.w) & REPEATS) != vec2u());
         let middle = extent - it.slice.xy - it.slice.zw;
-        let stretch = max(it.region.zw - it.slice.xy - it.slice.zw, vec2f()) / max(middle, vec2f(1e-4));
+        let inner = max(it.region.zw - it.slice.xy - it.slice.zw, vec2f());
+        let stretch = inner / max(middle, vec2f(1e-4));
+        let is_before = along < it.slice.xy;
+        let is_after = along >= it.slice.xy + middle;
         along += clamp(along - it.slice.xy, vec2f(), middle) * (stretch - 1.0);
+
+        // Each slice is read as a frame of its own, or an edge's colour would be stretched along with the middle.
+        let pace = select(stretch, vec2f(1.0), is_before | is_after);
+        steps = mat2x2f(steps[0] * pace, steps[1] * pace);
+        nudge *= pace;
+        let start = select(it.slice.xy + select(vec2f(), inner, is_after), vec2f(), is_before);
+        let end = min(select(it.slice.xy + select(inner, vec2f(), is_before), it.region.zw, is_after), it.region.zw);
+        let has_texel = end - start >= vec2f(1.0);
+        part = vec4f(it.region.xy + select(vec2f(), start, has_texel), select(it.region.zw, end - start, has_texel));
+        coarsest = min(coarsest, coarsest_in(part.zw));
     }
     let at = it.region.xy + along;
 
     let step_squared = max(dot(steps[0], steps[0]), dot(steps[1], steps[1]));
-    let level = min(u32(log2(max(step_squared, 1.0)) * 0.5 + 0.25), it.source.z);
+    let level = min(u32(log2(max(step_squared, 1.0)) * 0.5 + 0.25), coarsest);
     let size = vec2f(max(vec2u(it.sizes.zw) >> vec2u(level), vec2u(1u)));
     let scale = size / it.sizes.zw;
-    // Only texels that are wholly in its region are read, since the rest belong to another frame.
-    let first = min(ceil(it.region.xy * scale - 0.001), size - 1.0);
-    let last = clamp(floor((it.region.xy + it.region.zw) * scale + 0.001) - 1.0, first, size - 1.0);
+    // Only texels that are wholly in its part are read, since the rest belong to another frame or slice.
+    let first = min(ceil(part.xy * scale - 0.001), size - 1.0);
+    let last = clamp(floor((part.xy + part.zw) * scale + 0.001) - 1.0, first, size - 1.0);
     let is_square = (it.source.w & PIXELATED) != 0u && step_squared < 1.02;
     let between = clamp(select((at - nudge) * scale - 0.5, at, is_square), first, last);
     let taps = Taps(vec2u(between), vec2u(ceil(between)), fract(between), it.source.y, level, is_square);
