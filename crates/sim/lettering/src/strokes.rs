@@ -11,8 +11,6 @@ use crate::{
     kinds::{Kind, Shaping, invalid, is_finite, is_length, mark},
 };
 
-const SOUND_POINTS: &str = "finite `points`, and a finite colour for each of them or no `colors`";
-
 impl Kind for Polyline {
     const CALLED: &'static str = "Polyline";
 
@@ -35,7 +33,7 @@ impl Kind for Polyline {
         let line = world.get::<Self>(*entity)?;
         match written(&line.points, &line.colors) {
             Some(points) => strip(pieces, points, line.closed),
-            None => *fault = Some(invalid::<Self>(world, *entity, SOUND_POINTS)),
+            None => *fault = Some(invalid::<Self>(world, *entity, &wanted(&line.points, &line.colors))),
         }
         for part in parts(*mesh, Topology::Lines) {
             // Segments that follow on from each other are one line, with joins.
@@ -68,7 +66,7 @@ impl Kind for PointCloud {
         let cloud = world.get::<Self>(*entity)?;
         let points = written(&cloud.points, &cloud.colors);
         if points.is_none() {
-            *fault = Some(invalid::<Self>(world, *entity, SOUND_POINTS));
+            *fault = Some(invalid::<Self>(world, *entity, &wanted(&cloud.points, &cloud.colors)));
         } else if mesh.is_some() && parts(*mesh, Topology::Points).next().is_none() {
             *fault = Some(invalid::<Self>(world, *entity, "a `mesh` that has points, or none"));
         }
@@ -89,6 +87,17 @@ fn written(points: &[Vec3], colors: &[Color]) -> Option<Vec<Piece>> {
         && colors.iter().all(|&color| is_finite(color));
     let all = points.iter().enumerate().map(|(at, &position)| point(position, colors.get(at).map(|&it| it.into())));
     is_sound.then(|| all.collect())
+}
+
+/// What those that make no sense should be.
+#[cold]
+fn wanted(points: &[Vec3], colors: &[Color]) -> String {
+    match (points.len(), colors.len()) {
+        (points, colors) if colors != 0 && colors != points => {
+            format!("as many `colors` as its {points} `points`, or none, and not {colors}")
+        }
+        _ => "finite `points` and `colors`".into(),
+    }
 }
 
 fn parts(mesh: Option<&Mesh>, topology: Topology) -> impl Iterator<Item = &MeshPart> {

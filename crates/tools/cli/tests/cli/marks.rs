@@ -186,6 +186,11 @@ fn marks_follow_their_components_and_meshes_and_bad_ones_are_reported_once() {
     let mut codes = Vec::from_iter(errors.iter().map(|error| error.code.as_str()));
     codes.sort_unstable();
     assert_eq!(codes, ["glyph-missing", "invalid-component", "invalid-component", "invalid-component"]);
+
+    bench.world().spawn(Polyline::new([Vec3::ZERO, Vec3::X, Vec3::Y]).with_colors(vec![RED; 2])).unwrap();
+    bench.draw();
+    let error = bench.app.take_errors().remove(0);
+    assert!(error.expected.contains("its 3 `points`, or none, and not 2"), "{error}");
 }
 
 #[test]

@@ -204,6 +204,15 @@ fn with_no_decoder_a_picture_is_refused_by_name_and_the_hash_is_the_same() {
     assert!(refusal.contains("a.mp4#picture"), "{refusal}");
 }
 
+#[test]
+fn a_webm_that_is_cut_short_says_so() {
+    let project = project(&[("a.webm", VP9)]);
+    let whole = fs::read(project.path().join("assets/a.webm")).unwrap();
+    write(project.path(), "assets/a.webm", &whole[..whole.len() / 2]);
+    let refusal = oriel(project.path(), &["cook"]).reply.to_string();
+    assert!(refusal.contains("file-malformed") && refusal.contains("may be cut short"), "{refusal}");
+}
+
 /// Seeks about in the corpus's films, and loses the device once.
 fn corpus_films_match_ffmpeg(flags: &[&str]) {
     let Some(folder) = corpus("video") else { return };

@@ -28,7 +28,10 @@ pub fn import(import: &mut Import, bytes: &[u8]) -> Result<()> {
     files::at_most("bytes in a video", bytes.len() as u64, MOST_BYTES)?;
     let listed = mp4::pictures(bytes);
     let readable = listed.map_or(Cow::Borrowed(bytes), |listed| mp4::readable(bytes, listed));
-    let mut reader = media::open(&readable, FORMAT)?;
+    let mut reader = media::open(&readable, FORMAT).map_err(|error| {
+        // Its reader says only that an element is missing.
+        if webm::is(bytes) { error.with_hint("it may be cut short: copy or export it again") } else { error }
+    })?;
     let track = match listed {
         Some(listed) => reader.tracks().iter().find(|track| track.id == listed.track),
         None => reader.default_track(TrackType::Video),
