@@ -104,7 +104,8 @@ impl Module {
         self.declared.get(name).copied().filter(|&at| self.before(at) == keyword)
     }
 
-    /// The members of the struct whose name is at `at`: for each, its attributes and its name's token, then its type.
+    /// The members of the struct, or the parameters of the function, whose name is at `at`: for each, its attributes
+    /// and its name's token, then its type.
     pub fn members(&self, at: usize) -> Vec<(Range<usize>, Range<usize>)> {
         let (mut members, end) = (Vec::new(), self.after(at + 1) - 1);
         let (mut start, mut colon, mut templates, mut at) = (at + 2, None, 0, at + 2);
@@ -113,7 +114,7 @@ impl Module {
                 ":" => colon = colon.or(Some(at)),
                 "<" => templates += 1,
                 ">" => templates -= 1,
-                "," | "}" if templates == 0 => {
+                "," | "}" | ")" if templates == 0 => {
                     members.extend(colon.take().filter(|&it| it > start).map(|it| (start..it - 1, it + 1..at)));
                     start = at + 1;
                 }
@@ -184,7 +185,9 @@ impl Module {
     fn outline(&mut self, at: usize, dialect: Dialect) -> Result<usize> {
         let refusal = match (self.word(at), self.word(at + 1)) {
             ("import", _) => return self.import(at, if dialect == Dialect::Feature { "feature" } else { "material" }),
-            ("@", "group" | "binding") if dialect == Dialect::Feature => "a feature's bindings are numbered for it",
+            ("@", "group" | "binding") if dialect == Dialect::Feature => {
+                "a feature's bindings are numbered for it, so remove `@group` and `@binding`"
+            }
             ("@", _) if dialect != Dialect::Material => return Ok(at + 2),
             // The entry points are the engine's, but habit may mark the functions that they call.
             ("@", "vertex" | "fragment") => return Ok(self.leave_out(at..at + 2)),

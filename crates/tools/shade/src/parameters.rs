@@ -3,7 +3,7 @@
 //! Invariant: a parameter is read only through the functions made here, so a shader that compiles fits the layout.
 
 use oriel_assets::material::{Declaration, Dimension, Layout, ParameterType};
-use oriel_core::Result;
+use oriel_core::{Error, Result, codes};
 
 use crate::module::Module;
 
@@ -65,12 +65,13 @@ fn texture(dimension: Dimension, place: u32, row: u32) -> String {
 
 /// The spelling of the path whose parameter is at `at`, and the token that follows it.
 pub fn spell(declaration: &Declaration, module: &Module, at: usize) -> Result<(String, usize)> {
-    let name = module.word(at);
-    let (owner, index) = (module.word(at - 2), declaration.find(name).map_err(|error| error.at(&module.place(at)))?);
+    let (owner, name) = (module.word(at - 2), module.word(at));
+    let is_feature = owner == "feature";
+    let reworded = |error| if is_feature { undeclared(declaration, name) } else { error };
+    let index = declaration.find(name).map_err(|error| reworded(error).at(&module.place(at)))?;
     let ParameterType::Texture(dimension) = declaration.parameters[index].ty else {
         return Ok((format!("parameter_{index}()"), at + 1));
     };
-    let is_feature = owner == "feature";
     let calls = &["read", "sample", "sample_level"][usize::from(is_feature || dimension > Dimension::Array)..];
     let properties = &PROPERTIES[usize::from(is_feature)..];
     match (module.word(at + 1), module.word(at + 2)) {
@@ -81,6 +82,15 @@ pub fn spell(declaration: &Declaration, module: &Module, at: usize) -> Result<(S
             Err(module.invalid(at, format!("`{owner}::{name}` is a texture, so one of `::{offered}` must follow")))
         }
     }
+}
+
+/// A feature has no root, which is what a declaration's own error speaks of.
+fn undeclared(declaration: &Declaration, name: &str) -> Error {
+    let names = || declaration.parameters.iter().map(|parameter| parameter.name.as_str());
+    let (owner, fields) = ("feature".into(), names().map(String::from).collect());
+    Error::from(codes::UnknownField { owner, field: name.into(), fields })
+        .with_expected(format!("one of the `parameters` of its feature or effect, but found `{name}`"))
+        .with_nearest(name, names())
 }
 
 /// The path that `word` is the spelling of, if it is one.

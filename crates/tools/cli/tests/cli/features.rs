@@ -247,7 +247,12 @@ fn what_a_gpu_would_refuse_is_refused_when_it_is_cooked() {
             kernel("var<storage, read_write> all: array<vec4f, 9000000>;", "all[0].x = 1.0;"),
             ["limit-exceeded", "it.wgsl:1"],
         ),
-        (step, kernel("@group(0) @binding(0) var<uniform> it: f32;", ""), ["it.wgsl:1", "numbered for it"]),
+        (
+            step,
+            kernel("@group(0) @binding(0) var<uniform> it: f32;", ""),
+            ["it.wgsl:1", "numbered for it, so remove `@group`"],
+        ),
+        (step, kernel("", "let it = feature::amout;"), ["unknown-field assets/it.wgsl:2", "of its feature or effect"]),
         (step, kernel("", "let it = oriel::picture(vec2f());"), ["it.wgsl:2", "only a pass at \"light\""]),
         (step, kernel("", "let it = oriel::through_air(vec4f(), vec4f(), true);"), ["it.wgsl:2", "no lighting"]),
         (step, "@compute @workgroup_size(512) fn go() {}".into(), ["it.wgsl:1", "at most 256"]),
@@ -265,6 +270,20 @@ fn what_a_gpu_would_refuse_is_refused_when_it_is_cooked() {
         let found = problem(&[("it.feature.json", &file), ("it.wgsl", &wgsl)]);
         assert!(said.iter().all(|it| found.contains(it)), "{wgsl}\n{found}");
     }
+}
+
+#[test]
+fn the_manuals_kernel_gives_its_feedback() {
+    let page = std::fs::read_to_string(crate::support::repository().join("docs/features.md")).unwrap();
+    let section = page.split_once("## Feedback").unwrap().1;
+    let block = |fence: &str| section.split_once(fence).unwrap().1.split_once("```").unwrap().0;
+    let mut set = Set::new(&[("count.feature.json", block("```json")), ("count.wgsl", block("```wgsl"))]);
+    let mut feature = RenderFeature::new(set.find("count.feature.json"));
+    feature.data = vec![1.0, -1.0, 2.0];
+    set.world().spawn(feature).unwrap();
+    set.step(2).draw();
+    let feedback = set.step(1).world().resource_mut::<RenderFeedback>().unwrap();
+    assert_eq!(std::iter::from_fn(|| feedback.receive()).last().unwrap().numbers, [4.0]);
 }
 
 fn a_script_extracts_and_hears_across_a_device_loss(flags: &[&str]) {

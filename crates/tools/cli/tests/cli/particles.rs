@@ -3,7 +3,10 @@
 use oriel::prelude::*;
 use serde_json::{Value, json};
 
-use crate::features::{BLACK, GREEN, RED, Set, WHITE, problem};
+use crate::{
+    features::{BLACK, GREEN, RED, Set, WHITE, problem, project},
+    support::Session,
+};
 
 /// An effect of one emitter of white squares a metre across, which last for two seconds, with these changes.
 fn effect(changes: Value) -> Value {
@@ -274,6 +277,8 @@ fn a_mistake_in_an_effect_is_named_where_it_was_made() {
         (r#""gravty": [0, 1, 0]"#, "did you mean `gravity`"),
         (r#""lifetime": [1, 100]"#, "from 0.001 to 60"),
         (r#""speed": "$fast""#, "a parameter of type `f32`"),
+        (r#""lifetime": [2, 1]"#, "the least and then the most for `lifetime`, but found [2,1]"),
+        (r#""rate": "$fast""#, "`ParticlePlayer.rate`"),
         (r#""rate": 1e7"#, "particles in one emitter"),
         (r#""sizeOverLife": [{ "at": 0.5, "value": 1 }, { "at": 0.2, "value": 1 }]"#, "from 0.5 to 1"),
         (r#""texture": "none.png""#, "asset-not-found"),
@@ -282,5 +287,82 @@ fn a_mistake_in_an_effect_is_named_where_it_was_made() {
         let file = format!("{{ \"emitters\": {{\n\"it\": {{ {emitter} }} }} }}");
         let found = problem(&[("it.particles.json", &file), ("own.wgsl", "fn other() {}")]);
         assert!(found.contains("it.particles.json:2") && found.contains(said), "{found}");
+    }
+}
+
+#[test]
+fn a_hook_with_another_signature_is_named_in_its_own_file() {
+    let file = once(json!({ "shader": "own.wgsl" })).to_string();
+    let cook = |hook: &str| {
+        let own = format!("import \"builtin:particles\" as p; alias Dot = p::Particle;\n{hook}");
+        problem(&[("it.particles.json", &file), ("own.wgsl", &own)])
+    };
+    for (hook, wanted) in [
+        ("fn update(b: p::Particle) -> p::Particle { return b; }", "fn update(particles::Particle, f32) ->"),
+        ("fn spawn(b: p::Particle) {}", "fn spawn(particles::Particle) -> particles::Particle"),
+        (
+            "fn look(a: p::Look, b: p::Particle) -> p::Look { return a; }",
+            "fn look(particles::Particle, particles::Look)",
+        ),
+    ] {
+        let found = cook(hook);
+        assert!(
+            ["shader-invalid assets/own.wgsl:2", wanted, "particles.md"].iter().all(|it| found.contains(it)),
+            "{found}"
+        );
+    }
+    assert_eq!(cook("fn update(b: Dot, seconds: f32,) -> p::Particle { return b; }").trim(), ":null");
+}
+
+#[test]
+fn a_frame_shows_nothing_of_its_neighbours_at_any_size() {
+    // The second of three by two frames is red, and the rest are green.
+    let sheet = image::RgbImage::from_fn(72, 48, |x, y| if x / 24 == 1 && y < 24 { RED } else { GREEN }.into());
+    let mut png = std::io::Cursor::new(Vec::new());
+    sheet.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let flip =
+        once(json!({ "lifetime": 0.6, "space": "local", "billboard": { "frames": [3, 2] }, "texture": "sheet.png" }));
+    let mut set = Set::new(&[("flip.particles.json", flip.to_string().into_bytes()), ("sheet.png", png.into_inner())]);
+    let flip = set.play("flip", 0.0, 0.0);
+    set.step(7);
+    for size in [7.77, 2.3, 0.8, 0.4] {
+        set.world().insert(flip, Transform::at(vec3(0.1, 0.1, 0.0)).with_scale(Vec3::splat(size))).unwrap();
+        let pixels = set.step(1).draw().pixels;
+        assert!(pixels.iter().any(|it| it[..3] == RED) && pixels.iter().all(|it| it[1] == 0), "{size}");
+    }
+}
+
+#[test]
+fn why_says_what_keeps_particles_and_features_out_and_that_it_cannot_see_them() {
+    let mut steady = effect(json!({ "rate": 60, "lifetime": 0.05 }));
+    steady["bounds"] = json!({ "min": [-1, -1, -1], "max": [1, 1, 1] });
+    let project = project(&[
+        ("it.particles.json", steady.to_string().as_str()),
+        ("idle.feature.json", r#"{ "shader": "it.wgsl", "passes": { "go": { "at": "step", "workgroups": 1 } } }"#),
+        ("filter.feature.json", r#"{ "shader": "it.wgsl" }"#),
+        (
+            "it.wgsl",
+            "@compute @workgroup_size(1) fn go() {} @fragment fn fragment() -> @location(0) vec4f { return vec4f(); }",
+        ),
+    ]);
+    let (player, far) = (json!({ "effect": "it.particles.json" }), json!({ "position": [50, 0, 0] }));
+    let cases = [
+        (json!({ "ParticlePlayer": player }), json!([null, "drawn-by-feature"])),
+        (json!({ "ParticlePlayer": player, "Visibility": { "state": "hidden" } }), json!([false, "hidden"])),
+        (json!({ "ParticlePlayer": player, "Transform": far }), json!([false, "outside-frustum"])),
+        (json!({ "ParticlePlayer": { "effect": "it.particles.json", "playing": false } }), json!([false, "stopped"])),
+        (
+            json!({ "RenderFeature": { "program": "filter.feature.json" }, "Transform": far }),
+            json!([null, "drawn-by-feature"]),
+        ),
+        (json!({ "RenderFeature": { "program": "idle.feature.json" } }), json!([false, "no-mesh"])),
+    ];
+    let session = Session::start(project.path(), &["--no-gpu"]);
+    for (nth, (components, wanted)) in cases.iter().enumerate() {
+        let name = format!("it{nth}");
+        session.run(&["spawn", &name, &components.to_string()]).value();
+        session.run(&["step", "8"]).value();
+        let reply = session.run(&["why", &name]).value();
+        assert_eq!(json!([reply["visible"], reply["reason"]]), *wanted, "{components}: {reply}");
     }
 }

@@ -84,6 +84,8 @@ pub fn add(
     culling(file, &mut facts)?;
     facts["parameters"] = program.declaration.written();
     facts["passes"] = program.passes.iter().map(|pass| pass.name.as_str()).collect();
+    facts["draws"] = program.passes.iter().any(|pass| matches!(pass.work, Work::Draw(_))).into();
+    facts["filters"] = program.passes.iter().any(|pass| matches!(pass.work, Work::Filter)).into();
     facts["bufferBytes"] = program.buffers.iter().map(|it| u64::from(it.bytes)).sum::<u64>().into();
     program.facts = facts.to_string();
     import.add("", &program, facts).map(drop)

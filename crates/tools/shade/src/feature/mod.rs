@@ -3,6 +3,7 @@
 //! Invariant: a pass that composes can be bound and drawn within WebGPU's default limits, as it was declared.
 
 mod bindings;
+mod hooks;
 mod interface;
 mod prune;
 
@@ -14,8 +15,11 @@ use oriel_assets::{
 };
 use oriel_core::Result;
 
-pub use self::bindings::MOST_FEEDBACK;
 use self::prune::Pruned;
+pub use self::{
+    bindings::MOST_FEEDBACK,
+    hooks::{Hook, hooks_in},
+};
 use crate::{
     DIRECTIVES, File, LIT,
     compose::{Scope, own_name},
@@ -102,12 +106,6 @@ pub fn compile(
     let (engine, layout, digest) = (Program::ENGINE.into(), declaration.digest(), Digest::of(wgsl.as_bytes()));
     let program = Program { engine, layout, digest, wgsl, files, moves: false, discards: false };
     Ok(feature::Module { program, entries, shared, own })
-}
-
-/// The names of the functions in a file.
-pub fn functions_in(file: File) -> Result<Vec<String>> {
-    let module = Module::parse(file, Dialect::Feature)?;
-    Ok(module.declared.keys().filter(|name| module.find("fn", name).is_some()).cloned().collect())
 }
 
 /// The `feature` module. Numbers lie as a material's do, and a row for each texture follows them.

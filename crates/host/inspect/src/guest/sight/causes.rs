@@ -4,10 +4,11 @@
 
 use oriel_assets::{Corners, LoadState};
 use oriel_core::{
-    Error, codes,
+    Code, Error, codes,
     math::{Affine3A, Vec2, Vec3},
 };
 use oriel_ecs::{Disabled, Entity, World};
+use oriel_feature::{Facts, Library, RenderFeature};
 use oriel_frame::channels::{View, main_view};
 use oriel_lettering::{Lettering, PointCloud, Polyline};
 use oriel_scene::{Assets, Camera, Hierarchy, Layers, MeshRenderer, SceneInstance, Transform, Visibility, lineage};
@@ -15,6 +16,9 @@ use oriel_scene::{Assets, Camera, Hierarchy, Layers, MeshRenderer, SceneInstance
 use oriel_sprites::{Sprite, TileLayer};
 
 use super::bounds::{corners, places};
+
+/// The reason of a feature that nothing keeps out. A survey leaves features out, so it may or may not be seen.
+pub const DRAWN_BY_FEATURE: &str = "drawn-by-feature";
 
 /// Why something is not seen.
 #[derive(Clone, Default)]
@@ -38,6 +42,15 @@ impl Cause {
             error,
             ..Self::new("asset-failed", "correct what `error` names; `oriel asset verify` checks every asset")
         }
+    }
+
+    pub fn not_drawn() -> Self {
+        Self::new("world-not-drawn", "give its World a `WorldPolicy` that is `drawn`")
+    }
+
+    pub fn no_camera(error: &Error) -> Self {
+        let error = Some(error.clone()).filter(|error| error.code != Code::NoCamera);
+        Self { error, ..Self::new("no-camera", "add an entity with a valid, active `Camera`") }
     }
 
     pub fn no_mesh() -> Self {
@@ -161,4 +174,36 @@ pub fn is_flat(world: &World, entity: Entity) -> bool {
 pub fn of_flat(world: &World, entity: Entity, views: &[View], size: [u32; 2]) -> Cause {
     let hint = "it is under a pixel across, is seen edge on, has no tile in view, or was refused: see `oriel logs`";
     of_views(world, entity, Corners::default(), views, size).unwrap_or(Cause::new("too-small", hint))
+}
+
+/// What keeps an entity's feature or particles out of these views, or else [`DRAWN_BY_FEATURE`].
+pub fn of_feature(world: &World, entity: Entity, feature: &RenderFeature, views: &[View], size: [u32; 2]) -> Cause {
+    let program = feature.program.guid();
+    let row = world.resource::<Assets>().ok().and_then(|assets| assets.known().catalog().get(program));
+    let Some((row, facts)) = row.zip(Library::<Facts>::default().get(world, program)) else {
+        return Cause::new(
+            "no-mesh",
+            "give its `ParticlePlayer` a cooked `effect`, or its `RenderFeature` a `program`",
+        );
+    };
+    let [draws, filters] = ["draws", "filters"].map(|key| row.facts.get(key).is_some_and(|it| *it == true));
+    if !draws && !filters {
+        return Cause::new(
+            "no-mesh",
+            "its feature has only kernels: add a pass at \"scene\", \"light\" or \"display\"",
+        );
+    } else if !feature.active {
+        return Cause::new("stopped", "set `ParticlePlayer.playing` or, with no player, `RenderFeature.active`");
+    }
+    // A filter runs wherever its bounds are.
+    let bounds = facts.bounds.filter(|_| !filters).map(|[min, max]| Corners { min, max });
+    match of_views(world, entity, bounds.unwrap_or_default(), views, size) {
+        Some(cause) if cause.reason == "other-layer" => cause,
+        Some(cause) if cause.side.is_some() && bounds.is_some() => {
+            Cause { hint: "it is culled by its asset's `bounds`: move it or the camera, or widen those", ..cause }
+        }
+        _ => {
+            Cause::new(DRAWN_BY_FEATURE, "its passes run, but `why` cannot count a feature's pixels: see `oriel shot`")
+        }
+    }
 }

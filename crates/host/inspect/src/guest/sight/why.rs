@@ -5,8 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oriel_core::{Code, Error, Result, Value, json};
+use oriel_core::{Error, Result, Value, json};
 use oriel_ecs::Entity;
+use oriel_feature::RenderFeature;
 use oriel_frame::{
     channels::View,
     sight::{Cover, Layer, Sample, Samples},
@@ -16,7 +17,7 @@ use oriel_scene::{Assets, MaterialSlots, MeshRenderer, SceneInstance};
 use super::{
     Guest, GuestOperation, Shown,
     bounds::{Outlines, subtree},
-    causes::{self, Cause},
+    causes::{self, Cause, DRAWN_BY_FEATURE},
     pixels::Patch,
     whole_of,
 };
@@ -39,8 +40,9 @@ pub fn operation() -> GuestOperation {
         "The reply has `visible`. For something seen it has its `box` (left, top, width, height) and `pixels`. \
          Otherwise it has a `hint` and a `reason`: `hidden`, `disabled`, `no-mesh`, `world-not-drawn`, `no-camera`, \
          `asset-pending`, `asset-failed`, `invalid-transform`, `zero-scale`, `other-layer`, `outside-frustum`, \
-         `outside-clip-range`, `too-small`, `facing-away`, `transparent`, `occluded` or `unlit`; with `by`, `side` or \
-         `error` where they apply. With `--touch` the reply has `touching`, the `distance` between the two, and the entities that it is `about`; \
+         `outside-clip-range`, `too-small`, `facing-away`, `transparent`, `occluded`, `unlit` or `stopped`; with `by`, \
+         `side` or `error` where they apply. While particles or a render feature may be all that is seen of it, `visible` \
+         is null, and with no mesh its `reason` is `drawn-by-feature`. With `--touch` the reply has `touching`, the `distance` between the two, and the entities that it is `about`; \
          its `reason` is `no-collider`, `different-dimensions`, `same-body`, `disabled`, `invalid`, `loading`, `layers`, \
          `sensor`, `neither-dynamic`, `joined`, `not-stepped` or `apart`.",
         "oriel why player",
@@ -58,7 +60,11 @@ async fn why(guest: &mut Guest, Why { name, size, touch }: Why) -> Result<Value>
         oriel_scene::propagate(world)?;
     }
     let size = size.unwrap_or(guest.frames.app.viewport());
-    let cause = match candidates(guest, entity, size)? {
+    let of_features = of_features(guest, entity, size)?;
+    if of_features.as_ref().is_some_and(|it| it.reason == DRAWN_BY_FEATURE) {
+        reply["visible"] = Value::Null;
+    }
+    let cause = match candidates(guest, entity, size, of_features)? {
         Ok(meshes) => look(guest, meshes, size, &mut reply).await?,
         Err(cause) => Some(cause),
     };
@@ -82,8 +88,29 @@ async fn why(guest: &mut Guest, Why { name, size, touch }: Why) -> Result<Value>
     Ok(reply)
 }
 
-/// The meshes of a subtree that may be seen, or else why the first is not.
-fn candidates(guest: &mut Guest, root: Entity, size: [u32; 2]) -> Result<Result<Vec<Entity>, Cause>> {
+/// That a feature of a subtree is drawn, or else why the first is not. None if it has none.
+fn of_features(guest: &mut Guest, root: Entity, size: [u32; 2]) -> Result<Option<Cause>> {
+    let views = guest.frames.app.views();
+    let app = &guest.frames.app;
+    let (world, is_drawn) = (app.named_world(&guest.seen)?, app.policy(&guest.seen)?.drawn);
+    let all = subtree(world, root).into_iter().filter_map(|entity| {
+        let feature = world.try_get::<RenderFeature>(entity)?;
+        Some(causes::of_state(world, entity, app.failure_of(&guest.seen, entity)).unwrap_or_else(|| match &views {
+            _ if !is_drawn => Cause::not_drawn(),
+            Ok(views) => causes::of_feature(world, entity, feature, views, size),
+            Err(error) => Cause::no_camera(error),
+        }))
+    });
+    Ok(all.min_by_key(|it| it.reason != DRAWN_BY_FEATURE))
+}
+
+/// The meshes of a subtree that may be seen, or else why the first is not. With none at all, it gives `otherwise`.
+fn candidates(
+    guest: &mut Guest,
+    root: Entity,
+    size: [u32; 2],
+    otherwise: Option<Cause>,
+) -> Result<Result<Vec<Entity>, Cause>> {
     let views = guest.frames.app.views();
     let app = &guest.frames.app;
     let (world, is_drawn) = (app.named_world(&guest.seen)?, app.policy(&guest.seen)?.drawn);
@@ -97,21 +124,19 @@ fn candidates(guest: &mut Guest, root: Entity, size: [u32; 2]) -> Result<Result<
         let of_view = || match (&views, outlines.of(world, entity).or(is_flat.then(Default::default))) {
             _ if !is_mesh && !is_flat => None,
             (_, None) => Some(Cause::no_mesh()),
-            _ if !is_drawn => Some(Cause::new("world-not-drawn", "give its World a `WorldPolicy` that is `drawn`")),
+            _ if !is_drawn => Some(Cause::not_drawn()),
             // A shader may move vertices past any bounds, so a picture has the last word on where they are.
             (Ok(views), Some(bounds)) => causes::of_views(world, entity, bounds, views, size)
                 .filter(|it| it.side.is_none() || !guest.frames.launch.draw),
-            (Err(error), _) => {
-                let error = Some(error.clone()).filter(|error| error.code != Code::NoCamera);
-                Some(Cause { error, ..Cause::new("no-camera", "add an entity with a valid, active `Camera`") })
-            }
+            (Err(error), _) => Some(Cause::no_camera(error)),
         };
         match causes::of_state(world, entity, app.failure_of(&guest.seen, entity)).or_else(of_view) {
             Some(cause) => first = first.or(Some(cause)),
             None => meshes.extend((is_mesh || is_flat).then_some(entity)),
         }
     }
-    let or_nothing = || first.or_else(|| causes::of_state(world, root, None)).unwrap_or_else(Cause::no_mesh);
+    let or_nothing =
+        || first.or(otherwise).or_else(|| causes::of_state(world, root, None)).unwrap_or_else(Cause::no_mesh);
     Ok(if meshes.is_empty() { Err(or_nothing()) } else { Ok(meshes) })
 }
 

@@ -141,11 +141,28 @@ fn trail(@builtin(vertex_index) vertex: u32) -> Drawn {
     return Drawn(oriel::project(position), faded, uv, vec2f(corner.x, 0.0), position, facing * 0.7 + side * corner.x);
 }
 
-fn shaded(it: Drawn, is_round: bool) -> vec4f {
-    var tint = it.color;
-    // #if texture
-    tint *= texel(it.uv);
-    // #end
+// #if frames
+// Only texels that are wholly in the frame at this column and row are read.
+fn texel_within(frame: vec2f, uv: vec2f, level: f32) -> vec4f {
+    let size = vec2f(max(vec2u(sheet_size()) >> vec2u(u32(level)), vec2u(1u)));
+    let first = min(ceil(frame / vec2f(FRAMES) * size - 0.001), size - 1.0);
+    let last = max(floor((frame + 1.0) / vec2f(FRAMES) * size + 0.001) - 1.0, first);
+    return sheet_texel(clamp(uv * size, first + 0.5, last + 0.5) / size, level);
+}
+
+// A sampler would reach into the next frame, and further at each level, so levels are read one by one.
+fn frame_texel(it: Drawn) -> vec4f {
+    let steps = mat2x2f(dpdx(it.uv) * sheet_size(), dpdy(it.uv) * sheet_size());
+    let sides = sheet_size() / vec2f(FRAMES);
+    let coarsest = f32(firstLeadingBit(u32(max(min(sides.x, sides.y), 2.0))) - 1u);
+    let level = min(log2(max(max(dot(steps[0], steps[0]), dot(steps[1], steps[1])), 1.0)) * 0.5, coarsest);
+    let frame = round(it.uv * vec2f(FRAMES) - it.across * vec2f(0.5, -0.5) - 0.5);
+    return mix(texel_within(frame, it.uv, floor(level)), texel_within(frame, it.uv, ceil(level)), fract(level));
+}
+// #end
+
+fn shaded(it: Drawn, paint: vec4f, is_round: bool) -> vec4f {
+    var tint = it.color * paint;
     if is_round {
         let inside = saturate(1.0 - dot(it.across, it.across));
         tint.a *= select(inside * inside * (3.0 - 2.0 * inside), f32(inside > 0.0), OPAQUE);
@@ -168,15 +185,19 @@ fn shaded(it: Drawn, is_round: bool) -> vec4f {
 
 @fragment
 fn billboard_color(it: Drawn) -> @location(0) vec4f {
-    return shaded(it, ROUND);
+    var paint = texel(it.uv);
+    // #if frames
+    paint = frame_texel(it);
+    // #end
+    return shaded(it, paint, ROUND);
 }
 
 @fragment
 fn mesh_color(it: Drawn) -> @location(0) vec4f {
-    return shaded(it, false);
+    return shaded(it, texel(it.uv), false);
 }
 
 @fragment
 fn trail_color(it: Drawn) -> @location(0) vec4f {
-    return shaded(it, false);
+    return shaded(it, texel(it.uv), false);
 }

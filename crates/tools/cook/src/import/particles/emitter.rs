@@ -81,6 +81,11 @@ impl<'a> Emitter<'a> {
             .try_fold(0.0, |most, it| it.within(seconds.1.clone()).map(|it| it.max(most)));
         self.lifetime = if lifetimes.is_some() { longest? } else { 1.0 };
         self.settings.range("lifetime", node.get("lifetime"), seconds, "1.0")?;
+        if let Some(rate) = node.get("rate").filter(|it| it.read::<&str>().is_ok_and(|it| it.starts_with('$'))) {
+            return Err(rate
+                .invalid("a number")
+                .with_hint("`rate` takes no parameter: `ParticlePlayer.rate` multiplies it"));
+        }
         self.rate = node.get("rate").map_or(Ok(0.0), |it| it.within(POSITIVE))?;
         at_most("bursts", node.list("bursts")?.len(), MOST_BURSTS).map_err(|error| node.blame(error))?;
         for burst in node.list("bursts")? {
@@ -168,16 +173,15 @@ impl<'a> Emitter<'a> {
         settings.range("angle", node.get("angle"), number(ANY), "0.0")?;
         settings.range("spin", node.get("spin"), number(ANY), "0.0")?;
         settings.value("softness", node.get("soft"), number(POSITIVE), "0.0")?;
-        for name in ["soft", "texture", "trail"] {
+        for name in ["soft", "trail"] {
             settings.switch(name, node.get(name).is_some());
         }
         settings.switch("lit", node.or("lit", node.get("mesh").is_some())?);
         settings.switch("sorted", node.or("sorted", false)?);
         settings.constant("OPAQUE", blend == AlphaMode::Opaque);
         settings.constant("COVERS", blend <= AlphaMode::Blend);
-        if node.get("texture").is_some() {
-            settings.text += &format!("fn texel(uv: vec2f) -> vec4f {{ return feature::{texture}::sample(uv); }}\n");
-        }
+        let texel = node.get("texture").map_or("vec4f(1.0)".into(), |_| format!("feature::{texture}::sample(uv)"));
+        settings.text += &format!("fn texel(uv: vec2f) -> vec4f {{ return {texel}; }}\n");
 
         let billboard = module(node, "billboard", &["stretch", "frames", "round"])?;
         settings.value("stretch", of(billboard, "stretch"), number(POSITIVE), "0.0")?;
@@ -188,6 +192,13 @@ impl<'a> Emitter<'a> {
             _ => Err(frames.invalid("a list of columns and rows")),
         })?;
         settings.constant("FRAMES", format!("vec2u({}u, {}u)", frames[0], frames[1]));
+        if node.get("texture").and(of(billboard, "frames")).is_some() {
+            settings.switch("frames", true);
+            settings.text += &format!(
+                "fn sheet_size() -> vec2f {{ return feature::{texture}::size.xy; }}\n\
+                 fn sheet_texel(uv: vec2f, level: f32) -> vec4f {{ return feature::{texture}::sample_level(uv, level); }}\n"
+            );
+        }
 
         let trail = module(node, "trail", &["seconds", "points", "width"])?;
         self.points = of(trail, "points").map_or(Ok(8), |it| it.within(2..=64))?;

@@ -8,7 +8,7 @@ mod settings;
 
 use oriel_assets::{Digest, Mesh};
 use oriel_core::{Asset, Map, Result, Value, json};
-use oriel_shade::File;
+use oriel_shade::{File, feature::Hook};
 
 use self::emitter::Emitter;
 use super::{
@@ -23,6 +23,13 @@ const MOST_EMITTERS: u64 = 8;
 /// What an emitter's own shader imports, and its text.
 const LIBRARY: (&str, &str) = ("builtin:particles", include_str!("particles.wgsl"));
 const TEMPLATE: &str = concat!(include_str!("emitter.wgsl"), include_str!("sort.wgsl"), include_str!("draw.wgsl"));
+const PARTICLE: &str = "particles::Particle";
+const LOOK: &str = "particles::Look";
+const HOOKS: [Hook; 3] = [
+    Hook { name: "spawn", takes: &[PARTICLE], gives: PARTICLE },
+    Hook { name: "update", takes: &[PARTICLE, "f32"], gives: PARTICLE },
+    Hook { name: "look", takes: &[PARTICLE, LOOK], gives: LOOK },
+];
 
 /// Changes whenever the WGSL that effects are made of does.
 pub fn revision() -> Digest {
@@ -82,9 +89,8 @@ pub fn import(import: &mut Import, bytes: &[u8], linker: &mut Linker) -> Result<
 /// Has an emitter call whichever of its three functions the author's file has.
 fn own_shader(import: &mut Import, name: &Node, emitter: &mut Emitter) -> Result<()> {
     let path = passes::path_of(import, name.read()?)?;
-    let functions = oriel_shade::feature::functions_in(passes::wgsl(import, &path)?)?;
-    let hooks =
-        Vec::from_iter(["spawn", "update", "look"].into_iter().filter(|it| functions.iter().any(|own| own == it)));
+    let hint = "\"Your own WGSL\" in particles.md has an example: `oriel docs particles`";
+    let hooks = oriel_shade::feature::hooks_in(passes::wgsl(import, &path)?, &HOOKS, hint)?;
     if hooks.is_empty() {
         return Err(name.invalid("WGSL that has `fn spawn`, `fn update` or `fn look`"));
     }

@@ -8,7 +8,7 @@ use oriel_assets::{
 };
 use oriel_core::{Guid, Result};
 
-use crate::{Node, files::at_most};
+use crate::{Node, files::at_most, import::invalid_numbers};
 
 pub const ANY: RangeInclusive<f32> = -1e9..=1e9;
 pub const POSITIVE: RangeInclusive<f32> = 0.0..=1e9;
@@ -115,7 +115,10 @@ pub fn ends<'a>(node: &'a Node, kind: &Kind) -> Result<[&'a Node; 2]> {
             node.only(node.key(), &["from", "to"])?;
             Ok([node.need("from")?, node.need("to")?])
         }
-        (ParameterType::F32, Ok([least, most])) => Ok([least, most]),
+        (ParameterType::F32, Ok([least, most])) => match (least.read::<f32>(), most.read::<f32>()) {
+            (Ok(least), Ok(most)) if least > most => Err(invalid_numbers(node, "the least and then the most")),
+            _ => Ok([least, most]),
+        },
         (ParameterType::F32, Ok(_)) => Err(node.invalid("a number, or a list of the least and the most")),
         _ => Ok([node; 2]),
     }
