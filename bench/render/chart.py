@@ -1,4 +1,4 @@
-"""Draws the rows of `./x bench render --json` and `./x bench web --json`, from two files, as SVG on standard output."""
+"""Draws the rows of `./x bench render --json`, and of `./x bench web --json` if given, from files, as SVG on standard output."""
 
 import json
 import sys
@@ -6,6 +6,7 @@ from pathlib import Path
 
 WIDTH, LEFT, BARS, LINE = 760, 110, 470, 15
 OURS, SCRIPT, PEER = "#1f6fd6", "#7db4f5", "#9aa0a6"
+PANELS = [("Natively: time for a frame, so shorter is better", "Bevy"), ("In Chromium", "three.js")]
 
 
 def text(x: float, y: float, words: str, style: str = "") -> str:
@@ -31,13 +32,15 @@ def panel(title: str, peer: str, rows: list[dict], top: int) -> tuple[list[str],
     return shapes, y
 
 
-def main(native: str, web: str) -> None:
-    rows = [json.loads(Path(file).read_text().splitlines()[-1])["rows"] for file in (native, web)]
-    first, middle = panel("Natively: time for a frame, so shorter is better", "Bevy", rows[0], 0)
-    second, bottom = panel("In Chromium", "three.js", rows[1], middle)
+def main(*files: str) -> None:
+    shapes, bottom = [], 0
+    for file, (title, peer) in zip(files, PANELS):
+        lines = [line for line in Path(file).read_text().splitlines() if line.startswith("{")]
+        more, bottom = panel(title, peer, [row for line in lines for row in json.loads(line)["rows"]], bottom)
+        shapes += more
     print(f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom}" font-family="sans-serif" font-size="12">')
-    print('<title>Frame times of Oriel, Bevy and three.js</title><rect width="100%" height="100%" fill="white"/>')
-    print(*first, *second, "</svg>", sep="\n")
+    print('<title>Frame times of Oriel and its peers</title><rect width="100%" height="100%" fill="white"/>')
+    print(*shapes, "</svg>", sep="\n")
 
 
 if __name__ == "__main__":

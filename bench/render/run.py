@@ -15,14 +15,21 @@ Side = Callable[[dict, list[str], Path], dict]
 
 BEVY_SETUPS = [[], ["no-cpu-culling"], ["occlusion"], ["no-cpu-culling", "occlusion"]]
 # The difference that two engines' shading and shadow filters may account for.
-SAME_PICTURE = 0.3
+SAME_PICTURE = 0.15
 
 
 def difference(one: dict, other: dict) -> float:
-    """At 48×27, as a share of the brighter picture's light, so that two dark ones do not pass for being dark."""
-    small = [Image.open(run["picture"]).convert("RGB").resize((48, 27), Image.BOX) for run in (one, other)]
-    *lights, apart = (sum(ImageStat.Stat(picture).mean) for picture in (*small, ImageChops.difference(*small)))
-    return round(apart / max(lights), 3) if any(lights) else 1.0
+    """At 48×27, as a share of the unshadowed scene's light. In shadow, most of a grid is too dark to tell apart."""
+
+    def light(picture: Image.Image) -> float:
+        return sum(ImageStat.Stat(picture).mean)
+
+    pairs = [
+        [Image.open(run[key]).convert("RGB").resize((48, 27), Image.BOX) for run in (one, other)]
+        for key in ("unshadowed", "picture")
+    ]
+    whole = max(map(light, pairs[0]))
+    return round(max(light(ImageChops.difference(*pair)) for pair in pairs) / whole, 3) if whole else 1.0
 
 
 def milliseconds(seconds: float | None) -> float | None:
@@ -36,7 +43,10 @@ def measure(side: Side, scene: dict, setups: list[list[str]], picture: Path) -> 
     trials = [(side(short, options, picture)["frame"], options) for options in setups if len(setups) > 1]
     options = min(trials)[1] if trials else setups[0]
     passes = side(short, [*options, TIME_PASSES], picture)["passes"]
-    run = side(scene, options, picture)
+    run, unshadowed = side(scene, options, picture), picture
+    if scene["shadows"]:
+        unshadowed = picture.with_stem(f"{picture.stem}-unshadowed")
+        side(short | {"shadows": False}, options, unshadowed)
     return {key: milliseconds(run.get(key)) for key in ("frame", "p99", "cpu")} | {
         "gpu": milliseconds(sum(passes.values()) or None),
         "stages": {name: milliseconds(seconds) for name, seconds in run.get("stages", {}).items()},
@@ -48,6 +58,7 @@ def measure(side: Side, scene: dict, setups: list[list[str]], picture: Path) -> 
         "trials": {"+".join(options) or "default": milliseconds(seconds) for seconds, options in trials},
         "adapter": run.get("adapter"),
         "picture": str(picture),
+        "unshadowed": str(unshadowed),
     }
 
 
