@@ -113,9 +113,18 @@ fn resident() -> Option<usize> {
 fn making_and_dropping_objects_and_assets_leaves_memory_flat() {
     if is_alone("making_and_dropping_objects_and_assets_leaves_memory_flat") {
         let mut soak = Soak::new();
-        let [_, early, _, _, late] = [60; 5].map(|frames| soak.play(frames));
-        // Less than eight bytes for each of the 540 assets, or one for each of the objects, that came and went between.
-        assert!(late.0 < early.0 + 3000 && late.1 <= early.1, "{early:?}, then {late:?}");
+        soak.play(60);
+        let mut held = vec![soak.play(60)];
+        // wgpu's pools fill when its thread happens to need them, which may be late. A leak shows in every stretch,
+        // even in a list that doubles, since each is longer than all before it.
+        let is_flat = [120, 420, 1080].into_iter().any(|between| {
+            soak.play(between);
+            let (early, late) = (held[held.len() - 1], soak.play(60));
+            held.push(late);
+            // Less than eight bytes for each asset, or one for each object, that came and went in the shortest.
+            late.0 < early.0 + 3000 && late.1 <= early.1
+        });
+        assert!(is_flat, "{held:?}");
     }
 }
 
