@@ -121,8 +121,9 @@ fn making_and_dropping_objects_and_assets_leaves_memory_flat() {
             soak.play(between);
             let (early, late) = (held[held.len() - 1], soak.play(60));
             held.push(late);
+            assert!(late.1 <= early.1, "{held:?}");
             // Less than eight bytes for each asset, or one for each object, that came and went in the shortest.
-            late.0 < early.0 + 3000 && late.1 <= early.1
+            late.0 < early.0 + 3000
         });
         assert!(is_flat, "{held:?}");
     }
