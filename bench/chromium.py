@@ -32,13 +32,24 @@ def peak_memory(session: int) -> int | None:
     return total or None
 
 
-def visit(site: Path, argument: object, software: bool) -> tuple[dict, bytes | None]:
+def visit(site: Path, argument: object, software: bool, variables: dict | None = None) -> tuple[dict, bytes | None]:
     """Gives the page `argument` after its `#`. Returns the JSON that it posts to `/figures`, and its `/picture`."""
+    # The browser has a second to itself first, so that its own start is no part of the page's.
+    lobby = f'<meta http-equiv="refresh" content="1;url=/#{quote(json.dumps(argument))}">'.encode()
     posts: dict[str, queue.Queue] = {"/figures": queue.Queue(), "/picture": queue.Queue()}
 
     class Handler(http.server.SimpleHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
         disable_nagle_algorithm = True
+
+        def do_GET(self) -> None:
+            if self.path != "/lobby":
+                return super().do_GET()
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.send_header("Content-Length", str(len(lobby)))
+            self.end_headers()
+            self.wfile.write(lobby)
 
         def do_POST(self) -> None:
             posts[self.path].put(self.rfile.read(int(self.headers["Content-Length"])))
@@ -60,11 +71,12 @@ def visit(site: Path, argument: object, software: bool) -> tuple[dict, bytes | N
     flags = [*FLAGS["always"], *FLAGS[adapter], *FLAGS["unpaced"], *(["--no-sandbox"] if os.geteuid() == 0 else [])]
     # Without this one, a browser rounds the times of passes to a tenth of a millisecond.
     flags += ["--headless", "--window-size=1920,1200", "--enable-webgpu-developer-features", "--enable-logging=stderr"]
-    address = f"http://127.0.0.1:{server.server_port}/#{quote(json.dumps(argument))}"
+    address = f"http://127.0.0.1:{server.server_port}/lobby"
     folder = Path(tempfile.mkdtemp())
     with (folder / "log").open("w") as log:
         command = [os.environ.get("ORIEL_CHROMIUM", "chromium"), *flags, f"--user-data-dir={folder}/profile", address]
-        browser = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
+        environment = os.environ | (variables or {})
+        browser = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True, env=environment)
     try:
         figures = json.loads(posts["/figures"].get(timeout=PATIENCE)) | {"memory": peak_memory(browser.pid)}
     except queue.Empty:

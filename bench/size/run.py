@@ -13,7 +13,7 @@ import first_frame
 ROOT = Path(__file__).resolve().parents[2]
 # A fixed place, so that cargo keeps what it built there.
 WORK = ROOT / "target" / "bench" / "size"
-GOALS = {"web-empty": 500, "web-runtime": 1500, "first-frame": 1000, "rust-edit": 3}
+GOALS = {"web-empty": 500, "web-runtime": 1500, "first-frame": 1000, "first-frame-again": 1000, "rust-edit": 3}
 
 
 def row(workload: str, unit: str, figure: float) -> dict:
@@ -74,7 +74,8 @@ def main(oriel: str, flags: list[str]) -> None:
     over = [each["workload"] for each in rows if each["oriel"] > GOALS[each["workload"]]]
     if "--goals" not in flags:
         first_frame.build(oriel, game, WORK / "first-frame")
-        rows += [row("first-frame", "ms", first_frame.measure(WORK / "first-frame")), rust_edit(oriel, empty), *cooking()]
+        rows += [row(name, "ms", first_frame.measure(WORK / "first-frame", name)) for name in first_frame.WORKLOADS]
+        rows += [rust_edit(oriel, empty), *cooking()]
     if "--json" in flags:
         print(json.dumps({"rows": rows}))
     if over and "--goals" in flags:
