@@ -137,6 +137,8 @@ export interface News {
 /** From a side's own JavaScript to the page. It has one of these. */
 export interface Signal {
   hello?: Abilities;
+  /** The name of a lock that the worker holds until it ends. */
+  life?: string;
   /** A stage of start-up that is done. */
   stage?: string;
   /** The script that the engine has entered, or null when it has left. */

@@ -11,7 +11,7 @@ export class Side {
   readonly name: 'engine' | 'render';
   readonly inWorker: boolean;
   onMessage: (message: Signal | Packet) => void = () => {};
-  /** It threw something that nothing caught. */
+  /** It threw something that nothing caught, or let go of its lock. */
   onCrash: (error: Failure) => void = () => {};
   #channel: Worker | MessagePort | undefined;
   /** A side on the page is handed its start directly, since a canvas element cannot be sent. */
@@ -38,8 +38,12 @@ export class Side {
         main.then((run) => run(port2 as Channel)).catch((thrown) => crash(thrown?.stack ?? thrown));
         this.#page = port2;
       }
-      this.#channel.onmessage = ({ data }: MessageEvent<Signal | Packet>) =>
-        'hello' in data && data.hello ? resolve(data.hello) : this.onMessage(data);
+      this.#channel.onmessage = ({ data }: MessageEvent<Signal | Packet>) => {
+        if ('hello' in data && data.hello) resolve(data.hello);
+        else if ('life' in data && data.life)
+          navigator.locks.request(data.life, () => crash(`the ${name} worker ended`));
+        else this.onMessage(data);
+      };
     });
     this.abilities.catch(() => {});
   }

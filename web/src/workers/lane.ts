@@ -16,6 +16,8 @@ interface Copy {
   written: boolean;
 }
 
+const now = (): number => (performance.timeOrigin + performance.now()) / 1000;
+
 function serve(game: typeof Bindings, pipe: Pipe, bell: Int32Array): never {
   const hosts = new Map<number, Host>();
   /** Of the present shard, by component. */
@@ -77,10 +79,11 @@ function serve(game: typeof Bindings, pipe: Pipe, bell: Int32Array): never {
     const [{ script, kept, source, call }] = pipe.receive<Job>(TO_LANE);
     for (const other of hosts.keys()) if (!kept.includes(other)) hosts.delete(other);
     known.clear();
+    const start = now();
     try {
       if (source) hosts.set(script, load(source));
       if (call) Reflect.apply(hosts.get(script)?.[call[0]] as () => void, undefined, call.slice(1));
-      tell({}, true);
+      tell({ busy: [start, now()] }, true);
     } catch (error) {
       const { stack = '', orielJson: coded = null } = Object(error);
       tell({ thrown: { message: String(error), stack, coded } satisfies Thrown }, true);

@@ -39,6 +39,8 @@ export interface Question {
   written: number[];
   call?: [id: number, ...values: unknown[]];
   thrown?: Thrown;
+  /** At a job's end, when that began and ended, in seconds on the clock that all workers share. */
+  busy?: [number, number];
 }
 
 /** It has at most one of these. A number is text, since JSON lacks some. */
@@ -78,6 +80,8 @@ export class Lanes {
   readonly #workers: Worker[] = [];
   /** None until all have started. */
   #pipes: Pipe[] = [];
+  /** Of the last job, by lane. */
+  #busy: Question['busy'][] = [];
 
   constructor({ module, game }: Start, deadline: number | null) {
     this.#start = { module, game };
@@ -115,11 +119,16 @@ export class Lanes {
     return this.#scripts.get(script) === true;
   }
 
+  busy(): string {
+    return JSON.stringify(this.#busy);
+  }
+
   /** Gives a job to the first `count` lanes. Returns the JSON of what each threw, or null past the deadline. */
   run(json: string, count: number, memory: WebAssembly.Memory, ask: Ask): string | null {
     const job: Job = { ...JSON.parse(json), kept: [...this.#scripts.keys()] };
     const busy = new Map(this.#pipes.slice(0, count).entries());
     const thrown: (Thrown | null)[] = Array.from(busy, () => null);
+    this.#busy = [];
     const end = performance.now() + this.deadline * 1000;
     for (const pipe of busy.values()) pipe.send(TO_LANE, job);
     while (busy.size > 0) {
@@ -132,6 +141,7 @@ export class Lanes {
         if (call) answer(pipe, () => ask(lane, ...call));
         else busy.delete(lane);
         thrown[lane] = question.thrown ?? null;
+        this.#busy[lane] = question.busy;
       }
       if (busy.size === 0) break;
       if (performance.now() > end) return this.#replace();

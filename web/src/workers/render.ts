@@ -1,6 +1,7 @@
 /** The side that owns the GPU. Invariant: one job at a time, in the order of arrival. */
 import type { RenderSide } from '../game/game.js';
 import type { Abilities, EngineEvent, RenderStart } from '../messages.js';
+import site from '../site.js';
 import { type Channel, greet, instantiate } from './worker.js';
 
 /** A frame to draw, a `Readback` as JSON, or something to do with the device. */
@@ -51,10 +52,17 @@ function orielRehearse(device: GPUDevice, calls: () => void): Promise<unknown> {
   return Promise.allSettled(compiling);
 }
 
+/** A browser does not say when a worker dies, and a command that follows the game waits with no deadline. */
+function showLife(page: Channel): void {
+  const life = crypto.randomUUID();
+  navigator.locks.request(life, () => new Promise(() => page.postMessage({ life })));
+}
+
 export async function render(page: Channel): Promise<void> {
   Object.assign(globalThis, { orielRehearse });
   const [start, jobs] = await greet<RenderStart, Job>(page, await abilities());
   const { port, cooked, canvas } = start;
+  if (site.token && !globalThis.document) showLife(page);
   port.onmessage = ({ data }: MessageEvent<Job>) => jobs.put(data);
   const send = (event: string): void => port.postMessage(event);
   const [game, launch] = await instantiate(page, start);

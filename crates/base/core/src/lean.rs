@@ -3,6 +3,8 @@
 //! Invariant: nothing here changes what a game computes. `oriel build` sets the variable, and only when it optimises.
 //! Code that ships reads JSON with `from_slice`, since `from_str` would add a second copy of the reader.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// The kinds of asset that the game was cooked with, and the names of types that its scenes and code mention. Each
 /// ends in a comma. After a `*`, they are all that it cannot meet.
 const WORDS: Option<&str> = option_env!("ORIEL_SHIPPED_WORDS");
@@ -16,6 +18,50 @@ pub const COMMON: &str = "*RigidBody2d,Collider2d,CharacterController2d,Joint2d,
 
 /// Whether a tool may ask things of this build. What only a tool asks for is behind this, so a player's lacks it.
 pub const TOOLED: bool = WORDS.is_none();
+
+/// A value that only a [`TOOLED`] build has. In a player's it takes no room, and no code makes, reads or drops it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tooled<T>([T; TOOLED as usize]);
+
+impl<T> Tooled<T> {
+    /// What `make` gives, if this build has it.
+    #[inline(always)]
+    pub fn new(make: impl FnOnce() -> T) -> Self {
+        let mut make = Some(make);
+        Self(std::array::from_fn(|_| make.take().expect("there is one at most")()))
+    }
+
+    /// The value, if this build has it.
+    #[inline(always)]
+    pub fn get(&self) -> Option<&T> {
+        if TOOLED { self.0.first() } else { None }
+    }
+
+    /// Likewise, to change.
+    #[inline(always)]
+    pub fn get_mut(&mut self) -> Option<&mut T> {
+        if TOOLED { self.0.first_mut() } else { None }
+    }
+}
+
+impl<T: Default> Default for Tooled<T> {
+    fn default() -> Self {
+        Self::new(T::default)
+    }
+}
+
+impl<T: Serialize> Serialize for Tooled<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if TOOLED { self.get().serialize(serializer) } else { serializer.serialize_none() }
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Tooled<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = if TOOLED { Option::<T>::deserialize(deserializer)? } else { None };
+        value.map(|value| Self::new(|| value)).ok_or_else(|| serde::de::Error::missing_field("tool"))
+    }
+}
 
 /// Whether this build may meet one of these kinds of asset or public types. Call it in a `const` block, so that the
 /// code for others goes.

@@ -11,6 +11,7 @@ mod log;
 pub mod math;
 pub mod schema;
 mod sorted;
+pub mod spans;
 
 pub use color::Color;
 pub use error::{Code, CodeInfo, DetailInfo, Error, Place, Result, codes, nearest};

@@ -17,6 +17,11 @@ use std::{
     thread::{self, JoinHandle},
 };
 
+use oriel_core::{
+    lean::Tooled,
+    spans::{Label, Spans},
+};
+
 /// Rows of work below which waking a lane costs more than it saves.
 pub(crate) const WORTH_A_LANE: usize = 4096;
 const MOST_THREADS: usize = 256;
@@ -49,6 +54,8 @@ pub(crate) struct Pool {
     lanes: OnceLock<Vec<Option<JoinHandle<()>>>>,
     crew: Option<Crew>,
     shared: Arc<Shared>,
+    /// Where its World's work is timed, while a profile is taken.
+    pub spans: Tooled<Option<Spans>>,
 }
 
 #[derive(Default)]
@@ -71,6 +78,8 @@ struct Job<'a> {
     /// The lanes that hold this job.
     holders: AtomicUsize,
     panic: Mutex<Option<(usize, Box<dyn Any + Send>)>>,
+    /// While a profile is taken, whose work it is.
+    owner: Tooled<Option<(&'a Spans, Label)>>,
 }
 
 /// Locks, whether or not a holder has panicked.
@@ -96,7 +105,13 @@ impl Job<'_> {
 
 impl Pool {
     pub fn new(threads: usize, crew: Option<Crew>) -> Self {
-        Self { threads: threads.clamp(1, MOST_THREADS).into(), lanes: OnceLock::new(), crew, shared: Arc::default() }
+        let (lanes, shared, spans) = Default::default();
+        Self { threads: threads.clamp(1, MOST_THREADS).into(), lanes, crew, shared, spans }
+    }
+
+    #[inline(always)]
+    pub fn spans(&self) -> Option<&Spans> {
+        self.spans.get()?.as_ref()
     }
 
     pub fn threads(&self) -> usize {
@@ -115,7 +130,8 @@ impl Pool {
         if !HAS_THREADS || count < 2 || self.lanes.get_or_init(|| self.start()).is_empty() {
             return (0..count).for_each(task);
         }
-        let job = Job { task, count, next: 0.into(), holders: 0.into(), panic: Mutex::default() };
+        let owner = Tooled::new(|| self.spans().map(|spans| (spans, spans.for_lanes())));
+        let job = Job { task, count, next: 0.into(), holders: 0.into(), panic: Mutex::default(), owner };
         // SAFETY: a lane takes the job only from the board, and counts itself under the board's lock. Below, the job
         // leaves the board and the count falls to zero before `job` is dropped. `work` does not unwind.
         let posted = unsafe { std::mem::transmute::<&Job, &'static Job<'static>>(&job) };
@@ -164,7 +180,10 @@ impl Shared {
                 Some(&job) => {
                     job.holders.fetch_add(1, Relaxed);
                     drop(board);
+                    let span =
+                        Tooled::new(|| job.owner.get()?.as_ref().map(|(spans, label)| spans.open(label.clone())));
                     job.work();
+                    drop(span);
                     job.holders.fetch_sub(1, Release);
                     board = lock(&self.board);
                 }

@@ -14,6 +14,7 @@ pub mod sight;
 pub mod sound;
 pub mod sprites;
 mod stream;
+pub mod tools;
 pub mod ui;
 pub mod video;
 mod views;

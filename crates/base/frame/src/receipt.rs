@@ -1,6 +1,6 @@
 //! What the renderer says back.
 
-use oriel_core::{Error, Guid};
+use oriel_core::{Error, Guid, lean::Tooled};
 use serde::{Deserialize, Serialize};
 
 /// News of one frame. Every frame gets a `Submitted` receipt and then a `Completed` one, drawn or not.
@@ -91,4 +91,6 @@ pub enum Readback {
     Layer(crate::sight::Layer),
     /// What a target holds, whichever frame drew it, in the form of `Picture`.
     Target(u64),
+    /// Not of a picture: what the profiler or a capture wants of the renderer.
+    Tool(Tooled<crate::tools::Ask>),
 }

@@ -2,7 +2,7 @@
 
 use std::task::{Context, Poll};
 
-use oriel_core::{Error, LogLine, Result, Value};
+use oriel_core::{Error, LogLine, Result, Value, spans::Clock};
 use oriel_frame::{FrameReceipt, Readback, sound::Intent};
 use oriel_input::InputEvent;
 use oriel_shell::{Errand, WindowMode};
@@ -14,6 +14,11 @@ use crate::Outcome;
 pub trait Host {
     /// Seconds on a clock that never goes back.
     fn now(&self) -> f64;
+
+    /// The clock that it lends to the profiler, and to its renderer, if it has one that every thread can read.
+    fn clock(&self) -> Option<Clock> {
+        None
+    }
 
     /// Asks for one [`HostEvent::Beat`]. If one has been asked for and has not come, this only changes its pace.
     fn request_beat(&mut self, pace: Pace);

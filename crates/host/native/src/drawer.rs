@@ -19,7 +19,7 @@ use oriel_frame::{FrameReceipt, Readback};
 use oriel_render::{Output, RenderOptions, Renderer};
 use winit::window::Window;
 
-use crate::{Folder, Job};
+use crate::{Folder, Job, host::CLOCK};
 
 pub enum Work {
     Draw(Vec<u8>),
@@ -41,7 +41,7 @@ pub struct Drawer {
 
 impl Drawer {
     pub fn new(job: &Job, window: Option<Arc<Window>>, inbox: Sender<HostEvent>) -> Self {
-        let options = RenderOptions { time_passes: job.launch.times_passes() };
+        let options = RenderOptions { time_passes: job.launch.times_passes(), clock: job.launch.followed.and(CLOCK) };
         let began = Arc::new(Mutex::new(Instant::now()));
         let mut drawer = Self { renderer: None, cooked: job.cooked.clone(), options, window, inbox, began };
         drawer.take(Work::Renew);

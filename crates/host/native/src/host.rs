@@ -1,14 +1,17 @@
 //! The frame loop's host on a desktop or a server.
 
 use std::{
-    sync::mpsc::{Receiver, Sender},
+    sync::{
+        LazyLock,
+        mpsc::{Receiver, Sender},
+    },
     task::{Context, Poll},
     time::{Duration, Instant},
 };
 
 use oriel_app::{Host, HostEvent, News, Pace, Renewal};
 use oriel_audio::Speaker;
-use oriel_core::Result;
+use oriel_core::{Result, lean::TOOLED, spans::Clock};
 use oriel_frame::{
     Readback,
     sound::{HAS_SOUND, Intent},
@@ -27,6 +30,14 @@ use crate::{
 const IDLE: Duration = Duration::from_micros(16_667);
 /// How often a thread that has the window too stops waiting, to look at that.
 const GLANCE: Duration = Duration::from_millis(1);
+
+/// The clock that the profiler reads. None in a shipped game.
+pub const CLOCK: Option<Clock> = if TOOLED { Some(seconds) } else { None };
+
+fn seconds() -> f64 {
+    static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
+    FIRST.elapsed().as_secs_f64()
+}
 
 /// Where the renderer is.
 pub enum Drawing {
@@ -93,6 +104,10 @@ impl Native {
 impl Host for Native {
     fn now(&self) -> f64 {
         self.started.elapsed().as_secs_f64()
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        CLOCK
     }
 
     fn request_beat(&mut self, pace: Pace) {

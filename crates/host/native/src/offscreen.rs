@@ -27,8 +27,8 @@ impl Offscreen {
         let (sender, receipts) = channel();
         let on_receipt = move |receipt| drop(sender.send(receipt));
         let source = app.content().source();
-        let renderer =
-            block_on(Renderer::new(Output::Offscreen, source, RenderOptions { time_passes: true }, on_receipt))?;
+        let options = RenderOptions { time_passes: true, clock: None };
+        let renderer = block_on(Renderer::new(Output::Offscreen, source, options, on_receipt))?;
         app.start_over();
         Ok(Self { renderer, receipts, passes: Vec::new() })
     }

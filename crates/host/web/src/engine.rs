@@ -8,7 +8,7 @@ use std::{
 
 use js_sys::{Promise, Uint8Array};
 use oriel_app::{FrameLoop, Host, HostEvent, News, Order, Outcome, Pace, Renewal, unpack};
-use oriel_core::{Error, Result, Value, codes, json};
+use oriel_core::{Error, Result, Value, codes, json, spans::Clock};
 use oriel_ecs::SystemProbe;
 use oriel_frame::{
     FrameReceipt, Readback,
@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
-use crate::{fetch::Remote, page};
+use crate::{clock::CLOCK, fetch::Remote, page};
 
 #[wasm_bindgen]
 extern "C" {
@@ -104,6 +104,10 @@ struct Worker {
 impl Host for Worker {
     fn now(&self) -> f64 {
         self.link.now()
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        CLOCK
     }
 
     fn request_beat(&mut self, pace: Pace) {

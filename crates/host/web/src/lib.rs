@@ -5,6 +5,7 @@
 //! One module is instantiated twice, in the engine worker and in the render worker. The two share only messages.
 #![cfg(target_arch = "wasm32")]
 
+mod clock;
 mod engine;
 mod fetch;
 mod page;

@@ -11,7 +11,7 @@ use oriel_render::{Output, RenderOptions, Renderer};
 use wasm_bindgen::prelude::*;
 use web_sys::OffscreenCanvas;
 
-use crate::{engine::Message, fetch::Remote, page};
+use crate::{clock::CLOCK, engine::Message, fetch::Remote, page};
 
 /// A renderer on a canvas. Each call must end before the next begins.
 #[wasm_bindgen]
@@ -32,7 +32,10 @@ impl RenderSide {
         };
         let (receipts, began) = (send.clone(), Began::default());
         let start = async {
-            let options = RenderOptions { time_passes: page::parse_launch(&launch)?.times_passes() };
+            let options = page::parse_launch(&launch).map(|launch| RenderOptions {
+                time_passes: launch.times_passes(),
+                clock: launch.followed.and(CLOCK),
+            })?;
             let began = began.clone();
             let on_receipt = move |receipt| {
                 receipts(Message::Receipt(FrameReceipt { cpu_seconds: page::now() - began.get(), ..receipt }))

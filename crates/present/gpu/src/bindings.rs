@@ -46,16 +46,16 @@ pub(crate) struct Bound {
     pub raw: wgpu::BindGroup,
     /// Its layout's place in [`Layouts`].
     pub layout: usize,
-    bindings: Vec<Binding>,
+    pub bindings: Vec<Binding>,
     _tally: Tally,
 }
 
 /// Every layout made so far. There are a few dozen.
 #[derive(Default)]
-pub(crate) struct Layouts(RefCell<Vec<(Vec<wgpu::BindGroupLayoutEntry>, wgpu::BindGroupLayout)>>);
+pub(crate) struct Layouts(pub RefCell<Vec<(Vec<wgpu::BindGroupLayoutEntry>, wgpu::BindGroupLayout)>>);
 
 impl Binding {
-    fn ty(&self) -> BindingType {
+    pub(crate) fn ty(&self) -> BindingType {
         let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         match self {
             Self::Uniform(_) => buffer(BufferBindingType::Uniform),

@@ -3,14 +3,17 @@
 //! Invariant: each submission ends by writing a small buffer, its fence, which holds the timestamps if there are any.
 //! So that buffer can be mapped exactly when the GPU is done.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    cell::{Cell, RefCell},
+    sync::{Arc, Mutex},
+};
 
-use oriel_core::Error;
+use oriel_core::{Error, lean::Tooled, spans::Clock};
 use wgpu::BufferUsages;
 
 use crate::{Gpu, MaybeSend, waiting::lock};
 
-/// How many passes of one submission can be timed.
+/// How many passes of one submission, or of one timed frame, can be timed.
 const TIMED_PASSES: u32 = 128;
 const FENCE_BYTES: u64 = TIMED_PASSES as u64 * 16;
 
@@ -26,6 +29,15 @@ pub struct Completion {
     pub fault: Option<Error>,
 }
 
+/// A frame that is timed across all of its submissions, between which queries keep their values.
+pub struct TimedFrame {
+    clock: Clock,
+    /// Each pass that ran, whether or not it could be timed.
+    pub passes: Vec<&'static str>,
+    /// The start and end of each call in which a driver may wait for the GPU or the display.
+    pub waits: Vec<[f64; 2]>,
+}
+
 pub(crate) struct Fence {
     buffer: wgpu::Buffer,
     timed: Vec<&'static str>,
@@ -34,6 +46,8 @@ pub(crate) struct Fence {
 pub(crate) struct Fences {
     /// The queries, and the buffer that they resolve to.
     timer: Option<(wgpu::QuerySet, wgpu::Buffer)>,
+    is_timing: Cell<bool>,
+    frame: Tooled<RefCell<Option<TimedFrame>>>,
     seconds_per_tick: f64,
     spare: Arc<Mutex<Vec<Fence>>>,
 }
@@ -45,21 +59,40 @@ impl Fences {
                 wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: TIMED_PASSES * 2 };
             (device.create_query_set(&queries), buffer(device, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC))
         });
-        Self { timer, seconds_per_tick: f64::from(queue.get_timestamp_period()) * 1e-9, spare: Arc::default() }
+        let (is_timing, seconds_per_tick) = (timer.is_some().into(), f64::from(queue.get_timestamp_period()) * 1e-9);
+        Self { timer, is_timing, frame: Tooled::default(), seconds_per_tick, spare: Arc::default() }
     }
 
     pub fn take(&self, device: &wgpu::Device) -> Fence {
         let spare = lock(&self.spare).pop();
-        spare.unwrap_or_else(|| Fence {
+        let mut fence = spare.unwrap_or_else(|| Fence {
             buffer: buffer(device, BufferUsages::MAP_READ | BufferUsages::COPY_DST),
             timed: Vec::new(),
-        })
+        });
+        self.in_frame(|frame| fence.timed.extend(frame.passes.iter().take(TIMED_PASSES as usize)));
+        fence
+    }
+
+    /// Says whether a whole frame is being timed.
+    #[inline(always)]
+    fn in_frame(&self, with: impl FnOnce(&mut TimedFrame)) -> bool {
+        self.frame.get().is_some_and(|frame| frame.borrow_mut().as_mut().map(with).is_some())
+    }
+
+    /// Makes a call in which the driver may wait.
+    #[inline(always)]
+    pub fn in_driver<T>(&self, call: impl FnOnce() -> T) -> T {
+        self.in_frame(|frame| frame.waits.push([(frame.clock)(); 2]));
+        let result = call();
+        self.in_frame(|frame| frame.waits.last_mut().into_iter().for_each(|[_, end]| *end = (frame.clock)()));
+        result
     }
 
     /// The first of two queries for a pass, if it can be timed.
     pub fn time(&self, fence: &mut Fence, name: &'static str) -> Option<(&wgpu::QuerySet, u32)> {
+        let is_timing = self.in_frame(|frame| frame.passes.push(name)) || self.is_timing.get();
         let pass = fence.timed.len() as u32;
-        let (queries, _) = self.timer.as_ref().filter(|_| pass < TIMED_PASSES)?;
+        let (queries, _) = self.timer.as_ref().filter(|_| is_timing && pass < TIMED_PASSES)?;
         fence.timed.push(name);
         Some((queries, pass * 2))
     }
@@ -90,6 +123,22 @@ impl Fence {
 }
 
 impl Gpu {
+    /// Switches the timing of passes, which starts on if the device has timestamps.
+    pub fn time_passes(&self, on: bool) {
+        self.fences.is_timing.set(on);
+    }
+
+    /// Times a frame of many submissions: from now on, each one's [`Completion`] has the passes of those before it too.
+    pub fn begin_timed_frame(&self, clock: Clock) {
+        let new = TimedFrame { clock, passes: Vec::new(), waits: Vec::new() };
+        self.fences.frame.get().inspect(|frame| drop(frame.replace(Some(new))));
+    }
+
+    /// Ends that, if it was begun.
+    pub fn end_timed_frame(&self) -> Option<TimedFrame> {
+        self.fences.frame.get()?.take()
+    }
+
     /// Calls `done` when the GPU has finished `submission`, or never will. Calls keep their order; natively they
     /// are made on another thread.
     pub fn when_done(&self, submission: Submission, done: impl FnOnce(Completion) + MaybeSend + 'static) {

@@ -3,11 +3,15 @@
 //! Invariant: the first fault stays. What fails after it is its consequence, and would only hide it.
 
 use std::{
+    cell::RefCell,
     rc::Rc,
     sync::{Arc, OnceLock},
 };
 
-use oriel_core::{Error, Result, codes};
+use oriel_core::{
+    Error, Result, codes,
+    lean::{TOOLED, Tooled},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -46,6 +50,10 @@ pub struct Features {
     pub astc: bool,
     /// Float depth beside a stencil.
     pub float_depth_stencil: bool,
+    /// Recording a frame, for which textures can be copied and loaded shaders keep their source.
+    pub tapes: bool,
+    /// Checking indirect records, for work that is not the engine's own.
+    pub guarded: bool,
 }
 
 /// One device, its queue and its output. One thread owns it.
@@ -62,19 +70,20 @@ pub struct Gpu {
     pub(crate) fences: Fences,
     pub(crate) line: Line,
     pub(crate) fault: Arc<OnceLock<Error>>,
+    pub(crate) recorder: Tooled<RefCell<Option<crate::tape::Recorder>>>,
     adapter: AdapterInfo,
     features: Features,
 }
 
 /// The adapter that [`Gpu::new`] would use with no window.
 pub async fn probe_adapter() -> Result<AdapterInfo> {
-    Ok(describe(&find_adapter(&instance()?, None).await?))
+    Ok(describe(&find_adapter(&instance(false)?, None).await?))
 }
 
 impl Gpu {
     /// Opens a device that draws to `output`. It has those of the `wanted` features that the adapter does.
     pub async fn new(output: Output, mut wanted: Features) -> Result<Self> {
-        let instance = instance()?;
+        let instance = instance(TOOLED && wanted.guarded)?;
         let surface = output.into_surface(&instance)?;
         let adapter = find_adapter(&instance, surface.as_ref()).await?;
         let mut required_features = wgpu::Features::empty();
@@ -105,6 +114,7 @@ impl Gpu {
             layouts: Layouts::default(),
             pipelines: Rc::default(),
             fences: Fences::new(&device, &queue),
+            recorder: Tooled::default(),
             adapter: describe(&adapter),
             features: wanted,
             device,
@@ -140,9 +150,9 @@ impl Gpu {
     }
 }
 
-fn instance() -> Result<wgpu::Instance> {
-    // Indirect records come only from the engine's own kernels, so wgpu's pass that checks them stays off.
-    let flags = wgpu::InstanceFlags::empty();
+fn instance(is_guarded: bool) -> Result<wgpu::Instance> {
+    // A game's indirect records come only from the engine's own kernels, so wgpu's pass that checks them stays off.
+    let flags = if is_guarded { wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL } else { wgpu::InstanceFlags::empty() };
     let descriptor = wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
     #[cfg(target_arch = "wasm32")]
     if !has_webgpu() {

@@ -96,6 +96,10 @@ impl Bundle {
         }
     }
 
+    pub(crate) fn map_draws<T>(&self, each: impl FnMut(&Draw) -> T) -> Vec<T> {
+        self.recording().iter().flat_map(|recording| &recording.draws).map(each).collect()
+    }
+
     fn recording(&self) -> Ref<'_, Option<Recording>> {
         self.0.1.borrow()
     }

@@ -9,6 +9,7 @@ impl Gpu {
     pub fn write_video_frame(&self, texture: &Texture, frame: &JsValue) {
         let [width, height] = texture.desc().size;
         self.census.upload(width as usize * height as usize * 4);
+        self.tap(|tape| tape.texture_changed(texture));
         let source = wgpu::CopyExternalImageSourceInfo {
             source: wgpu::ExternalImageSource::VideoFrame(frame.clone().unchecked_into()),
             origin: wgpu::Origin2d::ZERO,

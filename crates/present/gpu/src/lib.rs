@@ -24,12 +24,13 @@ mod promises;
 mod readback;
 mod resources;
 mod screen;
+pub mod tape;
 mod waiting;
 
 pub use bindings::{Access, BindGroup, Binding};
 pub use census::{Census, Counts};
 pub use checked::Checked;
-pub use completion::{Completion, Submission};
+pub use completion::{Completion, Submission, TimedFrame};
 pub use device::{AdapterInfo, Features, Gpu, probe_adapter};
 pub use draws::{Bundle, Call, Draw};
 pub use loaded::{LoadedShader, Refusal};

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use wgpu::{CompilationMessageType, ErrorFilter};
 
-use crate::{Entry, Gpu, Raster, Shader, census::Tally, pipelines::Pipelines};
+use crate::{Entry, Gpu, Raster, Shader, census::Tally, pipelines::Pipelines, tape};
 
 /// A shader that compiled, for as long as this is held.
 pub struct LoadedShader {
@@ -38,17 +38,28 @@ impl Drop for LoadedShader {
 }
 
 impl Gpu {
-    /// Compiles WGSL that is not the engine's own, and proves it by making the pipeline that `trial` describes.
-    pub async fn load_shader(&self, wgsl: &str, trial: impl FnOnce(Shader) -> Raster) -> Result<LoadedShader, Refusal> {
-        self.load(wgsl, |shader| drop(self.render_maker(trial(shader), None)())).await
+    /// Compiles WGSL that is not the engine's own, and proves it by making the pipeline that `trial` describes. A tape
+    /// calls it by its `file`.
+    pub async fn load_shader(
+        &self,
+        file: &str,
+        wgsl: &str,
+        trial: impl FnOnce(Shader) -> Raster,
+    ) -> Result<LoadedShader, Refusal> {
+        self.load(file, wgsl, |shader| drop(self.render_maker(trial(shader), None)())).await
     }
 
     /// Like [`Self::load_shader`], for a kernel.
-    pub async fn load_kernel(&self, wgsl: &str, trial: impl FnOnce(Shader) -> Entry) -> Result<LoadedShader, Refusal> {
-        self.load(wgsl, |shader| drop(self.compute_maker(trial(shader), None)())).await
+    pub async fn load_kernel(
+        &self,
+        file: &str,
+        wgsl: &str,
+        trial: impl FnOnce(Shader) -> Entry,
+    ) -> Result<LoadedShader, Refusal> {
+        self.load(file, wgsl, |shader| drop(self.compute_maker(trial(shader), None)())).await
     }
 
-    async fn load(&self, wgsl: &str, prove: impl FnOnce(Shader)) -> Result<LoadedShader, Refusal> {
+    async fn load(&self, file: &str, wgsl: &str, prove: impl FnOnce(Shader)) -> Result<LoadedShader, Refusal> {
         let tally = self.census.enter(0);
         let loaded =
             LoadedShader { shader: Shader::loaded(tally.id), pipelines: self.pipelines.clone(), _tally: tally };
@@ -57,6 +68,9 @@ impl Gpu {
             wgpu::ShaderModuleDescriptor { label: Some("material"), source: wgpu::ShaderSource::Wgsl(wgsl.into()) };
         let module = self.device.create_shader_module(descriptor);
         self.pipelines.modules.borrow_mut().insert(loaded.shader, module.clone());
+        if let Some(sources) = self.pipelines.sources.get().filter(|_| self.features().tapes) {
+            sources.borrow_mut().insert(loaded.shader, tape::Shader { name: file.into(), wgsl: wgsl.into() });
+        }
         prove(loaded.shader);
         let [internal, validation] = scopes;
         let (validation, internal) = (validation.pop(), internal.pop());

@@ -29,7 +29,7 @@ pub enum Pass {
 /// One run of a kernel.
 #[derive(Clone)]
 pub struct Dispatch {
-    pipeline: Rc<Later<wgpu::ComputePipeline>>,
+    pub(crate) pipeline: Rc<Later<wgpu::ComputePipeline>>,
     /// Its bind groups, from `@group(0)`.
     pub groups: Vec<BindGroup>,
     /// How many workgroups run.
@@ -96,6 +96,7 @@ impl Gpu {
         let mut fence = self.fences.take(&self.device);
         let mut screen: Option<Option<Acquired>> = None;
         for pass in passes {
+            self.tap(|tape| tape.pass(self, pass));
             match pass {
                 Pass::Compute { dispatches, .. } if dispatches.is_empty() => {}
                 Pass::Compute { name, dispatches } => {
@@ -121,7 +122,7 @@ impl Gpu {
                 }
                 Pass::Render { name, color, depth, viewport, bundle } => {
                     if let Some(Attachment { target: Target::Screen(size), .. }) = color
-                        && screen.get_or_insert_with(|| self.acquire(*size)).is_none()
+                        && screen.get_or_insert_with(|| self.fences.in_driver(|| self.acquire(*size))).is_none()
                     {
                         continue;
                     }
@@ -135,11 +136,15 @@ impl Gpu {
                 }
             }
         }
+        self.tap(|tape| tape.submitted());
         self.fences.signal(&mut encoder, &fence);
-        self.queue.submit([encoder.finish()]);
-        if let Some(frame) = screen.flatten().and_then(|screen| screen.to_present) {
-            self.queue.present(frame);
-        }
+        let commands = encoder.finish();
+        self.fences.in_driver(|| {
+            self.queue.submit([commands]);
+            if let Some(frame) = screen.flatten().and_then(|screen| screen.to_present) {
+                self.queue.present(frame);
+            }
+        });
         Submission(fence)
     }
 }

@@ -11,6 +11,7 @@ use std::{
     rc::Rc,
 };
 
+use oriel_core::lean::Tooled;
 use wgpu::{
     BlendState, ColorWrites, CompareFunction, PrimitiveState, StencilFaceState, TextureFormat, VertexAttribute,
     VertexStepMode,
@@ -26,18 +27,18 @@ use crate::{
 /// A WGSL module: one of the engine's own, in which every loop must end, or one that was loaded.
 #[derive(Clone, Copy, Debug, Eq)]
 pub struct Shader {
-    name: &'static str,
+    pub(crate) name: &'static str,
     /// 0 for the engine's own.
     number: u64,
-    source: &'static str,
+    pub(crate) source: &'static str,
 }
 
 /// One variant of a shader's entry point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Entry {
-    shader: Shader,
-    name: &'static str,
-    constants: [Option<(&'static str, u32)>; 5],
+    pub(crate) shader: Shader,
+    pub(crate) name: &'static str,
+    pub(crate) constants: [Option<(&'static str, u32)>; 5],
 }
 
 /// How one vertex buffer is read.
@@ -122,8 +123,10 @@ type Cache<Description, Pipeline> = RefCell<HashMap<(Description, Vec<usize>), (
 #[derive(Default)]
 pub(crate) struct Pipelines {
     pub modules: RefCell<HashMap<Shader, wgpu::ShaderModule>>,
-    compute: Cache<Entry, wgpu::ComputePipeline>,
-    render: Cache<Raster, wgpu::RenderPipeline>,
+    /// The files and WGSL of loaded shaders, on a device that can record.
+    pub sources: Tooled<RefCell<HashMap<Shader, crate::tape::Shader>>>,
+    pub compute: Cache<Entry, wgpu::ComputePipeline>,
+    pub render: Cache<Raster, wgpu::RenderPipeline>,
     built: RefCell<Vec<String>>,
     pub pending: Pending,
 }
@@ -131,6 +134,7 @@ pub(crate) struct Pipelines {
 impl Pipelines {
     pub fn forget(&self, shader: Shader) {
         self.modules.borrow_mut().remove(&shader);
+        self.sources.get().inspect(|sources| drop(sources.borrow_mut().remove(&shader)));
         let has = |raster: &Raster| raster.fragment.iter().chain([&raster.vertex]).any(|it| it.shader == shader);
         self.render.borrow_mut().retain(|(raster, _), _| !has(raster));
         self.compute.borrow_mut().retain(|(kernel, _), _| kernel.shader != shader);
@@ -219,6 +223,27 @@ impl Raster {
             stencil,
         }
     }
+
+    pub(crate) fn color_target(&self) -> Option<wgpu::ColorTargetState> {
+        let write_mask = if self.color_write { ColorWrites::ALL } else { ColorWrites::empty() };
+        self.formats.color.map(|format| wgpu::ColorTargetState { format, blend: self.blend, write_mask })
+    }
+
+    pub(crate) fn depth_stencil(&self) -> Option<wgpu::DepthStencilState> {
+        let stencil = self.stencil.map(|StencilUse { face, read_mask, write_mask, .. }| wgpu::StencilState {
+            front: face,
+            back: face,
+            read_mask: read_mask.into(),
+            write_mask: write_mask.into(),
+        });
+        self.formats.depth.map(|format| wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: Some(self.depth_write),
+            depth_compare: Some(self.depth_test),
+            stencil: stencil.unwrap_or_default(),
+            bias: wgpu::DepthBiasState { constant: self.depth_bias, slope_scale: self.depth_bias as f32, clamp: 0.0 },
+        })
+    }
 }
 
 impl Gpu {
@@ -296,14 +321,7 @@ fn make_render(
         Some(wgpu::VertexBufferLayout { array_stride: stride, step_mode: step, attributes })
     });
     let fragment = raster.fragment.map(|entry| (entry.name, entry.constant()));
-    let write_mask = if raster.color_write { ColorWrites::ALL } else { ColorWrites::empty() };
-    let target = raster.formats.color.map(|format| wgpu::ColorTargetState { format, blend: raster.blend, write_mask });
-    let stencil = raster.stencil.map(|StencilUse { face, read_mask, write_mask, .. }| wgpu::StencilState {
-        front: face,
-        back: face,
-        read_mask: read_mask.into(),
-        write_mask: write_mask.into(),
-    });
+    let target = raster.color_target();
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(raster.vertex.shader.name),
         layout,
@@ -320,17 +338,7 @@ fn make_render(
             targets: if target.is_some() { std::slice::from_ref(&target) } else { &[] },
         }),
         primitive: raster.primitive,
-        depth_stencil: raster.formats.depth.map(|format| wgpu::DepthStencilState {
-            format,
-            depth_write_enabled: Some(raster.depth_write),
-            depth_compare: Some(raster.depth_test),
-            stencil: stencil.unwrap_or_default(),
-            bias: wgpu::DepthBiasState {
-                constant: raster.depth_bias,
-                slope_scale: raster.depth_bias as f32,
-                clamp: 0.0,
-            },
-        }),
+        depth_stencil: raster.depth_stencil(),
         multisample: wgpu::MultisampleState { count: raster.formats.samples(), ..Default::default() },
         multiview_mask: None,
         cache: None,

@@ -58,7 +58,11 @@ impl Gpu {
         buffer
     }
 
-    async fn read(&self, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Result<Vec<u8>> {
+    pub(crate) async fn read(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<u8>> {
         let buffer = self.copy_out(size, copy);
         let (sender, mapped) = futures_channel::oneshot::channel();
         self.when_mapped(&buffer, |mapped| _ = sender.send(mapped));

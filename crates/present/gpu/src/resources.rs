@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use oriel_core::lean::Tooled;
 use wgpu::{AddressMode, BufferUsages, FilterMode, TextureAspect, TextureFormat, TextureUsages, TextureViewDimension};
 
 use crate::{Gpu, census::Tally};
@@ -19,7 +20,7 @@ pub struct Buffer(pub(crate) Rc<BufferMemory>);
 
 pub(crate) struct BufferMemory {
     pub raw: wgpu::Buffer,
-    name: &'static str,
+    pub name: &'static str,
     tally: Tally,
 }
 
@@ -29,6 +30,7 @@ pub struct Texture {
     pub(crate) memory: Rc<TextureMemory>,
     pub(crate) view: wgpu::TextureView,
     pub(crate) dimension: TextureViewDimension,
+    pub(crate) part: Tooled<crate::tape::Part>,
 }
 
 pub(crate) struct TextureMemory {
@@ -60,7 +62,7 @@ pub struct TextureDesc {
 
 /// A way to read textures.
 #[derive(Clone)]
-pub struct Sampler(pub(crate) wgpu::Sampler);
+pub struct Sampler(pub(crate) wgpu::Sampler, pub(crate) Tooled<crate::tape::Sampler>);
 
 /// How a [`Sampler`] reads. The default clamps, and is smooth, trilinear and isotropic.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -90,6 +92,11 @@ impl Buffer {
 }
 
 impl Texture {
+    fn seen(memory: Rc<TextureMemory>, dimension: TextureViewDimension, mut part: wgpu::TextureViewDescriptor) -> Self {
+        part.dimension = Some(dimension);
+        Self { view: memory.raw.create_view(&part), memory, dimension, part: Tooled::new(|| (&part).into()) }
+    }
+
     /// Its identity on its device, which its levels share.
     pub fn id(&self) -> u64 {
         self.memory.tally.id
@@ -159,6 +166,7 @@ impl Gpu {
     pub fn write_buffer(&self, buffer: &Buffer, offset: u64, bytes: &[u8]) {
         if !bytes.is_empty() {
             self.census.upload(bytes.len());
+            self.tap(|tape| tape.buffer_written(self, buffer, offset, bytes));
             self.queue.write_buffer(&buffer.0.raw, offset, bytes);
         }
     }
@@ -194,22 +202,19 @@ impl Gpu {
             sample_count: desc.samples,
             dimension: desc.dimension.compatible_texture_dimension(),
             format: desc.format,
-            usage: desc.usage,
+            usage: desc.usage | self.usage_for_tapes(&desc),
             view_formats: &[],
             texture_binding_view_dimension: None,
         });
-        let view =
-            raw.create_view(&wgpu::TextureViewDescriptor { dimension: Some(desc.dimension), ..Default::default() });
         let tally = self
             .census
             .enter(desc.layer_bytes() * u64::from(if desc.is_volume() { 1 } else { desc.layers * desc.samples }));
-        Texture { memory: Rc::new(TextureMemory { raw, desc, tally }), view, dimension: desc.dimension }
+        Texture::seen(Rc::new(TextureMemory { raw, desc, tally }), desc.dimension, Default::default())
     }
 
     /// One level of a texture, seen as `dimension`. Of depth and stencil, it is the depth.
     pub fn level(&self, texture: &Texture, level: u32, dimension: TextureViewDimension) -> Texture {
-        let view = texture.memory.raw.create_view(&wgpu::TextureViewDescriptor {
-            dimension: Some(dimension),
+        let part = wgpu::TextureViewDescriptor {
             aspect: if texture.desc().format.has_depth_aspect() {
                 TextureAspect::DepthOnly
             } else {
@@ -218,27 +223,26 @@ impl Gpu {
             base_mip_level: level,
             mip_level_count: Some(1),
             ..Default::default()
-        });
-        Texture { memory: texture.memory.clone(), view, dimension }
+        };
+        Texture::seen(texture.memory.clone(), dimension, part)
     }
 
     /// One level of one layer, to draw to.
     pub fn layer(&self, texture: &Texture, level: u32, layer: u32) -> Texture {
-        let dimension = TextureViewDimension::D2;
-        let view = texture.memory.raw.create_view(&wgpu::TextureViewDescriptor {
-            dimension: Some(dimension),
+        let part = wgpu::TextureViewDescriptor {
             base_mip_level: level,
             mip_level_count: Some(1),
             base_array_layer: layer,
             array_layer_count: Some(1),
             ..Default::default()
-        });
-        Texture { memory: texture.memory.clone(), view, dimension }
+        };
+        Texture::seen(texture.memory.clone(), TextureViewDimension::D2, part)
     }
 
     /// Uploads one layer, or a whole volume: every level, largest first, with no padding.
     pub fn write_texture(&self, texture: &Texture, layer: u32, bytes: &[u8]) {
         self.census.upload(bytes.len());
+        self.tap(|tape| tape.texture_changed(texture));
         let (desc, mut start) = (texture.desc(), 0);
         for level in 0..desc.levels {
             let (row, extent) = (desc.row_bytes(level), desc.extent(level, 1));
@@ -271,7 +275,7 @@ impl Gpu {
 
     /// A sampler.
     pub fn sampler(&self, desc: SamplerDesc) -> Sampler {
-        Sampler(self.device.create_sampler(&wgpu::SamplerDescriptor {
+        self.sampler_of(&wgpu::SamplerDescriptor {
             address_mode_u: desc.wrap[0],
             address_mode_v: desc.wrap[1],
             address_mode_w: desc.wrap_depth,
@@ -281,17 +285,21 @@ impl Gpu {
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
             anisotropy_clamp: if desc.nearest { 1 } else { desc.anisotropy.max(1).into() },
             ..Default::default()
-        }))
+        })
     }
 
     /// A smooth sampler that gives the share of the texels of a depth that are no nearer than the reference.
     pub fn comparison_sampler(&self) -> Sampler {
-        Sampler(self.device.create_sampler(&wgpu::SamplerDescriptor {
+        self.sampler_of(&wgpu::SamplerDescriptor {
             mag_filter: FilterMode::Linear,
             min_filter: FilterMode::Linear,
             compare: Some(wgpu::CompareFunction::GreaterEqual),
             ..Default::default()
-        }))
+        })
+    }
+
+    fn sampler_of(&self, descriptor: &wgpu::SamplerDescriptor) -> Sampler {
+        Sampler(self.device.create_sampler(descriptor), Tooled::new(|| descriptor.into()))
     }
 
     /// Submits a few commands by themselves, so that later writes come after them.

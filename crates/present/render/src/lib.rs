@@ -23,6 +23,7 @@ mod scene;
 mod shadows;
 mod table;
 mod targets;
+mod tools;
 mod view;
 mod views;
 

@@ -25,6 +25,16 @@ impl Picture {
     pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
         Self { width, height, rgba }
     }
+
+    /// A picture of bytes that were premultiplied after encoding, as on a canvas.
+    #[doc(hidden)]
+    pub fn from_premultiplied(width: u32, height: u32, mut rgba: Vec<u8>) -> Self {
+        for [color @ .., alpha] in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255)) {
+            let alpha = u32::from(*alpha);
+            *color = color.map(|value| ((u32::from(value) * 255 + alpha / 2) / alpha).min(255) as u8);
+        }
+        Self { width, height, rgba }
+    }
 }
 
 /// The screen's light before tone mapping, without background colours. Where views overlap, it is the last one's.
@@ -60,12 +70,7 @@ impl Kept {
 
     pub async fn picture(&self, gpu: &Gpu) -> Result<Picture> {
         let [width, height] = self.display.desc().size;
-        let mut rgba = gpu.read_texture(&self.display).await?;
-        for [color @ .., alpha] in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255)) {
-            let alpha = u32::from(*alpha);
-            *color = color.map(|value| ((u32::from(value) * 255 + alpha / 2) / alpha).min(255) as u8);
-        }
-        Ok(Picture { width, height, rgba })
+        Ok(Picture::from_premultiplied(width, height, gpu.read_texture(&self.display).await?))
     }
 
     pub async fn hdr(&self, gpu: &Gpu) -> Result<HdrPicture> {

@@ -1,6 +1,6 @@
 //! What a simulation asks of the last exact frame, as bytes that can cross a thread or a worker.
 
-use oriel_core::{Result, codes};
+use oriel_core::{Result, codes, lean::TOOLED};
 use oriel_frame::Readback;
 
 use crate::{Picture, Renderer, targets};
@@ -11,7 +11,8 @@ impl Renderer {
         match what {
             Readback::Picture => Ok(self.picture().await?.to_readback()),
             Readback::Target(id) if targets::MAY_MEET => Ok(self.target(id).await?.to_readback()),
-            Readback::Target(_) => Err(codes::NoPicture {}.into()),
+            Readback::Tool(ask) if TOOLED => self.serve(*ask.get().expect("this build has it")).await,
+            Readback::Target(_) | Readback::Tool(_) => Err(codes::NoPicture {}.into()),
             Readback::Layer(layer) => self.layer(layer).await,
         }
     }

@@ -9,11 +9,12 @@ use std::{
 };
 
 use oriel_assets::Source;
-use oriel_core::{Error, Result, codes, lean::TOOLED};
+use oriel_core::{Error, Result, codes, lean::TOOLED, spans::Clock};
 use oriel_frame::{
     Frame, FrameReceipt, Header, PassTime, Stage,
     channels::main_view,
     sight::{Layer, SURVEY},
+    tools::Ask,
     video::HAS_VIDEO,
 };
 use oriel_gpu::{AdapterInfo, Census, Completion, Features, Gpu, LIMITS, MaybeSend, Output, Pass, Submission};
@@ -27,6 +28,7 @@ use crate::{
     recipe::Recipe,
     scene::{Scene, invalid_frame, probes::MAY_CAPTURE},
     shadows::{self, Shadows},
+    tools::Tools,
     views::{MOST_BOUNCES, Views},
     within,
 };
@@ -35,10 +37,12 @@ use crate::{
 const MOST_ROUNDS: u32 = 512;
 
 /// How a [`Renderer`] starts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct RenderOptions {
     /// Whether `Completed` receipts give the GPU's time for each pass.
     pub time_passes: bool,
+    /// The host's clock, if a tool follows the game. That may then record and time frames.
+    pub clock: Option<Clock>,
 }
 
 /// Draws frames on one device.
@@ -51,6 +55,7 @@ pub struct Renderer {
     upload: Pass,
     kept: Option<Kept>,
     surveyor: Surveyor,
+    tools: Tools,
     occlusion: bool,
     /// The number of the last frame received.
     last: u64,
@@ -78,8 +83,14 @@ impl Renderer {
         options: RenderOptions,
         on_receipt: impl Fn(FrameReceipt) + MaybeSend + 'static,
     ) -> Result<Self> {
-        let features = Features { timestamps: options.time_passes, bc: true, astc: true, float_depth_stencil: true };
-        Self::with_features(output, source, features, on_receipt).await
+        let tapes = TOOLED && options.clock.is_some();
+        let timestamps = options.time_passes || tapes;
+        let features = Features { timestamps, bc: true, astc: true, float_depth_stencil: true, tapes, guarded: false };
+        let mut opened = Self::with_features(output, source, features, on_receipt).await;
+        if let (true, Ok(renderer)) = (TOOLED, &mut opened) {
+            renderer.tools.lend(&renderer.gpu, options.clock, options.time_passes);
+        }
+        opened
     }
 
     /// Like [`Self::new`], but asks the device for no other optional features than these.
@@ -99,6 +110,7 @@ impl Renderer {
             upload: Pass::Compute { name: "upload", dispatches: Vec::new() },
             kept: None,
             surveyor: Surveyor::default(),
+            tools: Tools::default(),
             occlusion: true,
             last: 0,
             in_step: false,
@@ -112,7 +124,10 @@ impl Renderer {
     pub async fn draw(&mut self, frame: &[u8]) {
         let uploaded = self.census().counts().uploaded;
         let mut receipt = FrameReceipt::default();
-        let submission = match self.apply(frame, &mut receipt.errors) {
+        let mut stopwatch = self.tools.begin_frame(&self.gpu);
+        let applied = self.apply(frame, &mut receipt.errors);
+        stopwatch.lap("apply");
+        let submission = match applied {
             Some(header) if self.gpu.fault().is_none() => {
                 self.scene.assets.settle(&self.gpu, header.exact, &mut receipt).await;
                 if HAS_VIDEO && let Some(films) = self.scene.films.first_mut() {
@@ -121,8 +136,10 @@ impl Renderer {
                 if TOOLED {
                     receipt.errors.extend(self.surveyor.prepare(&self.gpu, &self.scene).await.err());
                 }
+                stopwatch.lap("assets");
                 let checked = header.exact.then(|| self.gpu.check());
                 let submission = self.render(header, &mut receipt).await;
+                stopwatch.lap("encode");
                 if let Some(checked) = checked {
                     self.gpu.verdict(checked).await;
                 }
@@ -130,6 +147,8 @@ impl Renderer {
             }
             _ => self.gpu.submit([]),
         };
+        let kept = self.kept.as_ref().filter(|_| applied.is_some_and(|header| header.exact));
+        self.tools.end_frame(&self.gpu, kept.map(|kept| &kept.display), &mut stopwatch);
         (receipt.frame, receipt.needs_baseline) = (self.last, !self.in_step);
         receipt.stats.instances = self.scene.instances.count;
         receipt.stats.uploaded_bytes = self.census().counts().uploaded - uploaded;
@@ -143,6 +162,7 @@ impl Renderer {
             let (stage, feedback) = (Stage::Completed, heard.map(Heard::take).unwrap_or_default());
             let receipt =
                 FrameReceipt { frame, stage, pending, needs_baseline, stats, passes, feedback, ..Default::default() };
+            stopwatch.complete(&receipt);
             send(&receipts, receipt, fault.as_ref());
         });
     }
@@ -160,6 +180,11 @@ impl Renderer {
     /// The last of this layer that a survey drew.
     pub(crate) async fn layer(&mut self, layer: Layer) -> Result<Vec<u8>> {
         self.surveyor.read(&self.gpu, layer).await
+    }
+
+    /// Does what the profiler or a capture asks.
+    pub(crate) async fn serve(&mut self, ask: Ask) -> Result<Vec<u8>> {
+        self.tools.answer(&self.gpu, ask).await
     }
 
     /// What a target holds.

@@ -16,6 +16,7 @@ mod scripts;
 mod server;
 mod session;
 mod ship;
+mod table;
 mod viewer;
 mod web;
 

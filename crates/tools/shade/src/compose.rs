@@ -28,6 +28,11 @@ pub fn own_name(module: usize, name: &str) -> String {
     format!("m{module}_{name}")
 }
 
+/// A name of a composed module, as its author wrote it.
+pub fn as_written(name: &str) -> &str {
+    without_prefix(name).unwrap_or(name)
+}
+
 /// What follows the prefix of [`own_name`], if `word` has such a prefix.
 fn without_prefix(word: &str) -> Option<&str> {
     let (number, name) = word.strip_prefix('m')?.split_once('_')?;

@@ -20,13 +20,13 @@ use oriel_assets::{
 };
 use oriel_core::{Error, Place, Result, codes};
 
-pub use crate::validate::fault_in;
 use crate::{
     compose::Scope,
     module::{Dialect, Module},
     output::Output,
     stages::Stages,
 };
+pub use crate::{compose::as_written, validate::fault_in};
 
 const PUBLIC: &str = include_str!("oriel.wgsl");
 /// Derivatives in a branch are allowed, as they are natively, so that browsers draw what cooks.

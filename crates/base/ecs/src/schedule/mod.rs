@@ -4,6 +4,7 @@
 //! commands. Adding or removing a system takes effect on the schedule's next run; a removed one never runs again.
 
 mod dynamic;
+mod listing;
 mod order;
 pub(crate) mod param;
 mod run;

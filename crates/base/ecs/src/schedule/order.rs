@@ -40,7 +40,7 @@ impl Step {
         self.gates.iter().flat_map(|gate| &gate.conditions).chain(&self.node.unit)
     }
 
-    fn runs_alone(&self) -> bool {
+    pub(super) fn runs_alone(&self) -> bool {
         self.node.unit.is_none() || self.units().any(|unit| unit.access.exclusive)
     }
 

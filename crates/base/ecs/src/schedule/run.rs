@@ -9,7 +9,7 @@ use std::{
     sync::{Arc, Mutex, atomic::Ordering::Relaxed},
 };
 
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, codes, spans::Kind};
 
 use super::{FixedUpdate, Node, Schedule, Startup, Unit, Update, order::Step, param::Turn};
 use crate::{
@@ -112,6 +112,7 @@ impl World {
         if std::mem::replace(&mut self.schedules.lists[position].running, true) {
             return Err(codes::ScheduleRunning { schedule: schedule.to_string() }.into());
         }
+        let _span = self.span(Kind::Schedule, &schedule.0, "");
         let result = stages.iter().try_for_each(|stage| {
             if stage[0].node.is_fixed_steps() {
                 return (0..fixed_steps).try_for_each(|_| self.run_fixed_step());
@@ -140,12 +141,16 @@ impl World {
         let is_large = |(_, unit): &(_, &Unit)| lock(&unit.body).size(self) >= WORTH_A_LANE;
         if stage.len() > 1 && self.pool.threads() > 1 && due().filter(is_large).count() > 1 {
             self.pool.run(stage.len(), &|index| {
-                // SAFETY: the systems of a stage do not conflict, and the World is otherwise borrowed by this call.
-                let outcome = stage[index].due(run).map(|unit| unsafe { unit.run(self, now) });
+                let outcome = stage[index].due(run).map(|unit| {
+                    let _span = stage[index].node.span(self, Kind::System);
+                    // SAFETY: the systems of a stage do not conflict, and the World is otherwise borrowed by this call.
+                    unsafe { unit.run(self, now) }
+                });
                 *lock(&stage[index].node.failure) = outcome.and_then(Result::err);
             });
         } else {
             for (node, unit) in due() {
+                let _span = node.span(self, Kind::System);
                 let outcome = probe.during(node, || match unit.access.exclusive {
                     true => unit.run_exclusive(self),
                     // SAFETY: nothing else reaches the World.
@@ -158,6 +163,7 @@ impl World {
         let failure = |step: &'a Step| lock(&step.node.failure).take().map(|error| (&step.node, error));
         stage.iter().find_map(failure).map_or(Ok(()), Err)?;
         for (node, unit) in due() {
+            let _span = (unit.access.commands > 0 || unit.access.exclusive).then(|| node.span(self, Kind::Commands));
             let finish = || {
                 catch_panic(|| {
                     lock(&unit.body).finish(self, &node.order.name);

@@ -40,7 +40,7 @@ impl FrameLoop {
         Ok(())
     }
 
-    fn publish(&mut self, exact: bool) -> Result<()> {
+    pub(super) fn publish(&mut self, exact: bool) -> Result<()> {
         if !self.pipeline.is_drawing() {
             return Ok(());
         }

@@ -11,6 +11,7 @@ mod pipeline;
 mod play;
 mod sound;
 mod targets;
+mod tools;
 
 use std::{collections::VecDeque, future::poll_fn, rc::Rc};
 

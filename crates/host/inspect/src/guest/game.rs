@@ -78,6 +78,7 @@ async fn refresh(guest: &mut Guest, _: Nothing) -> Result<Value> {
 
 async fn release(guest: &mut Guest, _: Nothing) -> Result<Value> {
     let owner = guest.owner;
+    guest.release_capture(owner).await?;
     let owned: Vec<_> = guest.installed.extract_if(.., |(_, by, _)| *by == owner).collect();
     for (.., removal) in owned.into_iter().rev() {
         removal(guest).unwrap_or_else(|error| guest.frames.tell_error(error));

@@ -2,6 +2,7 @@
 //!
 //! Invariant: a request gets exactly one reply, and runs between updates. One that only asks changes no hash.
 
+mod capture;
 mod condition;
 mod edit;
 mod entities;
@@ -14,6 +15,7 @@ mod names;
 mod navigation;
 mod packs;
 mod persist;
+mod profile;
 mod sight;
 mod sound;
 mod tiles;
@@ -57,6 +59,7 @@ pub struct Guest {
     /// Whether a failure paused it, so that a fix resumes it.
     stalled: bool,
     sight: sight::Sight,
+    capture: Option<capture::Pending>,
 }
 
 type Removal = Box<dyn FnOnce(&mut Guest) -> Result<()>>;
@@ -105,6 +108,8 @@ pub fn operations() -> Vec<GuestOperation> {
         .chain(tiles::operations())
         .chain(ui::operations())
         .chain(sound::operations())
+        .chain(capture::operations())
+        .chain(profile::operations())
         .collect()
 }
 
@@ -113,8 +118,9 @@ pub async fn run(frames: FrameLoop) -> Result<Outcome> {
     if frames.launch.followed.is_none() {
         return frames.play().await;
     }
-    let (bytes, identities, owner, installed, stalled, sight) = Default::default();
-    let mut guest = Guest { frames, bytes, seen: App::MAIN.into(), identities, owner, installed, stalled, sight };
+    let (bytes, identities, owner, installed, stalled, sight, capture) = Default::default();
+    let mut guest =
+        Guest { frames, bytes, seen: App::MAIN.into(), identities, owner, installed, stalled, sight, capture };
     let served = guest.serve().await;
     guest.frames.finish(served.map(|()| (None, Vec::new()))).await
 }

@@ -9,7 +9,7 @@ use oriel_assets::{
     Cooked, Digest, Material, MaterialValue, TextureSlot,
     material::{Layout, Program, Resolved},
 };
-use oriel_core::{Error, Guid, Handle, Result, SortedMap, SortedSet, codes};
+use oriel_core::{Error, Guid, Handle, Result, SortedMap, SortedSet, codes, lean::TOOLED};
 use oriel_frame::channels::ParameterOverride;
 use oriel_gpu::{Gpu, LoadedShader};
 
@@ -216,6 +216,12 @@ impl Materials {
     }
 }
 
+/// What a tool calls a program.
+#[inline(always)]
+pub fn file_of(program: &Program) -> &str {
+    program.files.first().filter(|_| TOOLED).map_or("", |(file, _)| file)
+}
+
 /// A program's shader, which every material with that program shares.
 async fn compile(
     gpu: &Gpu,
@@ -229,7 +235,7 @@ async fn compile(
     if let Some((_, error)) = refused.as_ref().filter(|(digest, _)| *digest == program.digest) {
         return Err(error.clone());
     }
-    let shader = Rc::new(gpu.load_shader(&program.wgsl, mesh::trial).await.map_err(|refusal| {
+    let shader = Rc::new(gpu.load_shader(file_of(program), &program.wgsl, mesh::trial).await.map_err(|refusal| {
         let error = Error::from(codes::ShaderRefused { reason: refusal.reason }).at(&program.place(refusal.line));
         refused.insert((program.digest, error)).1.clone()
     })?);

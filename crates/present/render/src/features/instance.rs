@@ -11,7 +11,10 @@ use oriel_assets::{
     feature::{At, Bound, Count},
     material::Dimension,
 };
-use oriel_core::math::{Mat4, Vec3};
+use oriel_core::{
+    lean::TOOLED,
+    math::{Mat4, Vec3},
+};
 use oriel_frame::features::{Change, State, Step, Steps};
 use oriel_gpu::{Binding, Buffer, BufferUsages, Dispatch, Gpu, Texture};
 
@@ -182,10 +185,11 @@ impl Running {
 impl Live {
     fn new(gpu: &Gpu, program: &Rc<Loaded>) -> Self {
         let storage = |name, bytes| gpu.buffer(name, bytes, BufferUsages::STORAGE);
+        let named = |name| if TOOLED { super::program::lasting(name) } else { "feature buffer" };
         let rows = program.layout.number_rows as u64 + program.asset.declaration.textures().count() as u64 + 1;
         Self {
             program: program.clone(),
-            buffers: program.asset.buffers.iter().map(|it| storage("feature buffer", it.bytes.into())).collect(),
+            buffers: program.asset.buffers.iter().map(|it| storage(named(&it.name), it.bytes.into())).collect(),
             is_used: false,
             running: [(); 2].map(|()| storage("feature", size_of::<Running>() as u64 + rows * 16)),
             shown: Vec::new(),

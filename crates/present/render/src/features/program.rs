@@ -15,7 +15,7 @@ use oriel_gpu::{
 };
 
 use crate::{
-    assets::geometry::LAYOUTS,
+    assets::{geometry::LAYOUTS, materials::file_of},
     passes::{COVER, radiance_desc, state},
 };
 
@@ -37,7 +37,7 @@ pub struct Stage<'a> {
 }
 
 /// The GPU layer's names last for good. Each is leaked once, however often its program is loaded.
-fn lasting(name: &str) -> &'static str {
+pub fn lasting(name: &str) -> &'static str {
     static NAMES: Mutex<Vec<&str>> = Mutex::new(Vec::new());
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(known) = names.iter().find(|known| **known == name) {
@@ -57,8 +57,10 @@ pub async fn load(gpu: &Gpu, bytes: &[u8], name: &str) -> Result<Loaded> {
         let depth = (pass.at == At::Scene).then_some(TextureFormat::Depth32Float);
         let formats = Formats { color: Some(radiance_desc([1; 2]).format), depth, multisampled: false };
         let loaded = match pass.work {
-            Work::Compute { .. } => gpu.load_kernel(&program.wgsl, |shader| stage(shader).entry(0, 0)).await,
-            _ => gpu.load_shader(&program.wgsl, |shader| stage(shader).raster(formats, 0)).await,
+            Work::Compute { .. } => {
+                gpu.load_kernel(file_of(program), &program.wgsl, |shader| stage(shader).entry(0, 0)).await
+            }
+            _ => gpu.load_shader(file_of(program), &program.wgsl, |shader| stage(shader).raster(formats, 0)).await,
         };
         let loaded =
             loaded.map_err(|it| Error::from(codes::ShaderRefused { reason: it.reason }).at(&program.place(it.line)))?;

@@ -20,7 +20,8 @@ fn place(@builtin(vertex_index) vertex: u32, @location(0) instance: vec2u, @loca
 @fragment
 fn moved(in: Moved) -> @location(0) vec4f {
     let pixels = pixel_of_clip(in.then).xy - pixel_of_clip(in.now).xy;
-    return vec4f(clamp(pixels, -view.size, view.size) * view.history, 0.0, 0.0);
+    // The rounds of an exact frame are of one moment, though a pose still holds the one before it.
+    return vec4f(clamp(pixels, -view.size, view.size) * view.history * (1.0 - view.still), 0.0, 0.0);
 }
 
 @compute @workgroup_size(256)

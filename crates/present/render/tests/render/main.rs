@@ -20,5 +20,6 @@ mod shadows;
 mod slots;
 mod surfaces;
 mod temporal;
+mod tools;
 mod views;
 mod work;

@@ -28,6 +28,8 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn holds(this: &Lanes, script: u32) -> bool;
     #[wasm_bindgen(method)]
+    fn busy(this: &Lanes) -> String;
+    #[wasm_bindgen(method)]
     fn run(
         this: &Lanes,
         job: &str,
@@ -80,6 +82,11 @@ impl Workers {
     /// Calls an entry, which is given first, in as many lanes as there are hosts.
     pub fn call(&self, call: [&str; 3], hosts: &mut [impl Host]) -> Result<Vec<Option<Thrown>>> {
         self.run(json!({ "script": self.script, "call": call }), hosts)
+    }
+
+    /// When each lane began and ended its last job, in seconds on the profiler's clock.
+    pub fn busy(&self) -> Vec<[f64; 2]> {
+        serde_json::from_str(&lanes().busy()).unwrap_or_default()
     }
 
     fn run(&self, job: Value, hosts: &mut [impl Host]) -> Result<Vec<Option<Thrown>>> {

@@ -70,6 +70,9 @@ impl Remote {
         let thrown = self.workers.call(["kernel", &kernel.0, &kernel.1], &mut contexts)?;
         let failures = contexts.iter().zip(thrown).filter_map(|(it, thrown)| Some(failure(it, explain(it, thrown)?)));
         let failures = failures.collect();
+        if let Some(spans) = world.spans() {
+            self.workers.busy().into_iter().enumerate().for_each(|(lane, busy)| spans.add_lane(lane, busy));
+        }
         programs.iter().for_each(|program| program.flush_log(world));
         Ok(failures)
     }

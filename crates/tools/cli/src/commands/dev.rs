@@ -54,11 +54,18 @@ pub fn operations() -> Vec<Operation<Context>> {
             .with_example("oriel dev stop"),
     ];
     let registry = operations::registry();
-    let relayed = registry.operations().iter().map(|operation| match client::command(operation) {
+    let local: Vec<_> = super::of_files::<Context>().map(|operation| operation.name).collect();
+    let remote = registry.operations().iter().filter(|operation| !local.contains(&operation.name));
+    let relayed = remote.map(|operation| match client::command(operation) {
         command if operation.name == "dev status" => {
             Operation::relay((*command).clone(), move |context, arguments| match command.call(context, arguments) {
                 Err(error) if error.code == Code::NoSession => Ok(Reply::of(json!({ "running": false }))),
                 reply => reply,
+            })
+        }
+        command if ["profile", "graph", "schedule"].contains(&operation.name) => {
+            Operation::relay((*command).clone(), move |context, arguments| {
+                command.call(context, arguments).map(|reply| crate::table::reply(reply.value))
             })
         }
         command => command,

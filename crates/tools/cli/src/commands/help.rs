@@ -17,7 +17,8 @@ arguments!(Version {});
 pub fn operation() -> Operation<Context> {
     Operation::new("help", "Lists the commands, or explains one.", help)
         .with_description(
-            "The reply is a list, or one command's `usage`, `example` and the JSON `schema` of its arguments.",
+            "The reply is a list, or one command's `usage`, `example` and the JSON `schema` of its arguments. In the whole \
+             list a command of two words has no `summary`: ask for its first word.",
         )
         .with_example("oriel help asset inspect")
 }
@@ -36,13 +37,20 @@ fn help(_: &Context, help: Help) -> Result<Reply> {
     let in_group = |operation: &&Operation<_>| {
         name.is_empty() || operation.name.split_once(' ').is_some_and(|(group, _)| group == name)
     };
-    let group: Vec<_> = registry.operations().iter().filter(in_group).collect();
-    if group.is_empty() { registry.find(&name).map(explain) } else { Ok(list(&group)) }
+    // A command that also names a group, as `profile` does, is explained as a command.
+    let group: Vec<_> =
+        registry.operations().iter().filter(in_group).filter(|_| registry.find(&name).is_err()).collect();
+    if group.is_empty() { registry.find(&name).map(explain) } else { Ok(list(&group, name.is_empty())) }
 }
 
-fn list(operations: &[&Operation<Context>]) -> Reply {
+fn list(operations: &[&Operation<Context>], is_whole: bool) -> Reply {
     let rows = columns(operations.iter().map(|operation| (operation.name.into(), operation.summary)).collect());
-    let items = operations.iter().map(|operation| json!({ "name": operation.name, "summary": operation.summary }));
+    // Summaries of them all would not fit a reply.
+    let is_brief = |name: &str| is_whole && name.contains(' ');
+    let items = operations.iter().map(|operation| match is_brief(operation.name) {
+        true => json!({ "name": operation.name }),
+        false => json!({ "name": operation.name, "summary": operation.summary }),
+    });
     let text = format!("Usage: oriel COMMAND [ARGUMENTS]\n\n{rows}{SHARED}\n`oriel help COMMAND` explains one.");
     Reply { value: json!({ "items": items.collect::<Vec<_>>(), "next": null }), text }
 }

@@ -10,17 +10,25 @@ mod help;
 mod mcp;
 mod new;
 mod pack;
+pub mod profile;
 mod render;
 mod run;
 mod runtime;
+mod tape;
 mod templates;
 mod test;
 mod upkeep;
 mod verify;
 
-use oriel_inspect::Registry;
+use oriel_inspect::{Operation, Registry};
 
 use crate::Context;
+
+/// Those that read only the files which they are given. They run in the command's own process, and a session offers them
+/// to its connections too.
+pub fn of_files<C: 'static>() -> impl Iterator<Item = Operation<C>> {
+    tape::operations().into_iter().chain(profile::operations())
+}
 
 /// Every command.
 pub fn registry() -> Registry<Context> {
@@ -44,5 +52,5 @@ pub fn registry() -> Registry<Context> {
         help::operation(),
         help::version(),
     ];
-    Registry::new(first.into_iter().chain(dev::operations()).chain(last))
+    Registry::new(first.into_iter().chain(dev::operations()).chain(of_files()).chain(last))
 }

@@ -3,6 +3,7 @@
 //! Invariant: before an operation runs, every edit that was saved before it was asked has been cooked and taken on. An
 //! edit that fails is reported, and the game goes on as it was.
 
+mod chart;
 pub mod client;
 pub mod daemon;
 mod drawing;

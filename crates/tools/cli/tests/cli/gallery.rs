@@ -68,15 +68,21 @@ fn write_without(assets: &Path, name: &str, keys: &[String]) {
     }
 }
 
+/// A copy of the project, with no cache.
+pub fn copy() -> TempDir {
+    let (project, source) = (folder(), repository().join("examples/gallery"));
+    for entry in walkdir::WalkDir::new(&source).into_iter().filter_entry(|it| it.file_name() != ".oriel") {
+        let path = entry.unwrap().into_path();
+        if path.is_file() {
+            write(project.path(), path.strip_prefix(&source).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+        }
+    }
+    project
+}
+
 impl Gallery {
     fn new(rows: &[(String, Row)]) -> Self {
-        let (project, source) = (folder(), repository().join("examples/gallery"));
-        for entry in walkdir::WalkDir::new(&source).into_iter().filter_entry(|it| it.file_name() != ".oriel") {
-            let path = entry.unwrap().into_path();
-            if path.is_file() {
-                write(project.path(), path.strip_prefix(&source).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
-            }
-        }
+        let project = copy();
         rows.iter().for_each(|(name, row)| write_without(&project.path().join("assets"), name, &row.off));
         oriel(project.path(), &["cook"]).value();
         Self { project, renderer: None }

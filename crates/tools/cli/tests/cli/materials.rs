@@ -67,7 +67,7 @@ fn image(project: &Path, name: &str, colors: &[[u8; 4]], mut settings: Value) {
 }
 
 /// Four quads, a metre across and two apart: the standard material, a surface function, a whole pass and an outline.
-fn write_project(project: &Path) {
+pub fn write_project(project: &Path) {
     oriel(project, &["new", ".", "--template", "empty", "--lang", "ts"]).value();
     write(project, "src/game.ts", "export default function game(): void {}\n");
     let camera = json!({ "projection": "orthographic", "height": 2, "tonemap": "linear", "background": [0, 0, 0] });

@@ -28,16 +28,16 @@ fn connect(session: &Session, token: &str, headers: &[(&'static str, &str)]) -> 
     }
 }
 
-fn open(session: &Session) -> Socket {
+pub fn open(session: &Session) -> Socket {
     connect(session, card(session)["token"].as_str().unwrap(), &[]).unwrap()
 }
 
-fn send(socket: &mut Socket, text: impl ToString) -> Value {
+pub fn send(socket: &mut Socket, text: impl ToString) -> Value {
     socket.send(Message::text(text.to_string())).unwrap();
     serde_json::from_slice(&socket.read().unwrap().into_data()).unwrap()
 }
 
-fn request(method: &str, params: Value) -> Value {
+pub fn request(method: &str, params: Value) -> Value {
     json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params })
 }
 

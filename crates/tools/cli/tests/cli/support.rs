@@ -155,6 +155,24 @@ impl<'a> Session<'a> {
     pub fn run(&self, arguments: &[&str]) -> Answer {
         oriel(self.0, arguments)
     }
+
+    /// Runs a line of words that hold no spaces.
+    #[track_caller]
+    pub fn line(&self, line: &str) -> Answer {
+        self.run(&line.split(' ').collect::<Vec<_>>())
+    }
+
+    /// The items of every page that such a line gives.
+    #[track_caller]
+    pub fn items(&self, line: &str) -> Vec<Value> {
+        let (mut all, mut cursor) = (Vec::new(), Some(0));
+        while let Some(from) = cursor {
+            let page = self.line(&format!("{line} --cursor {from}")).value();
+            all.extend_from_slice(page["items"].as_array().unwrap());
+            cursor = page["next"].as_u64();
+        }
+        all
+    }
 }
 
 impl Drop for Session<'_> {

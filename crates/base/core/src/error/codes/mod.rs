@@ -17,6 +17,7 @@ mod script;
 mod session;
 mod ship;
 mod sound;
+mod tape;
 mod tools;
 mod ui;
 mod video;
@@ -26,7 +27,7 @@ mod world;
 
 pub use self::{
     animation::*, assets::*, data::*, host::*, light::*, link::*, navigation::*, physics::*, render::*, scene::*,
-    script::*, session::*, ship::*, sound::*, tools::*, ui::*, video::*, views::*, web::*, world::*,
+    script::*, session::*, ship::*, sound::*, tape::*, tools::*, ui::*, video::*, views::*, web::*, world::*,
 };
 use super::table::{CodeInfo, section};
 
@@ -50,6 +51,7 @@ pub const TABLE: &[(&str, &[CodeInfo])] = &[
     ("Running a game", host::ROWS),
     ("The browser", web::ROWS),
     ("Sessions", session::ROWS),
+    ("Tapes", tape::ROWS),
     ("Shipping", ship::ROWS),
     ("Commands", tools::ROWS),
 ];

@@ -1,8 +1,10 @@
 //! A session's operations: those that need its files or its tools, and those that it passes on to the game.
 
+mod capture;
 mod navigation;
 mod packs;
 mod pictures;
+mod profile;
 mod snapshots;
 mod sound;
 mod time;
@@ -75,11 +77,23 @@ pub fn registry() -> Registry<Session> {
             .chain([ui::operation()])
             .chain(sound::operations())
             .chain(packs::operations())
-            .chain(last),
+            .chain(last)
+            .chain(capture::operations())
+            .chain(profile::operations())
+            .chain(crate::commands::of_files()),
     )
 }
 
 impl Session {
+    /// What its game runs in.
+    fn host(&self) -> &'static str {
+        match (self.plan.web, self.plan.job.launch.headless) {
+            (true, _) => "web",
+            (_, true) => "headless",
+            _ => "window",
+        }
+    }
+
     /// A reply with the errors that are new.
     fn with_errors(&self, mut value: Value) -> Result<Reply> {
         self.player().book.tell(&mut value);
@@ -105,13 +119,8 @@ pub fn introspect(session: &Session) -> Result<Value> {
 fn status(session: &Session, _: Nothing) -> Result<Reply> {
     let game =
         session.ask("status", Value::Null).unwrap_or_else(|error| json!({ "state": "ended", "cause": error.cause }));
-    let host = match (session.plan.web, session.plan.job.launch.headless) {
-        (true, _) => "web",
-        (_, true) => "headless",
-        _ => "window",
-    };
     let mut reply = json!({
-        "running": true, "host": host, "pid": std::process::id(),
+        "running": true, "host": session.host(), "pid": std::process::id(),
         "address": format!("ws://{}/rpc", session.player().server.socket), "problems": *session.problems.borrow(),
     });
     game.as_object().into_iter().flatten().for_each(|(key, value)| reply[key] = value.clone());
