@@ -1,4 +1,4 @@
-//! Tells the command which web runtime is its own, and lists the manual's pages for it to hold.
+//! Tells the command which web runtime is its own, and lists the manual's pages and the editor's files for it to hold.
 
 use std::{env, fs, io, path::Path};
 
@@ -6,6 +6,14 @@ use std::{env, fs, io, path::Path};
 mod fingerprint;
 
 const ENGINE: &str = "../../..";
+const EDITOR: &str = "web/editor";
+/// The editor's library: each file's name in the page, and its place in the npm package.
+const PREACT: [(&str, &str); 4] = [
+    ("preact.mjs", "dist/preact.mjs"),
+    ("preact-hooks.mjs", "hooks/dist/hooks.mjs"),
+    ("preact-jsx.mjs", "jsx-runtime/dist/jsxRuntime.mjs"),
+    ("preact-license.txt", "LICENSE"),
+];
 
 fn main() -> io::Result<()> {
     let (engine, manual) = (Path::new(ENGINE), Path::new(ENGINE).join("docs"));
@@ -20,5 +28,24 @@ fn main() -> io::Result<()> {
         format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{ENGINE}/docs/{name}.md\"))),")
     };
     let rows: String = names.map(row).collect();
-    fs::write(Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("pages.rs"), format!("&[{rows}]"))
+    write_list("pages.rs", &rows)?;
+    write_list("editor.rs", &editor_rows(engine)?)
+}
+
+fn write_list(file: &str, rows: &str) -> io::Result<()> {
+    fs::write(Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join(file), format!("&[{rows}]"))
+}
+
+/// Without the npm packages the command still builds, and `oriel editor` says what it lacks.
+fn editor_rows(engine: &Path) -> io::Result<String> {
+    println!("cargo::rerun-if-changed={ENGINE}/{EDITOR}");
+    println!("cargo::rerun-if-changed={ENGINE}/node_modules/.package-lock.json");
+    let files = fingerprint::entries(&engine.join(EDITOR))?;
+    let names = files.iter().filter_map(|file| file.file_name()?.to_str()).filter(|name| !name.ends_with(".json"));
+    let own = names.map(|name| (name, format!("{EDITOR}/{name}")));
+    let all = own.chain(PREACT.map(|(name, path)| (name, format!("node_modules/preact/{path}"))));
+    let row = |(name, path)| {
+        format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{ENGINE}/{path}\"))),")
+    };
+    Ok(all.filter(|(_, path)| engine.join(path).is_file()).map(row).collect())
 }

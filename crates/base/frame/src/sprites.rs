@@ -26,6 +26,8 @@ pub const FRAMES: Rows<FrameRow> = Rows::new("tile-frames");
 pub const PAGES: Rows<PageRow> = Rows::new("tile-pages");
 /// By slot, tile layers that came or were laid out anew. One goes with its look.
 pub const LAYERS: Channel<Vec<(u32, Tiles)>> = Channel::new("tile-layers");
+/// All slots that a tool has highlighted, when that changes. They get the last of the outlines.
+pub const HIGHLIGHTED: Channel<Vec<u32>> = Channel::new("sprite-highlights");
 
 /// The public types through which a game can have any of these.
 pub const NAMES: &[&str] = &["Sprite", "SpriteAnimation", "Parallax", "TileLayer", "TileCollider", "MapObject"];

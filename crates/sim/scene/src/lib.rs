@@ -22,8 +22,8 @@ pub use self::{
     motion::{Poses, drawn_at, interpolate, unsmoothed},
     propagate::propagate,
     publish::{CameraView, Describer, Mirror, Observer, Occupant, Outlines, Publisher, Seen, Shown, views_of},
-    publish::{HeldTextures, Slots, Watch, fit_to_pixels},
-    spawn::Spawner,
+    publish::{HeldTextures, Highlights, Slots, Watch, fit_to_pixels},
+    spawn::{Origin, Spawner},
     tree::{Hierarchy, add_descendants, lineage},
 };
 

@@ -19,9 +19,10 @@ pub struct Call<'a> {
     pub operation: &'a Operation<Context>,
     pub arguments: Map<String, Value>,
     pub project: Option<PathBuf>,
+    pub on: Option<String>,
 }
 
-const SHARED_FLAGS: [&str; 4] = ["--project", "--json", "--help", "--version"];
+const SHARED_FLAGS: [&str; 5] = ["--project", "--on", "--json", "--help", "--version"];
 
 /// Reads a command line, whose first word is the program.
 pub fn parse<'a>(registry: &'a Registry<Context>, words: &[OsString]) -> Result<Call<'a>> {
@@ -29,21 +30,23 @@ pub fn parse<'a>(registry: &'a Registry<Context>, words: &[OsString]) -> Result<
     let (name, matches) = innermost(&matches);
     let project = matches.get_one::<String>("project").map(PathBuf::from);
     if matches.get_flag("version") {
-        return Ok(Call { operation: registry.find("version")?, arguments: Map::new(), project });
+        return Ok(Call { operation: registry.find("version")?, arguments: Map::new(), project, on: None });
     }
     if name.is_empty() || matches.get_flag("help") {
         let arguments = Map::from_iter([("command".into(), json!(name))]);
-        return Ok(Call { operation: registry.find("help")?, arguments, project });
+        return Ok(Call { operation: registry.find("help")?, arguments, project, on: None });
     }
     let operation = registry.find(&name.join(" "))?;
     let given = |parameter: &Parameter| Some((parameter.name.clone(), value(parameter, matches)?));
-    Ok(Call { operation, arguments: operation.parameters.iter().filter_map(given).collect(), project })
+    let on = matches.get_one::<String>("on").cloned();
+    Ok(Call { operation, arguments: operation.parameters.iter().filter_map(given).collect(), project, on })
 }
 
 fn grammar(registry: &Registry<Context>) -> Command {
     let switch = |name: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue);
     let project = Arg::new("project").long("project").value_name("DIR");
-    let shared = [project, switch("json"), switch("help").short('h'), switch("version").short('V')];
+    let on = Arg::new("on").long("on").value_name("TARGET");
+    let shared = [project, on, switch("json"), switch("help").short('h'), switch("version").short('V')];
     let root = Command::new("oriel").args_override_self(true).args(shared.map(|flag| flag.global(true)));
     registry.operations().iter().fold(root, |root, operation| {
         let leaf = |name: &'static str| Command::new(name).args(operation.parameters.iter().map(argument));

@@ -19,6 +19,8 @@ use crate::Project;
 pub struct Context {
     /// The folder that `--project` named.
     pub folder: Option<PathBuf>,
+    /// The target that `--on` named.
+    pub on: Option<String>,
     /// Whether the reply is for a program.
     pub json: bool,
     answered: Cell<bool>,
@@ -26,7 +28,7 @@ pub struct Context {
 
 impl Context {
     pub(crate) fn new(json: bool) -> Self {
-        Self { folder: None, json, answered: Cell::new(false) }
+        Self { folder: None, on: None, json, answered: Cell::new(false) }
     }
 
     /// The project that `--project` named, or else the one that the current folder is in.

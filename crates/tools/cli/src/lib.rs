@@ -35,7 +35,8 @@ pub fn main(words: Vec<OsString>) -> ExitCode {
     // Read apart from the rest, because a command line that does not parse must be answered in JSON too.
     let mut context = Context::new(words.iter().take_while(|word| *word != "--").any(|word| word == "--json"));
     let result = command_line::parse(&registry, &words).and_then(|call| {
-        context.folder = call.project;
+        (context.folder, context.on) = (call.project, call.on);
+        session::client::check_target(&context, call.operation.name)?;
         call.operation.call(&context, call.arguments)
     });
     context.finish(&result)

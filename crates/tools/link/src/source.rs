@@ -44,7 +44,11 @@ impl<'a> Source<'a> {
 
     pub fn kind(&self) -> SourceType {
         let is_plain = [".js", ".mjs", ".cjs", ".json"].iter().any(|ending| self.name.ends_with(ending));
-        if is_plain { SourceType::mjs() } else { SourceType::ts().with_module(true) }
+        if is_plain {
+            SourceType::mjs()
+        } else {
+            SourceType::ts().with_module(true).with_jsx(self.name.ends_with(".tsx"))
+        }
     }
 
     /// The line and column of a byte.

@@ -105,6 +105,17 @@ impl Registry {
         Ok(Handle::new(guid))
     }
 
+    /// Puts these cooked bytes in the place of an asset of the catalog, or with none takes them away again.
+    pub fn stand_in(&mut self, guid: Guid, bytes: Option<Vec<u8>>) -> Result<()> {
+        let cooked = AssetRef::from(self.catalog.get(guid).ok_or_else(|| not_found(guid))?.clone());
+        self.made.remove(&guid);
+        let instead =
+            |bytes: Vec<u8>| AssetRef { digest: Digest::of(&bytes), payload: Payload::Inline(bytes), ..cooked };
+        self.made.extend(bytes.map(instead).map(|asset| (guid, asset)));
+        self.invalidate(guid);
+        Ok(())
+    }
+
     /// Forgets an asset that [`Self::add`] made. Says whether there was one.
     pub fn remove(&mut self, guid: Guid) -> bool {
         let removed = self.made.remove(&guid).is_some();

@@ -6,7 +6,7 @@ use oriel_frame::{
     channels::{View, main_view},
     sight::Layer,
 };
-use oriel_scene::{Hierarchy, Observer, Occupant};
+use oriel_scene::{Hierarchy, Observer, Occupant, Origin};
 
 use super::App;
 
@@ -75,6 +75,17 @@ impl App {
     pub fn failure_of(&self, world: &str, entity: Entity) -> Option<&Error> {
         let stage = self.stages.iter().find(|stage| stage.name == world)?;
         stage.spawner.failure_of(entity).or_else(|| stage.mirror.as_ref()?.failure_of(entity))
+    }
+
+    /// The scene that an entity of a World is written in.
+    pub fn origin_of(&self, world: &str, entity: Entity) -> Option<Origin> {
+        let stage = self.stages.iter().find(|stage| stage.name == world)?;
+        stage.spawner.origin_of(&stage.world, entity)
+    }
+
+    /// Lets an asset's new version start with no [`Self::complaint`].
+    pub fn forget_complaint(&mut self, asset: &str) {
+        self.complaints.remove(asset);
     }
 
     /// What the renderer last had to say against the asset with this path.

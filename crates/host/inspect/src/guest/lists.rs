@@ -1,11 +1,11 @@
-//! Lists of entities: `tree`, `find` and `query`.
+//! Lists of entities: `tree`, `origin`, `find` and `query`.
 //!
 //! Invariant: entities come in order of index, disabled and unnamed ones too, and pages never skip or repeat one:
 //! a cursor from before a structural change is refused.
 
 use oriel_core::{Map, Result, Value, json};
 use oriel_ecs::{ChildOf, Children, Entity, World};
-use oriel_scene::{Hierarchy, Name};
+use oriel_scene::{Assets, Hierarchy, Name, lineage};
 
 use super::{Guest, GuestOperation, condition::Condition, field::Member, names::Names};
 use crate::{Kind, Parameter, arguments, fill};
@@ -15,8 +15,15 @@ arguments!(Tree {
     name: Option<String> = Parameter::positional("NAME", Kind::Text),
     /// How many levels to show below the first; 2 by default.
     depth: Option<u64> = Parameter::option("N", Kind::Whole(0, u32::MAX.into())),
+    /// With no cursor, starts after this many items.
+    skip: usize = Parameter::option("N", Kind::Whole(0, u32::MAX.into())),
     /// The `next` of the page before.
     cursor: Option<String> = Parameter::option("CURSOR", Kind::Text),
+});
+
+arguments!(Origin {
+    /// A path, a unique end of one, or an id.
+    name: String = Parameter::positional("NAME", Kind::Text).required(),
 });
 
 arguments!(Find {
@@ -45,9 +52,16 @@ pub fn operations() -> Vec<GuestOperation> {
     vec![
         GuestOperation::new("tree", "Lists the hierarchy, each parent before its children.", tree).offered(
             "An item has its own `name` or null, its `id`, `depth`, the `components` that set it apart, and how many \
-             `children` it has.",
+             `children` it has. `roots` counts those at depth 0.",
             "oriel tree fox --depth 3",
         ),
+        GuestOperation::new("origin", "Says which scene an entity is written in, and likewise its ancestors.", origin)
+            .offered(
+                "The first item is the entity. Each has its own `name`, its `id`, its `place` among its siblings and how \
+                 many `children` it has. Unless code spawned it, it has its `scene`, that scene's count of `instances`, \
+                 and the id of this one's `holder`.",
+                "oriel origin fox",
+            ),
         GuestOperation::new("find", "Lists the entities whose names hold some text.", find)
             .offered("An item has `name`, `id` and `components`. `total` counts all pages.", "oriel find wheel"),
         GuestOperation::new("query", "Lists the entities that have some components, with chosen fields.", query)
@@ -86,6 +100,7 @@ async fn tree(guest: &mut Guest, tree: Tree) -> Result<Value> {
         Some(name) => vec![names.find(name)?],
         None => sorted(world, |entity| !world.has::<ChildOf>(entity)),
     };
+    let (count, cursor) = (roots.len(), tree.cursor.unwrap_or_else(|| names.cursor(tree.skip)));
     let mut stack: Vec<_> = roots.into_iter().rev().map(|root| (root, 0)).collect();
     let walk = std::iter::from_fn(|| {
         let (entity, depth) = stack.pop()?;
@@ -93,12 +108,38 @@ async fn tree(guest: &mut Guest, tree: Tree) -> Result<Value> {
         stack.extend(below.iter().rev().map(|&child| (child, depth + 1)));
         Some((entity, depth))
     });
-    paged(&names, walk, (tree.cursor.as_deref(), None), |(entity, depth)| {
+    let mut page = paged(&names, walk, (Some(&cursor), None), |(entity, depth)| {
         json!({
             "name": world.try_get::<Name>(entity).map(|name| &name.0), "id": names.id(entity), "depth": depth,
             "components": names.notable(entity).ok(), "children": children(world, entity).len(),
         })
-    })
+    })?;
+    page["roots"] = count.into();
+    Ok(page)
+}
+
+async fn origin(guest: &mut Guest, Origin { name }: Origin) -> Result<Value> {
+    let names = guest.names()?;
+    let line = Vec::from_iter(lineage(names.world, names.find(&name)?));
+    let origins = Vec::from_iter(line.iter().map(|&entity| guest.frames.app.origin_of(&guest.seen, entity)));
+    let names = guest.names()?;
+    let (world, assets) = (&*names.world, names.world.resource::<Assets>()?);
+    let item = |(&entity, origin): (&Entity, Option<oriel_scene::Origin>)| {
+        let place = match world.try_get::<ChildOf>(entity) {
+            Some(parent) => children(world, parent.0).iter().take_while(|&&it| it != entity).count(),
+            None => world.entities().filter(|&it| it.index() < entity.index() && !world.has::<ChildOf>(it)).count(),
+        };
+        let mut item = json!({
+            "name": world.try_get::<Name>(entity).map(|name| &name.0), "id": names.id(entity), "place": place,
+            "children": children(world, entity).len(),
+        });
+        if let Some(origin) = origin {
+            (item["scene"], item["instances"]) = (assets.path(origin.scene).into(), origin.instances.into());
+            item["holder"] = origin.holder.map(|holder| names.id(holder)).into();
+        }
+        item
+    };
+    Ok(json!({ "items": Value::from_iter(line.iter().zip(origins).map(item)), "next": null }))
 }
 
 async fn find(guest: &mut Guest, find: Find) -> Result<Value> {

@@ -25,6 +25,11 @@ arguments!(Step {
     every: Option<u64> = Parameter::option("N", Kind::Whole(1, u64::MAX)),
 });
 
+arguments!(Resume {
+    /// Input, as a list of `ScriptedInput`.
+    input: Value = Parameter::option("JSON", Kind::Json),
+});
+
 arguments!(Nothing {});
 
 pub fn operations() -> Vec<GuestOperation> {
@@ -84,9 +89,21 @@ impl Guest {
     }
 }
 
-async fn resume(guest: &mut Guest, _: Nothing) -> Result<Value> {
-    guest.hold()?;
-    guest.frames.app.resume();
+async fn resume(guest: &mut Guest, Resume { input }: Resume) -> Result<Value> {
+    let input: Option<Vec<ScriptedInput>> =
+        serde_json::from_value(input).map_err(|error| codes::RequestMalformed { reason: error.to_string() })?;
+    // Holding a game that is running would cost it the time since its last update.
+    if guest.frames.app.state() != AppState::Running || guest.is_failed() {
+        guest.hold()?;
+        guest.frames.app.resume();
+    }
+    if let Some(input) = input.filter(|input| !input.is_empty()) {
+        guest.frames.queue_input(input);
+        guest.on_release("keys", |guest| {
+            guest.frames.queue_input(vec![ScriptedInput { tick: 0, player: 0, event: InputEvent::Blur }]);
+            Ok(())
+        });
+    }
     Ok(guest.status())
 }
 

@@ -3,7 +3,7 @@
 //! Invariant: its cost follows what is outlined, and a change of colour or width is only an upload. It has the same
 //! three pipelines whatever is outlined, so choosing something builds none.
 
-use oriel_core::{Error, Result, SortedMap};
+use oriel_core::{Error, Result, SortedMap, lean::TOOLED};
 use oriel_frame::{
     Frame,
     channels::{OUTLINES, Outlined},
@@ -13,7 +13,7 @@ use oriel_gpu::{
     TextureFormat,
 };
 
-use super::{TARGET, cull::ENTRY_BYTES, mesh, paint};
+use super::{TARGET, cull::ENTRY_BYTES, mesh, paint, sprites};
 use crate::{
     canvas::Canvas,
     effects::Given,
@@ -66,7 +66,11 @@ impl Outlines {
         let slots = self.all.iter().flat_map(|it| &it.slots);
         let models = slots.map(|&slot| scene.instances.model_of(slot).map_or(0, |model| model as u64 + 1));
         let plan = scene.plan.made_from.into_iter().filter(|_| !self.all.is_empty());
-        models.chain(plan).fold(self.revision, |sum, it| sum.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(it))
+        let sprites = scene.sprites.iter().filter(|_| TOOLED).flat_map(|it| it.highlight_signature());
+        models
+            .chain(plan)
+            .chain(sprites)
+            .fold(self.revision, |sum, it| sum.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(it))
     }
 }
 
@@ -80,7 +84,8 @@ pub fn outline(graph: &mut Graph, canvas: &mut Canvas, _: &Given) -> Result<(), 
     paint(graph, "outline rows", SHADER.entry("along_rows"), bindings, &Target::Texture(rows.clone()), None);
     let plain = canvas.color.clone();
     canvas.filter(graph, "outline", SHADER.entry("outline"), vec![lines, Binding::Texture(rows)]);
-    if all.iter().all(|it| it.slots.is_empty()) {
+    let has_sprites = TOOLED && canvas.inputs.scene.sprites.as_ref().is_some_and(|it| !it.highlighted.is_empty());
+    if !has_sprites && all.iter().all(|it| it.slots.is_empty()) {
         // The graph drops those passes, and their pipelines are ready.
         canvas.color = plain;
     }
@@ -130,6 +135,10 @@ fn mark(graph: &mut Graph, canvas: &mut Canvas, marks: &Texture) {
                 call,
             });
         }
+    }
+    if TOOLED {
+        let (last, formats) = (scene.outlines.all.len() as u32, graph.formats(Some(&to), None));
+        draws.extend(sprites::highlighted(gpu, &canvas.inputs, last, formats));
     }
     graph.render("outline marks", Some(&to), None, draws);
 }

@@ -30,6 +30,8 @@ pub struct Seen<'a> {
     pub mirror: &'a Mirror,
     /// Whether it is in the picture.
     pub drawn: bool,
+    /// Whether a tool has had the UI left out.
+    pub hides_ui: bool,
     /// The views so far.
     pub views: &'a [View],
     /// The picture's width and height in pixels.

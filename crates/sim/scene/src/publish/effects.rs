@@ -3,11 +3,14 @@
 //! Invariant: an effect whose fields are out of range is reported once and left out, and the rest are drawn.
 
 use oriel_assets::{Registry, RenderPipeline, Texture};
-use oriel_core::{Asset, Error, Guid, Map, Result, Value, lean::may_meet};
+use oriel_core::{
+    Asset, Error, Guid, Map, Result, Value,
+    lean::{TOOLED, may_meet},
+};
 use oriel_ecs::{Component, ComponentId, Entity, World};
 use oriel_frame::channels::{self, View};
 
-use super::{Outbox, looks::Faults, memo::Memo, view::OBSERVER};
+use super::{Highlights, Outbox, looks::Faults, memo::Memo, view::OBSERVER};
 use crate::{components::*, tree::is_shown};
 
 type Find = for<'a> fn(&World, Entity, &'a mut Memo<Setting>) -> Option<(Entity, &'a Setting)>;
@@ -127,6 +130,9 @@ impl Effects {
             for kind in KINDS.iter().flatten().filter(|kind| view.id != OBSERVER || !OF_LENS.contains(&kind.name)) {
                 let listed = listed.filter(|_| RenderPipeline::stage_of(kind.name).is_some());
                 let place = listed.map(|names| names.iter().position(|name| name == kind.name).map(|at| at as u32));
+                // A highlight needs the pass, whatever the game has chosen.
+                let is_owed = TOOLED && kind.name == "Outline" && !Highlights::of(world).is_empty();
+                let place = if is_owed { Some(place.flatten().or(Some(0))) } else { place };
                 let (holder, setting) = match (kind.find)(world, *camera, &mut self.settings) {
                     Some((holder, setting)) => (Some(holder), setting),
                     None if place.flatten().is_some() => (None, &(kind.default)()),

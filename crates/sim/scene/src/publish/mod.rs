@@ -41,7 +41,7 @@ pub use self::{
     outlines::Outlines,
     pixels::fit_to_pixels,
     slots::Slots,
-    survey::{Observer, Occupant},
+    survey::{Highlights, Observer, Occupant},
     view::views_of,
     watch::Watch,
 };
@@ -183,7 +183,8 @@ impl Publisher {
             }
             for describer in &mut out.describers {
                 let textures = describer::HeldTextures(&mut out.models);
-                describer.describe(Seen { world, index, mirror, drawn, views: &out.views.next, size, textures })?;
+                let (views, hides_ui) = (&out.views.next, self.observer.is_some_and(|it| it.hides_ui));
+                describer.describe(Seen { world, index, mirror, drawn, hides_ui, views, size, textures })?;
             }
             survey.subject.extend(subject.iter().flat_map(|&entity| mirror.slots_of(entity)));
             if oriel_core::lean::TOOLED && !subject.is_empty() {

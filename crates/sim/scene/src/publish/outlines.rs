@@ -2,21 +2,24 @@
 //!
 //! Invariant: its cost follows the entities that are outlined. Those whose lines look alike share one.
 
-use oriel_core::Result;
+use oriel_core::{Color, Result, lean::TOOLED};
 use oriel_ecs::{Children, Entity, World};
 use oriel_frame::{
     FrameWriter,
     channels::{OUTLINES, Outlined},
 };
 
-use super::{Describer, Latest, Seen, effects::check_fields, looks::Faults};
+use super::{Describer, Highlights, Latest, Seen, effects::check_fields, looks::Faults};
 use crate::Outline;
 
-/// The describer of `Outline`s.
+/// The describer of `Outline`s and of [`Highlights`].
 #[derive(Default)]
 pub struct Outlines {
     all: Latest<Vec<Outlined>>,
     faults: Faults,
+    highlighted: Vec<u32>,
+    /// Those of sprites have no slot here, but still need the line.
+    has_highlights: bool,
 }
 
 impl Describer for Outlines {
@@ -40,11 +43,21 @@ impl Describer for Outlines {
                 all[at].slots.extend(members(world, entity).into_iter().flat_map(|it| mirror.slots_of(it)));
             }
         }
+        if TOOLED && drawn {
+            let members = Highlights::members(world);
+            let slots = members.iter().flat_map(|&it| mirror.slots_of(it));
+            self.highlighted.extend(slots);
+            self.has_highlights |= !members.is_empty();
+        }
         errors.into_iter().for_each(|error| world.report(error));
         Ok(())
     }
 
     fn write(&mut self, frame: &mut FrameWriter) {
+        if TOOLED && std::mem::take(&mut self.has_highlights) {
+            let slots = std::mem::take(&mut self.highlighted);
+            self.all.next.push(Outlined { slots, color: Color::hex(0xffa726), width: 2.0, through: true });
+        }
         self.all.changed().into_iter().for_each(|all| frame.value(OUTLINES, all));
         self.all.next.clear();
     }

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 
 use oriel_assets::Registry;
-use oriel_core::{Error, Result, codes, math::Affine3A};
+use oriel_core::{Error, Result, codes, lean::TOOLED, math::Affine3A};
 use oriel_ecs::{Entity, QueryState, World};
 use oriel_frame::channels::{self, Lens, Target, View, main_view};
 
@@ -15,7 +15,7 @@ use super::{
     looks::Faults,
     placing::{self, Place},
 };
-use crate::{Assets, Camera, Projection, Tonemap, Transform, motion::Poses, rotation_of, tree::invalid};
+use crate::{Assets, Camera, PixelCamera, Projection, Tonemap, Transform, motion::Poses, rotation_of, tree::invalid};
 
 /// No entity's, so an observer shares no history with a camera.
 pub const OBSERVER: u64 = u64::MAX;
@@ -136,7 +136,7 @@ impl Eye {
         views: &mut Vec<(Entity, View)>,
         errors: &mut Vec<Error>,
     ) -> Result<()> {
-        let (world, mut lacking) = (poses.world, None);
+        let (world, observer, mut lacking) = (poses.world, observer.filter(|_| TOOLED), None);
         if placing::MAY_MEET && chosen.len() > MOST_VIEWS {
             let (what, limit) = ("cameras that are drawn".into(), MOST_VIEWS as u64);
             lacking = Some(codes::LimitExceeded { what, found: limit + 1, limit }.into());
@@ -155,7 +155,11 @@ impl Eye {
             let last = || chosen.last().filter(|it| it.2.target == 0).map_or(Entity::NONE, |it| it.0);
             let entity = main(views).map_or_else(last, |view| Entity::from_bits(view.id));
             views.retain(|(_, view)| view.target != 0);
-            views.push((entity, Self::observed(observer, world.try_get(entity).copied().unwrap_or_default())?));
+            let mut camera: Camera = world.try_get(entity).copied().unwrap_or_default();
+            if world.has::<PixelCamera>(entity) {
+                camera.tonemap = Tonemap::Linear;
+            }
+            views.push((entity, Self::observed(observer, camera)?));
         }
         let Some(viewer) = main(views) else {
             let mut error = Error::from(codes::NoCamera {});
@@ -174,11 +178,12 @@ impl Eye {
         lacking.map_or(Ok(()), Err)
     }
 
-    /// It keeps the game's exposure, so that light looks as it does in play.
-    fn observed(Observer { eye, target, fov_degrees }: Observer, game: Camera) -> Result<View> {
-        let Camera { ev100, tonemap, background, .. } = game;
+    /// Unless told otherwise it keeps the game's exposure, so that light looks as it does in play.
+    fn observed(Observer { eye, target, fov_degrees, height, ev100, .. }: Observer, game: Camera) -> Result<View> {
+        let (Camera { tonemap, background, .. }, ev100) = (game, ev100.unwrap_or(game.ev100));
         let (near, far) = (eye.distance(target) / 100.0, eye.distance(target).max(1.0) * 1000.0);
         let camera = Camera { fov_degrees, near, far, ev100, tonemap, background, ..Camera::default() };
+        let camera = height.map_or(camera, |height| Camera { projection: Projection::Orthographic, height, ..camera });
         Self::through(OBSERVER, camera, Transform::at(eye).looking_at(target).matrix()).map_err(|(_, wanted)| {
             codes::InvalidValue { field: "observer".into(), wanted: wanted.into(), found: format!("{camera:?}") }.into()
         })

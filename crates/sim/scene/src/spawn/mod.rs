@@ -13,7 +13,7 @@ use oriel_assets::Scene;
 use oriel_core::{Error, Guid, Handle, Result, SortedMap, SortedSet};
 use oriel_ecs::{Changed, Entity, QueryState, RemovedState, World};
 
-use crate::{Assets, SceneInstance};
+use crate::{Assets, SceneInstance, lineage};
 
 /// Whether a scene can get a new version: from a tool, or from the game's own code.
 const MAY_EDIT: bool = oriel_core::lean::may_meet(&["Assets", "AssetScope", "App"]);
@@ -41,6 +41,16 @@ struct Record {
     epoch: u64,
 }
 
+/// The scene that an entity is written in.
+pub struct Origin {
+    /// That scene.
+    pub scene: Guid,
+    /// The entity that it was spawned under. The first scene has none.
+    pub holder: Option<Entity>,
+    /// How many times it is in the World.
+    pub instances: usize,
+}
+
 impl Record {
     fn roots(&self) -> impl Iterator<Item = Entity> {
         self.scene.entities.iter().zip(&self.entities).filter(|(it, _)| it.parent.is_none()).map(|(_, &entity)| entity)
@@ -63,6 +73,15 @@ impl Spawner {
     /// Why this entity's scene did not spawn.
     pub fn failure_of(&self, entity: Entity) -> Option<&Error> {
         self.failed.get(&entity)
+    }
+
+    /// Where an entity came from, unless code spawned it.
+    pub fn origin_of(&self, world: &World, entity: Entity) -> Option<Origin> {
+        let holders = lineage(world, entity).skip(1).map(Some).chain([None]);
+        let mut records = holders.filter_map(|holder| Some((holder, self.records.get(&holder)?)));
+        let (holder, record) = records.find(|(_, record)| record.entities.contains(&entity))?;
+        let instances = self.records.values().filter(|other| other.handle == record.handle).count();
+        Some(Origin { scene: record.handle.guid(), holder, instances })
     }
 
     /// Spawns the next waiting scene, or follows the next edit: false if there is none, pending if it has not

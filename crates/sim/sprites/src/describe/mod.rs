@@ -8,13 +8,13 @@ mod looks;
 mod places;
 mod roster;
 
-use oriel_core::{Guid, Result, SortedMap};
+use oriel_core::{Guid, Result, SortedMap, lean::TOOLED};
 use oriel_ecs::World;
 use oriel_frame::{
     FrameWriter,
     sprites::{self, AxesRow, FrameRow, LookRow, PageRow, PositionRow, SURVEYED, Tiles},
 };
-use oriel_scene::{Describer, Occupant, Seen, Slots};
+use oriel_scene::{Describer, Highlights, Occupant, Seen, Slots};
 
 use self::roster::Roster;
 use crate::{Atlases, Sprite, TileLayer};
@@ -25,6 +25,8 @@ pub struct Sprites {
     /// By the place of each World.
     rosters: Vec<Option<Roster>>,
     out: Out,
+    /// The highlighted slots of the next frame, and of the last.
+    highlighted: [Vec<u32>; 2],
 }
 
 /// What all Worlds share, and the changes gathered for the next frame.
@@ -77,7 +79,11 @@ impl Describer for Sprites {
             none if has_any(world) => none.insert(Roster::new(world, index)?),
             _ => return Ok(()),
         };
-        roster.describe(world, &mut textures, &mut self.out)
+        roster.describe(world, &mut textures, &mut self.out)?;
+        if TOOLED {
+            self.highlighted[0].extend(Highlights::members(world).into_iter().filter_map(|it| roster.slot_of(it)));
+        }
+        Ok(())
     }
 
     fn write(&mut self, frame: &mut FrameWriter) {
@@ -93,6 +99,13 @@ impl Describer for Sprites {
         frame.rows(sprites::PAGES, &std::mem::take(&mut out.pages));
         if !out.layers.is_empty() {
             frame.value(sprites::LAYERS, &std::mem::take(&mut out.layers));
+        }
+        if TOOLED {
+            let [next, sent] = &mut self.highlighted;
+            if next != sent {
+                frame.value(sprites::HIGHLIGHTED, next);
+            }
+            *sent = std::mem::take(next);
         }
         out.looks.clear();
         out.positions.clear();

@@ -71,6 +71,11 @@ impl Roster {
         self.places.all.iter().filter(|place| place.slot != NONE).map(|place| (place.entity, place.slot))
     }
 
+    pub fn slot_of(&self, entity: Entity) -> Option<u32> {
+        let place = self.places.all.get(entity.index() as usize)?;
+        (place.entity == entity && place.slot != NONE).then_some(place.slot)
+    }
+
     pub fn describe(&mut self, world: &mut World, textures: &mut HeldTextures, out: &mut Out) -> Result<()> {
         let (poses, atlases, mut errors) = (Poses::new(world)?, world.resource::<Atlases>()?, Vec::new());
         self.places.frame = self.places.frame.wrapping_add(1);

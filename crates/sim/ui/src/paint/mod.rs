@@ -11,7 +11,7 @@ mod words;
 
 use oriel_core::{
     Error, Guid, Result, SortedMap, codes,
-    lean::may_meet,
+    lean::{TOOLED, may_meet},
     math::{UVec2, Vec2},
 };
 use oriel_ecs::{Entity, World};
@@ -39,6 +39,7 @@ pub struct Painter {
     /// Whether a World has been described for this frame.
     begun: bool,
     changed: bool,
+    hidden: bool,
     overflowed: bool,
     frame: u64,
 }
@@ -61,6 +62,7 @@ impl Describer for Painter {
         if !seen.drawn {
             return Ok(());
         }
+        self.changed |= TOOLED && std::mem::replace(&mut self.hidden, seen.hides_ui) != seen.hides_ui;
         self.worlds.resize_with(self.worlds.len().max(seen.index + 1), Painted::default);
         let pixels = UVec2::from(seen.size);
         // Only before anything is painted, since the Worlds share their glyphs.
@@ -113,7 +115,7 @@ impl Describer for Painter {
         }
         let (mut quads, mut runs) = (Vec::with_capacity(self.sent.len()), vec![Run::default()]);
         for (drawing, origin) in self.worlds.iter().flat_map(Painted::drawings) {
-            if quads.len() + drawing.quads.len() > ui::MOST_QUADS {
+            if (TOOLED && self.hidden) || quads.len() + drawing.quads.len() > ui::MOST_QUADS {
                 continue;
             }
             for &(at, texture) in &drawing.images {

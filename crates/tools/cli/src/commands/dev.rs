@@ -15,7 +15,7 @@ use crate::{
     Context, Project, files,
     game::Game,
     project::{LARGEST_SIDE, wish_workers},
-    session::{Built, Plan, client, daemon, operations},
+    session::{Built, Plan, client, daemon, operations, workspace},
 };
 
 arguments!(Start {
@@ -35,11 +35,18 @@ arguments!(Start {
     release: bool = Parameter::flag(),
     /// Ends the project's session first, if it has one.
     replace: bool = Parameter::flag(),
+    /// With `--replace`, fails unless the session that is there has this identity.
+    expect: Option<String> = Parameter::option("SESSION", Kind::Text),
     /// Replies, and then stays as the session's process.
     foreground: bool = Parameter::flag(),
 });
 
-arguments!(Stop {});
+arguments!(Stop {
+    /// Fails unless the session has this identity, which `dev status` gives as `session`.
+    expect: Option<String> = Parameter::option("SESSION", Kind::Text),
+    /// Ends it even if scenes have edits that are not saved.
+    discard: bool = Parameter::flag(),
+});
 
 pub fn operations() -> Vec<Operation<Context>> {
     let own = [
@@ -50,7 +57,9 @@ pub fn operations() -> Vec<Operation<Context>> {
             )
             .with_example("oriel dev start --seed 7"),
         Operation::new("dev stop", "Ends the project's session.", stop)
-            .with_description("The reply has `stopped`, which is false if there was none.")
+            .with_description(
+                "It returns once its processes have gone. The reply has `stopped`, which is false if there was none.",
+            )
             .with_example("oriel dev stop"),
     ];
     let registry = operations::registry();
@@ -70,11 +79,12 @@ pub fn operations() -> Vec<Operation<Context>> {
         }
         command => command,
     });
-    own.into_iter().chain(relayed).collect()
+    let workspace = workspace::registry();
+    own.into_iter().chain(relayed).chain(workspace.operations().iter().map(|it| client::command(it))).collect()
 }
 
-fn stop(context: &Context, _: Stop) -> Result<Reply> {
-    Ok(Reply::of(json!({ "stopped": client::stop(&context.project()?)? })))
+fn stop(context: &Context, Stop { expect, discard }: Stop) -> Result<Reply> {
+    Ok(Reply::of(json!({ "stopped": client::stop(&context.project()?, expect.as_deref(), discard)? })))
 }
 
 fn start(context: &Context, start: Start) -> Result<Reply> {
@@ -89,7 +99,7 @@ fn start(context: &Context, start: Start) -> Result<Reply> {
         return Err(codes::SessionRunning { project: project.root.display().to_string() }.into());
     }
     if start.foreground {
-        client::stop(&project)?;
+        client::stop(&project, start.expect.as_deref(), false)?;
         let plan = start.plan(&project)?;
         return daemon::serve(context, project, plan).map(|()| Reply::of(json!({ "stopped": true })));
     }
@@ -97,7 +107,7 @@ fn start(context: &Context, start: Start) -> Result<Reply> {
     let game = Game::new(&project, start.release);
     cook(context, &game, false)?;
     Built::new(&game, start.web, &start.plan(&project)?.job)?;
-    client::stop(&project)?;
+    client::stop(&project, start.expect.as_deref(), false)?;
     start.detach(&project).map(Reply::of)
 }
 

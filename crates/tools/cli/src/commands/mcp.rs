@@ -15,6 +15,7 @@ use oriel_inspect::{Operation, Registry, Reply, arguments, envelope};
 use crate::{
     Context, registry,
     server::{MOST_BYTES, answer_message},
+    session::client,
 };
 
 /// The commands that an agent uses most. `command` reaches the rest.
@@ -92,6 +93,9 @@ fn object(value: Value) -> Map<String, Value> {
 fn tools(registry: &Registry<Context>) -> Vec<Value> {
     let tool = |name: &str, description: String, mut schema: Value| {
         schema["properties"]["project"] = json!({ "type": "string", "description": "Another project's folder." });
+        if client::takes_target(name) {
+            schema["properties"]["on"] = json!({ "type": "string", "description": "A preview, in place of Play." });
+        }
         schema["properties"].as_object_mut().map(|properties| properties.shift_remove("foreground"));
         json!({ "name": name.replace(' ', "_"), "description": description, "inputSchema": schema })
     };
@@ -121,6 +125,8 @@ fn call(context: &Context, registry: &Registry<Context>, tool: &str, mut given: 
         _ => (tool.replace('_', " "), given),
     };
     let operation = registry.find(&name)?;
+    own.on = arguments.remove("on").and_then(|it| it.as_str().map(String::from));
+    client::check_target(&own, &name)?;
     for parameter in &operation.parameters {
         parameter.loosen(&mut arguments);
     }

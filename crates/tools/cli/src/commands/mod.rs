@@ -6,6 +6,7 @@ pub mod cook;
 mod dev;
 mod docs;
 mod doctor;
+mod editor;
 mod help;
 mod mcp;
 mod new;
@@ -35,6 +36,7 @@ pub fn registry() -> Registry<Context> {
     let first = [new::operation(), run::operation(), test::operation()];
     let last = [
         pack::prepare(),
+        editor::operation(),
         mcp::operation(),
         render::operation(),
         cook::operation(),

@@ -15,6 +15,8 @@ const LISTED: usize = 20;
 arguments!(Select {
     /// One asset, by GUID or by its path under `assets/`, to be told in full.
     asset: Option<String> = Parameter::positional("ASSET", Kind::Text),
+    /// Lists the assets of this kind, with those inside other files, in place of the sources.
+    kind: Option<String> = Parameter::option("KIND", Kind::Text),
     /// Where the list goes on from: the `next` of the last reply.
     cursor: usize = Parameter::option("N", Kind::Whole(0, u32::MAX.into())),
 });
@@ -111,13 +113,15 @@ pub fn lines(fields: &Map<String, Value>) -> Vec<String> {
         .collect()
 }
 
-fn tell(all: &[Evidence], Select { asset, cursor }: Select) -> Result<Reply> {
+fn tell(all: &[Evidence], Select { asset, kind, cursor }: Select) -> Result<Reply> {
     if let Some(name) = asset {
         let fields = in_full(find(all, &name)?);
         return Ok(Reply { text: lines(&fields).join("\n"), value: fields.into() });
     }
     let brief = |it: &Evidence| json!({ "guid": it.guid, "kind": it.kind, "path": it.path, "freshness": it.freshness, "artifact": it.artifact });
-    let value = page(all.iter().filter(|it| it.source.as_ref() == Some(&it.path)).map(brief), cursor);
+    let is_listed =
+        |it: &&Evidence| if kind.is_some() { it.kind == kind } else { it.source.as_ref() == Some(&it.path) };
+    let value = page(all.iter().filter(is_listed).map(brief), cursor);
     let line = |item: &Value| {
         let [kind, freshness, artifact, path] = ["kind", "freshness", "artifact", "path"].map(|key| plain(&item[key]));
         format!("{kind:16}{freshness:17}{artifact:13}{path}")

@@ -131,6 +131,10 @@ impl Asking {
         Ok(Self { child, folder })
     }
 
+    pub fn pid(&self) -> u32 {
+        self.child.process.id()
+    }
+
     /// Waits for its answer.
     pub fn wait<T: DeserializeOwned>(&mut self) -> Result<T> {
         let Ended { status, last_words } = self.child.wait();

@@ -20,10 +20,12 @@ use super::{
 use crate::{
     context::note,
     files::{self, Tree},
+    session::workspace::stage,
 };
 
 /// Set for a copy of this program that is to be a game, not the command.
 const AS_GAME: &str = "ORIEL_AS_GAME";
+const PREVIEW: &str = "preview";
 /// How long another version's runtime stays in the cache.
 const KEPT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
@@ -34,9 +36,17 @@ pub fn command() -> Result<Command> {
     Ok(command)
 }
 
-/// Is the native runtime, if [`command`] started this process.
+/// Like [`command`], for the engine alone, as a preview has it.
+pub fn preview_command() -> Result<Command> {
+    let mut command = command()?;
+    command.env(AS_GAME, PREVIEW);
+    Ok(command)
+}
+
+/// Is the native runtime or a preview, if one of those commands started this process.
 pub fn play_if_asked() -> Option<ExitCode> {
-    env::var_os(AS_GAME).map(|_| oriel_native::main(oriel_runtime::game))
+    let role = env::var_os(AS_GAME)?;
+    Some(oriel_native::main(if role == PREVIEW { stage::game } else { oriel_runtime::game }))
 }
 
 /// The folder of the web runtime, if it is beside this program or in the user's cache.

@@ -1,4 +1,4 @@
-//! The one server of a run or a session, on loopback: a site's files, a game's link, and JSON-RPC.
+//! The one server of a run or a session, on loopback: a site's files, a game's link, JSON-RPC and the editor.
 //!
 //! Invariant: a request is answered only if its `Host` is this server, which keeps out sites that rebind their own
 //! name to loopback, and its `Origin` is absent or the same. The link and JSON-RPC each need a token of their own, since
@@ -25,6 +25,10 @@ pub use link::{Heard, Line};
 use oriel_core::{Result, codes};
 pub use rpc::{Asked, Door, MOST_BYTES, answer_message};
 use tungstenite::handshake::derive_accept_key;
+
+/// Where a session has the editor, and the files that operations write. No game's page may use `oriel/`.
+pub const EDITOR: &str = "oriel/editor/";
+const OUTPUTS: &str = "oriel/files/";
 
 const LONGEST_HEAD: u64 = 64 * 1024;
 /// After this, a connection that sends no request, or takes no reply, is dropped.
@@ -169,6 +173,13 @@ fn exchange(stream: TcpStream, number: u64, routes: &Routes) -> io::Result<()> {
         Ok(request) => request,
         Err(status) => return refuse(status),
     };
+    let send = |site: Option<&dyn Files>, path: &str| {
+        let path = files::path_of(path);
+        match site.and_then(|site| site.get(&path)) {
+            Some(file) => respond(&stream, "200 OK", files::media_type(&path), &file.headers, &file.body),
+            None => refuse(NOT_FOUND),
+        }
+    };
     match (request.path, &routes.door) {
         ("link", _) if request.bears(&routes.link_token) => {
             request.accept(&stream)?;
@@ -180,14 +191,12 @@ fn exchange(stream: TcpStream, number: u64, routes: &Routes) -> io::Result<()> {
             door.attend(&stream, early, if is_shared { 0 } else { number })
         }
         ("link" | "rpc", _) => refuse(FORBIDDEN),
-        (path, _) => {
-            let site = routes.site.read().expect("replacing it does not panic");
-            let path = files::path_of(path);
-            match site.as_ref().and_then(|site| site.get(&path)) {
-                Some(file) => respond(&stream, "200 OK", files::media_type(&path), &file.headers, &file.body),
-                None => refuse(NOT_FOUND),
-            }
-        }
+        (path, Some(door)) if path.starts_with(EDITOR) => send(Some(&*door.editor), &path[EDITOR.len()..]),
+        (path, Some(door)) if path.starts_with(OUTPUTS) => match request.bears(&door.token) {
+            true => send(Some(&*door.outputs), &path[OUTPUTS.len()..]),
+            false => refuse(FORBIDDEN),
+        },
+        (path, _) => send(routes.site.read().expect("replacing it does not panic").as_deref(), path),
     }
 }
 

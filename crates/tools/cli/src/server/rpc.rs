@@ -20,6 +20,8 @@ use tungstenite::{
     protocol::{Role, WebSocketConfig},
 };
 
+use super::Files;
+
 /// The largest message.
 pub const MOST_BYTES: usize = 4 << 20;
 
@@ -29,7 +31,15 @@ pub struct Door {
     pub asked: Sender<Asked>,
     /// Set by `dev stop`, which must work however busy the session is.
     pub stopping: Arc<AtomicBool>,
+    /// Is asked first, with that request's arguments.
+    pub may_stop: Box<MayStop>,
+    /// The editor's page.
+    pub editor: Box<dyn Files>,
+    /// What operations have written, for those who have the token.
+    pub outputs: Box<dyn Files>,
 }
+
+type MayStop = dyn Fn(&Map<String, Value>) -> Result<()> + Send + Sync;
 
 /// What a connection wants of a session.
 pub enum Asked {
@@ -76,8 +86,10 @@ impl Door {
 
     fn call(&self, owner: u64, method: &str, arguments: Map<String, Value>) -> Result<Value> {
         if method == "dev.stop" {
+            (self.may_stop)(&arguments)?;
             self.stopping.store(true, SeqCst);
-            return Ok(json!({ "stopped": true }));
+            // Only the end of the connection can show that it has stopped.
+            return Ok(json!({ "stopping": true }));
         }
         let (reply, replied) = channel();
         let _ = self.asked.send(Asked::Call { owner, method: method.into(), arguments, reply });

@@ -2,11 +2,14 @@
 
 use std::{fs, net::TcpStream};
 
-use oriel_core::{Error, Map, Result, Value, codes, json};
+use oriel_core::{Code, Error, Map, Result, Value, codes, json};
 use oriel_inspect::{Kind, Operation, Reply, Signature};
 use tungstenite::Message;
 
-use super::daemon::{Card, lock_file};
+use super::{
+    daemon::{Card, lock_file},
+    operations,
+};
 use crate::{Context, Project, files, server::MOST_BYTES};
 
 /// The session that is running, if one is. What a dead one left is removed.
@@ -20,21 +23,38 @@ pub fn find(project: &Project) -> Result<Option<Card>> {
     serde_json::from_str(&text).map(Some).map_err(lost)
 }
 
+/// The session, which must be running.
+pub fn card(project: &Project) -> Result<Card> {
+    find(project)?.ok_or(codes::NoSession { project: project.root.display().to_string() }.into())
+}
+
+/// Whether a command can act on a preview.
+pub fn takes_target(command: &str) -> bool {
+    operations::registry().find(command).is_ok() && crate::commands::of_files::<Context>().all(|it| it.name != command)
+}
+
+/// Fails if `--on` was given to a command that has no use for it.
+pub fn check_target(context: &Context, command: &str) -> Result<()> {
+    match context.on.is_some() && !takes_target(command) {
+        true => Err(codes::Usage { reason: format!("`{command}` acts on no target, so it takes no `--on`") }.into()),
+        false => Ok(()),
+    }
+}
+
 fn lost(reason: impl ToString) -> Error {
     codes::SessionLost { reason: reason.to_string() }.into()
 }
 
 /// Runs an operation in the project's session, as the owner that all commands share.
 pub fn call(project: &Project, name: &str, arguments: Map<String, Value>) -> Result<Value> {
-    let Card { address, token, .. } =
-        find(project)?.ok_or(codes::NoSession { project: project.root.display().to_string() })?;
+    let card @ Card { address, token, .. } = &card(project)?;
     let request =
         json!({ "jsonrpc": "2.0", "id": 1, "method": name.replace(' ', "."), "params": arguments }).to_string();
     if request.len() > MOST_BYTES {
         let (what, found, limit) = ("bytes in a message".into(), request.len() as u64, MOST_BYTES as u64);
         return Err(codes::LimitExceeded { what, found, limit }.into());
     }
-    let stream = TcpStream::connect(address.split('/').nth(2).unwrap_or_default()).map_err(lost)?;
+    let stream = TcpStream::connect(card.host()).map_err(lost)?;
     stream.set_nodelay(true).map_err(lost)?;
     let (mut socket, _) =
         tungstenite::client(format!("{address}?token={token}&owner=session"), stream).map_err(lost)?;
@@ -47,13 +67,19 @@ pub fn call(project: &Project, name: &str, arguments: Map<String, Value>) -> Res
 }
 
 /// Ends the project's session and waits until it has gone. Says whether there was one.
-pub fn stop(project: &Project) -> Result<bool> {
+pub fn stop(project: &Project, expect: Option<&str>, discard: bool) -> Result<bool> {
     if find(project)?.is_none() {
         return Ok(false);
     }
-    // It may be gone before its answer is.
-    let _ = call(project, "dev stop", Map::new());
-    lock_file(project)?.lock_shared().map(|()| true).map_err(lost)
+    match call(
+        project,
+        "dev stop",
+        Map::from_iter([("expect".into(), json!(expect)), ("discard".into(), json!(discard))]),
+    ) {
+        Err(error) if [Code::SessionMismatch, Code::SceneUnsaved].contains(&error.code) => Err(error),
+        // It may be gone before its answer is.
+        _ => lock_file(project)?.lock_shared().map(|()| true).map_err(lost),
+    }
 }
 
 /// The command for one of a session's operations.
@@ -65,6 +91,7 @@ pub fn command(signature: &Signature) -> Operation<Context> {
                 *path = files::absolute(path.as_ref())?.to_string_lossy().into();
             }
         }
+        arguments.extend(context.on.clone().map(|target| ("on".into(), target.into())));
         call(&context.project()?, name, arguments).map(Reply::of)
     })
 }

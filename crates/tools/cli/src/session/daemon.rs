@@ -9,11 +9,16 @@ use std::{
     sync::{Arc, mpsc::channel},
 };
 
-use oriel_core::{Result, Value, codes, json};
+use oriel_core::{Result, codes, json};
 use oriel_inspect::Reply;
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, Session, player::POLL, stored::write_privately};
+use super::{
+    Plan, Session,
+    player::POLL,
+    stored::write_privately,
+    workspace::{Guard, Workspace, site},
+};
 use crate::{
     Context, Project, files,
     server::{Asked, Door, token},
@@ -33,6 +38,11 @@ impl Card {
     pub fn path(project: &Project) -> PathBuf {
         project.cache().join("session.json")
     }
+
+    /// Its server's host and port.
+    pub fn host(&self) -> &str {
+        self.address.split('/').nth(2).unwrap_or_default()
+    }
 }
 
 /// The file that a session keeps locked.
@@ -47,27 +57,32 @@ pub fn serve(context: &Context, project: Project, plan: Plan) -> Result<()> {
     let (lock, card) = (lock_file(&project)?, Card::path(&project));
     lock.try_lock().map_err(|_| codes::SessionRunning { project: project.root.display().to_string() })?;
     let ((asked, calls), token) = (channel(), token());
-    let door = Door { token: token.clone(), asked, stopping: Arc::default() };
+    let guard = Arc::new(Guard::new());
+    let asking = guard.clone();
+    let door = Door {
+        token: token.clone(),
+        asked,
+        stopping: Arc::default(),
+        may_stop: Box::new(move |arguments| asking.may_stop(arguments)),
+        editor: Box::new(site::Editor),
+        outputs: Box::new(site::Outputs(project.cache())),
+    };
     let (session, warnings) = Session::start(context, project, plan, Some(door))?;
 
     let address = format!("ws://{}/rpc", session.player().server.socket);
     write_privately(&card, json!(Card { format: 1, pid: std::process::id(), address, token }).to_string().as_bytes())?;
-    let mut status = session.call("dev status", Default::default())?;
+    let workspace = Workspace::new(session, guard);
+    let mut status = workspace.call(0, "dev.status", Default::default())?;
     status["warnings"] = json!(warnings);
     context.answer(Ok(&Reply::of(status)));
 
     // A project that is deleted takes its session with it.
-    while session.idle().is_ok() && card.exists() {
+    while workspace.idle().is_ok() && card.exists() {
         match calls.recv_timeout(POLL) {
             Ok(Asked::Call { owner, method, arguments, reply }) => {
-                session.owner.set(owner);
-                let _ = reply.send(session.call(&method, arguments));
+                let _ = reply.send(workspace.call(owner, &method, arguments));
             }
-            Ok(Asked::Release(owner)) => {
-                session.owner.set(owner);
-                // A game that has ended has nothing left to remove.
-                let _ = session.ask("release", Value::Null);
-            }
+            Ok(Asked::Release(owner)) => workspace.release(owner),
             Err(_) => {}
         }
     }

@@ -12,6 +12,7 @@ mod logbook;
 pub mod operations;
 mod player;
 mod stored;
+pub mod workspace;
 
 use std::{
     cell::{Cell, RefCell, RefMut},
@@ -67,6 +68,8 @@ pub struct Session {
     problems: RefCell<Vec<Error>>,
     /// Whether the running game is older than its Rust sources.
     outdated: Cell<bool>,
+    /// How many times it has cooked since it began.
+    cooks: Cell<u64>,
     owner: Cell<u64>,
     /// Where the recording that is under way began.
     recording: RefCell<Option<Stored>>,
@@ -89,9 +92,14 @@ impl Session {
         if plan.job.launch.session {
             player.await_ready()?;
         }
+        Ok((Self { edits, ..Self::around(player, project, plan) }, warnings))
+    }
+
+    /// One for a game that has been launched. It follows no edits.
+    fn around(player: Player, project: Project, plan: Plan) -> Self {
         let (player, operations) = (RefCell::new(player), operations::registry());
-        let (problems, outdated, owner, recording) = Default::default();
-        Ok((Self { project, plan, player, edits, operations, problems, outdated, owner, recording }, warnings))
+        let (edits, problems, outdated, cooks, owner, recording) = Default::default();
+        Self { project, plan, player, edits, operations, problems, outdated, cooks, owner, recording }
     }
 
     pub fn player(&self) -> RefMut<'_, Player> {
@@ -100,11 +108,21 @@ impl Session {
 
     /// Runs an operation by name: the engine's, or else one that the game offers.
     pub fn call(&self, name: &str, arguments: Map<String, Value>) -> Result<Value> {
+        self.catch_up()?;
+        self.perform(name, arguments)
+    }
+
+    /// Takes in the game's news, and every edit up to now.
+    fn catch_up(&self) -> Result<()> {
         self.player().catch_up()?;
         if let Some(edits) = &self.edits {
             let change = edits.borrow_mut().all();
             self.take_on(change);
         }
+        Ok(())
+    }
+
+    fn perform(&self, name: &str, arguments: Map<String, Value>) -> Result<Value> {
         if name == "introspect" {
             return operations::introspect(self);
         }
@@ -134,6 +152,15 @@ impl Session {
 
     fn relay(&self, operation: &str, arguments: Map<String, Value>, bytes: &[u8]) -> Result<(Value, Vec<u8>)> {
         self.player().ask(&Request { operation: operation.into(), arguments, owner: self.owner.get() }, bytes)
+    }
+
+    /// Runs `work`, whose requests fail once `seconds` have passed since `start`, saying what was `awaited`.
+    fn within<T>(&self, start: Instant, seconds: f64, awaited: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let late = codes::TargetTimeout { awaited: awaited.into(), seconds }.into();
+        self.player().deadline = Some((start + Duration::from_secs_f64(seconds), late));
+        let done = work();
+        self.player().deadline = None;
+        done
     }
 
     /// Takes in the game's news, and any edits. Fails only if it is time to stop.
@@ -166,6 +193,7 @@ impl Session {
         let game = Game::new(&self.project, self.plan.release);
         self.outdated.set(self.outdated.get() || (change == Change::Rust && game.is_rust()));
         let mut problems = cook::problems(&Context::new(true), &game);
+        self.cooks.set(self.cooks.get() + 1);
         let is_over = self.player().ended.is_some();
         let is_new_page = self.plan.web && change >= Change::Page;
         let started = match (self.outdated.get() && change == Change::Rust) || is_new_page || is_over {

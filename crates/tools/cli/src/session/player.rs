@@ -1,7 +1,7 @@
 //! A game that is running in some host, and the link to it.
 //!
-//! Invariant: one request is out at a time, and a wait always ends: in a reply, in the game's end, or in a signal to
-//! stop. The game's process or browser ends with its `Player`.
+//! Invariant: one reply is awaited at a time, and a wait always ends: in a reply, in the game's end, at its deadline, or
+//! in a signal to stop. The game's process or browser ends with its `Player`.
 
 use std::{
     process::Command,
@@ -10,7 +10,7 @@ use std::{
         atomic::{AtomicBool, Ordering::SeqCst},
         mpsc::{Receiver, Sender, channel},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use oriel_app::{News, Outcome, pack};
@@ -55,6 +55,12 @@ pub struct Player {
     pub book: Logbook,
     /// How its run ended, if it has.
     pub ended: Option<Result<Outcome>>,
+    /// Goes up whenever one game takes another's place: at a launch, and when a page starts its own again.
+    pub generation: u64,
+    /// When to give up on a reply, and with what error.
+    pub deadline: Option<(Instant, Error)>,
+    /// How many replies are still to come that were given up on.
+    abandoned: u32,
     job: Job,
     /// Whether the game's output and errors are shown as they come, and whether beside a JSON reply.
     echo: Option<bool>,
@@ -64,7 +70,8 @@ pub struct Player {
     ready: bool,
     body: Body,
     adapter: Option<Adapter>,
-    stopping: Arc<AtomicBool>,
+    /// Once this is set, every wait fails.
+    pub stopping: Arc<AtomicBool>,
     /// Last, so that a signal ends the process only after the browser is gone.
     interrupt: Option<Interrupt>,
 }
@@ -84,7 +91,25 @@ impl Player {
         let stopping = door.as_ref().map(|door| door.stopping.clone()).unwrap_or_default();
         let (server, body) = (Server::start(printed.clone(), door)?, Body::None);
         let (book, ended, line, ready, adapter, interrupt) = Default::default();
-        Ok(Self { server, book, ended, job, echo, heard, printed, line, ready, body, adapter, stopping, interrupt })
+        let (generation, deadline, abandoned) = Default::default();
+        Ok(Self {
+            server,
+            book,
+            ended,
+            generation,
+            deadline,
+            abandoned,
+            job,
+            echo,
+            heard,
+            printed,
+            line,
+            ready,
+            body,
+            adapter,
+            stopping,
+            interrupt,
+        })
     }
 
     /// Ends the game that is there, and starts this one.
@@ -92,6 +117,7 @@ impl Player {
         let (line, launch) = (self.line.take(), &mut self.job.launch);
         launch.followed = launch.followed.map(|_| u16::from_le_bytes(random()));
         (self.body, self.ready, self.ended) = (Body::None, false, None);
+        self.generation += 1;
         match built {
             Built::Native(command) => {
                 let link = Some(Address { socket: self.server.socket, token: self.server.link_token().into() });
@@ -136,6 +162,16 @@ impl Player {
         self.ready && self.line.is_some() && self.ended.is_none()
     }
 
+    /// Whether it has yet to answer a request that was given up on.
+    pub fn is_behind(&self) -> bool {
+        self.abandoned > 0 && self.is_ready()
+    }
+
+    /// The process of a native game.
+    pub fn pid(&self) -> Option<u32> {
+        if let Body::Process(process) = &self.body { Some(process.pid()) } else { None }
+    }
+
     /// Whether a page or a process is connected.
     pub fn is_joined(&self) -> bool {
         self.line.is_some()
@@ -176,6 +212,9 @@ impl Player {
                 return reply.map(|value| (value, bytes));
             } else if self.is_elsewhere() && self.line.as_ref().map(|(number, _)| *number) != asked {
                 break;
+            } else if let Some((_, late)) = self.deadline.as_ref().filter(|(end, _)| Instant::now() >= *end) {
+                self.abandoned += 1;
+                return Err(late.clone());
             }
         }
         let ended = Error::from(codes::GameEnded {});
@@ -217,7 +256,7 @@ impl Player {
         let is_own = |number| current == Some(number) || self.job.launch.followed.is_none();
         match heard {
             Heard::Joined(number, line) if is_elsewhere || (current.is_none() && self.ended.is_none()) => {
-                (self.line, self.ready, self.ended) = (Some((number, line)), false, None);
+                (self.line, self.ready, self.ended, self.abandoned) = (Some((number, line)), false, None, 0);
             }
             Heard::Left(number) if current == Some(number) => {
                 self.line = None;
@@ -231,7 +270,8 @@ impl Player {
             Heard::News(_, News::Logged(line, tick), _) => self.book.write(line, Some(tick)),
             Heard::News(number, news, bytes) if is_own(number) => match news {
                 // A page can start its game again after a failure.
-                News::Ready => (self.ready, self.ended) = (true, None),
+                News::Ready => (self.ready, self.ended, self.generation) = (true, None, self.generation + 1),
+                News::Reply(_) if self.abandoned > 0 => self.abandoned -= 1,
                 News::Reply(reply) => return Ok(Some((reply, bytes))),
                 News::Ended(outcome) => self.end(Ok(Outcome { picture: bytes, ..*outcome })),
                 News::Failed(error) if error.code == Code::WebgpuMissing && self.adapter == Some(Adapter::Hardware) => {

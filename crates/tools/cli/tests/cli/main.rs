@@ -26,12 +26,14 @@ mod recovery;
 mod render;
 mod rpc;
 mod run;
+mod scene_edits;
 mod scripts;
 mod sessions;
 mod shipping;
 mod sight;
 mod sound;
 mod sprites;
+mod steering;
 mod support;
 mod tapes;
 mod templates;
@@ -45,3 +47,5 @@ mod video;
 mod views;
 #[cfg(unix)]
 mod web;
+#[cfg(unix)]
+mod workspace;

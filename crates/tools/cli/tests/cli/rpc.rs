@@ -10,9 +10,9 @@ use crate::{
     support::{Session, command, write},
 };
 
-type Socket = WebSocket<TcpStream>;
+pub type Socket = WebSocket<TcpStream>;
 
-fn card(session: &Session) -> Value {
+pub fn card(session: &Session) -> Value {
     serde_json::from_slice(&fs::read(session.0.join(".oriel/session.json")).unwrap()).unwrap()
 }
 
@@ -160,4 +160,17 @@ fn an_mcp_tool_takes_values_as_a_command_line_writes_them() {
     assert_eq!(stepped["value"]["report"], json!({ "Score.value": 1, "tick": 2 }), "{stepped}");
     assert_eq!(tool("eval", json!({ "code": "input.viewport()" }))["value"]["result"], json!([64, 48]));
     assert!(tool("step", json!({ "n": 2 }))["error"]["hint"].as_str().unwrap().contains("ticks"));
+}
+
+/// The result of a request, or the code of its error.
+#[track_caller]
+pub fn ask(socket: &mut Socket, method: &str, params: Value) -> Result<Value, String> {
+    let mut answer = send(socket, request(method, params));
+    answer["error"]["data"]["code"].as_str().map(String::from).map_or_else(|| Ok(answer["result"].take()), Err)
+}
+
+/// Closes a connection. What it installed has gone before any later request runs.
+pub fn hang_up(mut socket: Socket) {
+    socket.close(None).unwrap();
+    while socket.read().is_ok() {}
 }

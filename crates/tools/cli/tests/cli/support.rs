@@ -177,6 +177,6 @@ impl<'a> Session<'a> {
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        let _ = command(self.0).args(["dev", "stop"]).output();
+        let _ = command(self.0).args(["dev", "stop", "--discard"]).output();
     }
 }

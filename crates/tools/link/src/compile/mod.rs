@@ -36,7 +36,10 @@ pub fn strip_types(source: &Source, options: CodegenOptions) -> Result<String> {
     let arena = Allocator::default();
     let mut parsed = Parser::new(&arena, source.text, source.kind()).parse();
     source.check(&parsed.diagnostics)?;
-    transform(&arena, source, &mut parsed.program, &TransformOptions::default())?;
+    // Only the editor has JSX.
+    let mut lowering = TransformOptions::default();
+    lowering.jsx.import_source = Some("preact".into());
+    transform(&arena, source, &mut parsed.program, &lowering)?;
     Ok(Codegen::new().with_options(options).build(&parsed.program).code)
 }
 

@@ -23,11 +23,13 @@ mod ui;
 mod video;
 mod views;
 mod web;
+mod workspace;
 mod world;
 
 pub use self::{
     animation::*, assets::*, data::*, host::*, light::*, link::*, navigation::*, physics::*, render::*, scene::*,
-    script::*, session::*, ship::*, sound::*, tape::*, tools::*, ui::*, video::*, views::*, web::*, world::*,
+    script::*, session::*, ship::*, sound::*, tape::*, tools::*, ui::*, video::*, views::*, web::*, workspace::*,
+    world::*,
 };
 use super::table::{CodeInfo, section};
 
@@ -52,6 +54,7 @@ pub const TABLE: &[(&str, &[CodeInfo])] = &[
     ("The browser", web::ROWS),
     ("Sessions", session::ROWS),
     ("Tapes", tape::ROWS),
+    ("Workspace", workspace::ROWS),
     ("Shipping", ship::ROWS),
     ("Commands", tools::ROWS),
 ];

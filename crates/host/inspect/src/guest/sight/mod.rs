@@ -4,14 +4,18 @@
 
 mod bounds;
 mod causes;
+mod highlight;
+mod interaction;
 mod observer;
 mod pick;
 mod pixels;
+mod steering;
+mod subject;
 mod views;
 mod why;
 
 use oriel_assets::Scene;
-use oriel_core::{Result, Value, codes, json};
+use oriel_core::{Code, Result, Value, codes, json};
 use oriel_ecs::{Entity, World};
 use oriel_frame::{
     Readback,
@@ -36,7 +40,16 @@ arguments!(Picture {
     labels: bool = Parameter::flag(),
     /// Whether `pick` is to answer from it.
     keep: bool = Parameter::flag(),
+    /// Whether the reply says where it was seen from.
+    observer: bool = Parameter::flag(),
 });
+
+arguments!(Resize {
+    /// The viewport's width and height.
+    size: [u32; 2] = Parameter::option("WxH", Kind::Size(u32::MAX)).required(),
+});
+
+arguments!(Nothing {});
 
 /// What a picture can show in place of colour.
 pub const VIEWS: &[&str] = &["depth", "normals", "ids", "wireframe"];
@@ -45,6 +58,8 @@ pub const VIEWS: &[&str] = &["depth", "normals", "ids", "wireframe"];
 #[derive(Default)]
 pub(super) struct Sight {
     kept: Option<Shown>,
+    interactions: interaction::Interactions,
+    subject: Option<subject::Subject>,
 }
 
 /// All that is needed to read a frame's `Shown` layer, however the game goes on.
@@ -59,8 +74,14 @@ struct Shown {
 }
 
 pub fn operations() -> Vec<GuestOperation> {
-    let own = [GuestOperation::new("picture", "Draws a frame, and gives its pixels.", picture)];
-    own.into_iter().chain([pick::operation(), why::operation()]).chain(observer::operations()).collect()
+    let own = [
+        GuestOperation::new("picture", "Draws a frame, and gives its pixels.", picture),
+        GuestOperation::new("resize", "Changes the viewport, and draws a frame of that size.", resize),
+        GuestOperation::new("settle", "Waits for the assets that the Worlds want.", settle),
+    ];
+    let all = own.into_iter().chain([pick::operation(), why::operation(), highlight::operation()]);
+    let observing = observer::operations().into_iter().chain(steering::operations()).chain(interaction::operations());
+    all.chain(observing).chain(subject::operations()).collect()
 }
 
 impl Guest {
@@ -72,6 +93,9 @@ impl Guest {
             return Err(codes::NotAvailable { feature: "picture without a GPU".into(), instead }.into());
         }
         frames.app.settle().await?;
+        if let Some(subject) = &mut self.sight.subject {
+            subject.before_frame(&mut frames.app)?;
+        }
         let viewport = frames.app.viewport();
         frames.app.resize(size.unwrap_or(viewport));
         frames.app.survey(layers, &self.seen, subject);
@@ -81,6 +105,9 @@ impl Guest {
             self.sight.kept = None;
         }
         let app = &mut frames.app;
+        if let (Some(subject), Ok(_)) = (&mut self.sight.subject, &drawn) {
+            subject.after_frame(app)?;
+        }
         let (views, worlds) = (drawn?, app.worlds_mut().map(|(name, it)| (name.into(), it.epoch())).collect());
         Ok(Shown {
             tick: app.tick(),
@@ -145,7 +172,22 @@ fn whole_of(world: &World, entity: Entity) -> Entity {
     holder.filter(|(_, it)| is_model(it.scene) && is_node(it)).map_or(entity, |(holder, _)| holder)
 }
 
-async fn picture(guest: &mut Guest, Picture { size, view, labels, keep }: Picture) -> Result<Value> {
+async fn settle(guest: &mut Guest, _: Nothing) -> Result<Value> {
+    guest.frames.app.settle().await.map(|()| Value::Null)
+}
+
+async fn resize(guest: &mut Guest, Resize { size }: Resize) -> Result<Value> {
+    guest.frames.app.resize(size);
+    if guest.frames.launch.draw {
+        match guest.draw(None, &[], Vec::new()).await {
+            Err(error) if error.code != Code::NoCamera => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(json!({ "size": size, "frames": guest.frames.describe()["frames"]["completed"] }))
+}
+
+async fn picture(guest: &mut Guest, Picture { size, view, labels, keep, observer }: Picture) -> Result<Value> {
     let layers: &[_] = match view {
         Some(Look::Wireframe) => &[Layer::Shown, Layer::Wires],
         None if !(labels || keep) => &[],
@@ -153,6 +195,12 @@ async fn picture(guest: &mut Guest, Picture { size, view, labels, keep }: Pictur
     };
     let shown = guest.draw(size, layers, Vec::new()).await?;
     let mut reply = json!({ "tick": shown.tick });
+    if let Some(subject) = &guest.sight.subject {
+        reply["version"] = json!(subject.shown);
+    }
+    if observer {
+        reply["observer"] = guest.standing();
+    }
     if view.is_some() || labels {
         let samples = guest.layer(Layer::Shown).await?;
         if labels {

@@ -5,11 +5,11 @@
 use oriel_frame::{
     channels::View,
     sight::{Layer, Survey},
-    sprites::{SIDE, SURVEYED},
+    sprites::{Look, SIDE, SURVEYED},
 };
 use oriel_gpu::{
-    BindGroup, Binding, BlendState, Buffer, BufferUsages, Bundle, Call, CompareFunction, Draw, Formats, Gpu, Raster,
-    RenderPipeline, Shader, ShaderStages, Target, Texture, VertexLayout, VertexStepMode, vertex_attr_array,
+    BindGroup, Binding, BlendState, Buffer, BufferUsages, Bundle, Call, CompareFunction, Draw, Entry, Formats, Gpu,
+    Raster, RenderPipeline, Shader, ShaderStages, Target, Texture, VertexLayout, VertexStepMode, vertex_attr_array,
 };
 
 use super::{
@@ -48,7 +48,7 @@ pub fn sprites(graph: &mut Graph, inputs: &Inputs, color: &Target, depth: &Textu
     let sprites = inputs.scene.sprites.as_deref().filter(|_| MAY_MEET)?;
     let adjust = |raster| Raster { blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..raster };
     let formats = graph.formats(Some(color), Some(depth));
-    let painter = Painter::new(graph.gpu, sprites, inputs.view, ("paint", formats), adjust);
+    let painter = Painter::new(graph.gpu, sprites, inputs.view, (SHADER.entry("paint"), formats), adjust);
     let bundle = graph.render("sprites", Some(color), Some(depth), Vec::new());
     Some(SpritePass { bundle, painter, recorded: Default::default() })
 }
@@ -62,11 +62,38 @@ pub fn surveyed(gpu: &Gpu, inputs: &Inputs, view: &View, (asked, layer): (&Surve
     gpu.write_buffer(&list, 0, bytemuck::cast_slice(&slots));
     let entries: &[_] = if layer == Layer::Alone { &["reach", "cover"] } else { &["sight"] };
     let draws = entries.iter().flat_map(|&entry| {
-        let mut painter = Painter::new(gpu, sprites, inputs.view, (entry, to), |raster| raster);
+        let mut painter = Painter::new(gpu, sprites, inputs.view, (SHADER.entry(entry), to), |raster| raster);
         painter.strips.update(gpu, sprites, view, &Frustum::new(view, inputs.size));
         painter.draws(gpu, sprites, &sprites.runs_of(&slots), &list)
     });
     draws.collect()
+}
+
+/// Draws that write `number` at each pixel of the highlighted ones, wherever the view goes.
+pub fn highlighted(gpu: &Gpu, inputs: &Inputs, number: u32, to: Formats) -> Vec<Draw> {
+    let Some(sprites) = inputs.scene.sprites.as_deref().filter(|it| !it.highlighted.is_empty()) else {
+        return Vec::new();
+    };
+    let slots = &sprites.highlighted;
+    let list = gpu.buffer("highlighted sprites", slots.len() as u64 * 4, BufferUsages::VERTEX);
+    gpu.write_buffer(&list, 0, bytemuck::cast_slice(slots));
+    let mut painter = Painter::new(gpu, sprites, inputs.view, (SHADER.entry("mark").with("MARK", number), to), |it| it);
+    let layers = sprites.layers.iter().filter(|(slot, _)| slots.contains(slot));
+    let chunks = layers.flat_map(|(&slot, tiles)| (0..tiles.chunks.len()).map(move |nth| (slot, nth)));
+    painter.strips.list(gpu, sprites, chunks.collect());
+    painter.draws(gpu, sprites, &sprites.runs_of(slots), &list)
+}
+
+impl Sprites {
+    /// What the draws of [`highlighted`] depend on.
+    pub fn highlight_signature(&self) -> impl Iterator<Item = u64> {
+        let kinds = self.highlighted.iter().flat_map(|&slot| {
+            let look = &self.looks.rows()[slot as usize];
+            [slot, look.flags & Look::TILES, self.banks.of(look.image)].map(u64::from)
+        });
+        let bound = tables(self).map(Buffer::id).into_iter().chain(self.banks.bound().iter().copied());
+        kinds.chain(bound.chain([self.revision]).filter(|_| !self.highlighted.is_empty()))
+    }
 }
 
 impl SpritePass {
@@ -92,12 +119,12 @@ impl Painter {
         gpu: &Gpu,
         sprites: &Sprites,
         view: &Buffer,
-        (fragment, formats): (&'static str, Formats),
+        (fragment, formats): (Entry, Formats),
         adjust: fn(Raster) -> Raster,
     ) -> Self {
         let groups = [rows(gpu, sprites, view), sprites.banks.all()[0].clone()];
         let pipelines = [("sprite", SLOTS), ("tile", STRIPS)].map(|(vertex, buffers)| {
-            let raster = Raster::new(SHADER.entry(vertex), Some(SHADER.entry(fragment)), formats);
+            let raster = Raster::new(SHADER.entry(vertex), Some(fragment), formats);
             gpu.render_pipeline(
                 adjust(Raster { buffers, depth_test: CompareFunction::GreaterEqual, ..raster }),
                 &groups,

@@ -8,14 +8,18 @@ mod draw;
 mod order;
 mod strips;
 
-use oriel_core::{Result, SortedMap, lean::may_meet, math::Vec3};
+use oriel_core::{
+    Result, SortedMap,
+    lean::{TOOLED, may_meet},
+    math::Vec3,
+};
 use oriel_frame::{
     Frame,
     sprites::{self, AxesRow, FrameRow, Look, MOST_PAGES, MOST_SLOTS, Page, PageRow, PositionRow, TileFrame, Tiles},
 };
 use oriel_gpu::{Buffer, BufferUsages, Dispatch, Gpu};
 
-pub use self::draw::{SpritePass, sprites, surveyed};
+pub use self::draw::{SpritePass, highlighted, sprites, surveyed};
 use self::{banks::Banks, order::Order};
 use crate::{
     assets::Assets,
@@ -45,6 +49,8 @@ pub struct Sprites {
     is_regrouped: bool,
     /// Counts the changes to `layers`.
     revision: u64,
+    /// The slots that a tool has had outlined.
+    pub highlighted: Vec<u32>,
 }
 
 /// Neighbours in the order that share a draw.
@@ -73,6 +79,7 @@ impl Sprites {
             runs: Vec::new(),
             is_regrouped: false,
             revision: 0,
+            highlighted: Vec::new(),
         }
     }
 
@@ -119,6 +126,9 @@ impl Sprites {
         for (slot, tiles) in frame.value(sprites::LAYERS)?.unwrap_or_default() {
             self.layers.insert(below(slot, count)?, tiles);
             self.revision += 1;
+        }
+        if TOOLED && let Some(slots) = frame.value(sprites::HIGHLIGHTED)? {
+            self.highlighted = slots.into_iter().map(|slot| below(slot, count)).collect::<Result<_>>()?;
         }
         Ok(())
     }

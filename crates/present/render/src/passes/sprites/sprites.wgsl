@@ -271,4 +271,15 @@ fn cover(it: Corner) -> @location(0) vec4f {
     }
     return sighted(it, 2.0);
 }
+
+// The number of the line that highlights have, plus one.
+override MARK = 1u;
+
+@fragment
+fn mark(it: Corner) -> @location(0) vec4f {
+    if shade(it).a < 0.1 {
+        discard;
+    }
+    return vec4f(f32(MARK), 0.0, 0.0, 0.0);
+}
 // #end

@@ -73,6 +73,12 @@ impl Strips {
         if (&seen, sprites.revision) == (&self.seen, self.revision) {
             return false;
         }
+        self.list(gpu, sprites, seen);
+        true
+    }
+
+    /// Has those of these chunks.
+    pub fn list(&mut self, gpu: &Gpu, sprites: &Sprites, seen: Vec<(u32, usize)>) {
         let mut strips = Vec::new();
         self.ranges.clear();
         for own in seen.chunk_by(|a, b| a.0 == b.0) {
@@ -84,7 +90,6 @@ impl Strips {
         fit(gpu, &mut self.buffer, size_of_val(&*strips) as u64);
         gpu.write_buffer(&self.buffer, 0, bytemuck::cast_slice(&strips));
         (self.seen, self.revision) = (seen, sprites.revision);
-        true
     }
 }
 

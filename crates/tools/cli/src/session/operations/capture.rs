@@ -10,6 +10,7 @@ use oriel_core::{Code, Result, Value, codes, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
 use oriel_tape::{Draft, Head};
 
+use super::pictures::SECONDS;
 use crate::{
     project::LARGEST_SIDE,
     session::{Session, chart::chart, misuse},
@@ -34,6 +35,8 @@ arguments!(Capture {
     resume: bool = Parameter::flag(),
     /// Gives up such a tape.
     cancel: bool = Parameter::flag(),
+    /// The most seconds to wait for the frame, as for `shot`.
+    timeout: Option<f64> = Parameter::option("SECONDS", SECONDS),
 });
 
 arguments!(Graph {
@@ -102,9 +105,10 @@ fn capture(session: &Session, asked: Capture) -> Result<Reply> {
     } else if asked.cancel {
         return Ok(Reply::of(json!({ "cancelled": session.cancel_capture(&path)? })));
     }
+    let record = || session.record(asked.live, asked.size, asked.limit);
     let mut draft = match asked.resume {
         true => Draft::resume(&path)?,
-        false => Draft::create(&path, session.record(asked.live, asked.size, asked.limit)?)
+        false => Draft::create(&path, session.framed(asked.size, asked.timeout, record)?)
             .inspect_err(|_| drop(session.cancel_capture(&path)))?,
     };
     let (chunks, head) = (draft.head.chunks(), &draft.head);

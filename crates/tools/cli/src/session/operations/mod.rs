@@ -12,7 +12,7 @@ mod ui;
 
 use oriel_assets::Cooked;
 use oriel_core::{LogLevel, Result, Value, json};
-use oriel_inspect::{Kind, Operation, Parameter, Registry, Reply, arguments, guest, page};
+use oriel_inspect::{Kind, Operation, Parameter, Registry, Reply, Signature, arguments, guest, page};
 use oriel_link::Linker;
 
 pub use self::snapshots::differences;
@@ -47,8 +47,8 @@ pub fn registry() -> Registry<Session> {
         Operation::new("dev status", "Says whether the project has a session, and how it stands.", status)
             .with_description(
                 "The reply has `running`. With a session it also has `tick`, `hash`, `state` (`paused`, `running`, \
-                 `failed`, `stopped` or `ended`), `host`, `pid`, the `address` for JSON-RPC, the `problems` that keep \
-                 saved edits out, and new `errors`.",
+                 `failed`, `stopped` or `ended`), `host`, `pid`, its identity as `session`, the `address` for \
+                 JSON-RPC, the `problems` that keep saved edits out, and new `errors`.",
             )
             .with_example("oriel dev status"),
         Operation::new("dev restart", "Starts the session's game again from its beginning, in a new process.", restart)
@@ -95,7 +95,7 @@ impl Session {
     }
 
     /// A reply with the errors that are new.
-    fn with_errors(&self, mut value: Value) -> Result<Reply> {
+    pub fn with_errors(&self, mut value: Value) -> Result<Reply> {
         self.player().book.tell(&mut value);
         Ok(Reply::of(value))
     }
@@ -104,16 +104,19 @@ impl Session {
 /// Every method's documentation and schema, and those of the game's components and resources.
 pub fn introspect(session: &Session) -> Result<Value> {
     let mut schemas = session.ask("schemas", Value::Null)?;
-    let methods = session.operations.operations().iter().map(|operation| {
-        let description = format!("{} {}", operation.summary, operation.description);
-        let name = operation.name.replace(' ', ".");
-        json!({ "name": name, "description": description, "example": operation.example, "schema": operation.schema() })
-    });
+    let methods = session.operations.operations().iter().map(|operation| method(operation));
     Ok(json!({
         "version": env!("CARGO_PKG_VERSION"), "methods": methods.collect::<Value>(),
         "operations": schemas["operations"].take(), "components": schemas["components"].take(),
         "resources": schemas["resources"].take(),
     }))
+}
+
+/// What `introspect` says of an operation.
+pub fn method(operation: &Signature) -> Value {
+    let (name, description) =
+        (operation.name.replace(' ', "."), format!("{} {}", operation.summary, operation.description));
+    json!({ "name": name, "description": description, "example": operation.example, "schema": operation.schema() })
 }
 
 fn status(session: &Session, _: Nothing) -> Result<Reply> {

@@ -1,6 +1,6 @@
-//! `shot` and `filmstrip`.
+//! `shot`, `resize` and `filmstrip`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Instant};
 
 use oriel_core::{Result, Value, codes, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments, guest};
@@ -17,6 +17,10 @@ use crate::{
     },
 };
 
+/// Seconds. A software GPU may take minutes over a large first frame.
+const PATIENCE: f64 = 600.0;
+pub const SECONDS: Kind = Kind::Number(0.001, 86_400.0);
+
 arguments!(Shot {
     /// Where to save it; by default `.oriel/pictures/shot.png`.
     out: Option<PathBuf> = Parameter::option("PNG", Kind::Path),
@@ -26,6 +30,17 @@ arguments!(Shot {
     view: Option<String> = Parameter::option("VIEW", Kind::Choice(guest::VIEWS)),
     /// Draws a box and a name on each of the 32 largest things, and lists them as `labels`.
     labels: bool = Parameter::flag(),
+    /// For a viewer that asks again and again. Nothing is kept for `pick`, the reply has the `observer` in place of `errors`, and the default file is the connection's own.
+    live: bool = Parameter::flag(),
+    /// The most seconds to wait; 600 by default.
+    timeout: Option<f64> = Parameter::option("SECONDS", SECONDS),
+});
+
+arguments!(Resize {
+    /// The width and height in pixels.
+    size: [u32; 2] = Parameter::positional("WxH", Kind::Size(LARGEST_SIDE)).required(),
+    /// As for `shot`.
+    timeout: Option<f64> = Parameter::option("SECONDS", SECONDS),
 });
 
 arguments!(Filmstrip {
@@ -50,9 +65,13 @@ pub fn operations() -> Vec<Operation<Session>> {
         Operation::new("shot", "Saves a picture of the game as it is now, once all of its assets are there.", shot)
             .with_description(
                 "Time does not move. The reply has the `picture`'s path, its `width` and `height`, the `tick`, and new \
-                 `errors`. A picture of depth also has the `distances` that white and the darkest grey stand for.",
+                 `errors`. A picture of depth also has the `distances` that white and the darkest grey stand for, and \
+                 that of a preview the `version` of its asset.",
             )
             .with_example("oriel shot --out now.png --size 640x360"),
+        Operation::new("resize", "Changes the viewport, as a window's edge would.", resize)
+            .with_description("It returns once a frame of that `size` has completed. `frames` counts those so far.")
+            .with_example("oriel resize 640x360"),
         Operation::new("filmstrip", "Runs ticks, and saves evenly spaced frames of them in one picture.", filmstrip)
             .with_description("The reply is that of `step`, with the `picture`'s path and the `ticks` that it shows.")
             .with_example("oriel filmstrip 90 --hold Space --out jump.png"),
@@ -66,6 +85,26 @@ impl Session {
         Ok((reply, Picture::from_readback(&bytes).ok_or(codes::NoPicture {})?))
     }
 
+    /// Runs what `draws` a frame. If the time runs out, the error says how far it had come.
+    pub(super) fn framed<T>(
+        &self,
+        size: Option<[u32; 2]>,
+        timeout: Option<f64>,
+        draws: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let (start, seconds) = (Instant::now(), timeout.unwrap_or(PATIENCE));
+        self.within(start, seconds, "the game to be between ticks, with its assets loaded", || {
+            self.ask("settle", Value::Null)
+        })?;
+        let size = size.map_or("the viewport's size".into(), |[width, height]| format!("{width}x{height}"));
+        self.within(start, seconds, &format!("the GPU to complete a frame of {size}"), draws)
+    }
+
+    /// Where the pictures of `shot --live` go for whoever is asking.
+    pub fn live_picture(&self) -> PathBuf {
+        self.project.cache().join(format!("pictures/live-{}.png", self.owner.get()))
+    }
+
     /// Writes a picture where it was asked for, or else under a name in the project's cache, and gives its path.
     pub(super) fn save_picture(&self, out: Option<PathBuf>, name: &str, picture: &Picture) -> Result<Value> {
         let path = self.project.root.join(out.unwrap_or_else(|| format!(".oriel/pictures/{name}.png").into()));
@@ -73,9 +112,13 @@ impl Session {
     }
 }
 
-fn shot(session: &Session, shot: Shot) -> Result<Reply> {
-    let (mut reply, picture) =
-        session.picture(json!({ "size": shot.size, "view": shot.view, "labels": shot.labels, "keep": true }))?;
+fn resize(session: &Session, Resize { size, timeout }: Resize) -> Result<Reply> {
+    session.framed(Some(size), timeout, || session.ask("resize", json!({ "size": size }))).map(Reply::of)
+}
+
+fn shot(session: &Session, Shot { out, size, view, labels, live, timeout }: Shot) -> Result<Reply> {
+    let arguments = json!({ "size": size, "view": view, "labels": labels, "keep": !live, "observer": live });
+    let (mut reply, picture) = session.framed(size, timeout, || session.picture(arguments))?;
     let mut canvas = Canvas(picture);
     for (label, &color) in reply["labels"].as_array().into_iter().flatten().zip(PALETTE.iter().cycle()) {
         let area @ [left, top, ..] = [0, 1, 2, 3].map(|at| label["box"][at].as_i64().unwrap_or_default());
@@ -84,9 +127,9 @@ fn shot(session: &Session, shot: Shot) -> Result<Reply> {
         canvas.frame(area, color);
         canvas.text([left.min(furthest).max(0), (top - LETTER - 2).max(0)], name, WHITE, color);
     }
-    reply["picture"] = session.save_picture(shot.out, "shot", &canvas.0)?;
+    reply["picture"] = session.save_picture(out.or(live.then(|| session.live_picture())), "shot", &canvas.0)?;
     (reply["width"], reply["height"]) = (canvas.0.width.into(), canvas.0.height.into());
-    session.with_errors(reply)
+    if live { Ok(Reply::of(reply)) } else { session.with_errors(reply) }
 }
 
 fn filmstrip(session: &Session, strip: Filmstrip) -> Result<Reply> {

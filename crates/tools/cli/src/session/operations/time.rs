@@ -29,6 +29,11 @@ arguments!(Step {
     report: Vec<String> = Parameter::option("FIELDS", Kind::List),
 });
 
+arguments!(Resume {
+    /// Input, as for `step`. Keys that it leaves down are released when the connection drops.
+    events: Option<Value> = Parameter::option("JSON", Kind::Json),
+});
+
 arguments!(Trace {
     /// The values to follow, such as `player.Transform.position.y`.
     fields: Vec<String> = Parameter::positional("FIELD", Kind::Words).required(),
@@ -46,7 +51,6 @@ arguments!(Trace {
 
 pub fn operations() -> Vec<Operation<Session>> {
     let pause = |session: &Session, _: Nothing| session.with_errors(session.ask("pause", Value::Null)?);
-    let resume = |session: &Session, _: Nothing| session.with_errors(session.ask("resume", Value::Null)?);
     vec![
         Operation::new("step", "Runs ticks with scripted input, and pauses.", step)
             .with_description(
@@ -75,6 +79,11 @@ fn step(session: &Session, step: Step) -> Result<Reply> {
     let arguments =
         json!({ "ticks": ticks.unwrap_or(1), "input": input, "hold": hold, "until": until, "report": report });
     session.with_errors(session.ask("step", arguments)?)
+}
+
+fn resume(session: &Session, Resume { events }: Resume) -> Result<Reply> {
+    let Scripted { input, .. } = Scripted::read(&session.project, None, events, &[])?;
+    session.with_errors(session.ask("resume", json!({ "input": input }))?)
 }
 
 fn trace(session: &Session, trace: Trace) -> Result<Reply> {
