@@ -100,6 +100,8 @@ fn finds_what_is_slow(host: &[&str]) {
     }
     let events = session.items("profile frames after.json --frame 2");
     assert!(events.iter().any(|it| it["name"] == "blend" && it["thread"] == "gpu" && it["start"].is_null()));
+    // A driver that waits for the slow pass must not make the renderer look slow.
+    assert!(events.iter().any(|it| it["name"] == "driver" && it["thread"] == "render" && it["kind"] == "wait"));
 
     let trace = read(&session, "trace.json")["traceEvents"].take();
     let named = |name: &'static str| trace.as_array().unwrap().iter().filter(move |event| event["name"] == name);

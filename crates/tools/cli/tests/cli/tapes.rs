@@ -40,25 +40,30 @@ fn a_native_tape_of_the_third_person_game_replays_exactly_and_moves_no_time() {
     assert_eq!(session.line("dev status").value()["hash"], stepped["hash"]);
 }
 
+/// One test, since Chromium is slow to compile the game's shaders. The game is large enough to leave used memory behind,
+/// which a shader that reads past a texture then shows.
 #[test]
-fn a_tape_of_the_third_person_game_from_chromium_replays_natively_to_the_same_picture() {
+fn the_third_person_game_looks_the_same_in_chromium_and_a_tape_from_there_replays_natively() {
     let project = third_person();
-    let session = Session::start(project.path(), &["--web", "--size", "128x72"]);
+    let session = Session::start(project.path(), &["--web", "--size", "160x90"]);
     session.line("step 2").value();
     session.line("shot --out shot.png").value();
     assert_eq!(session.line("capture --out frame.tape --chunks 1").value()["complete"], false);
     // The game goes on, and the tape is still of its own frame.
-    session.line("profile --frames 1 --hold KeyW").value();
+    session.line("step 30 --hold KeyW").value();
     assert_eq!(session.line("capture --out frame.tape --resume").value()["complete"], true);
     session.line("dev stop").value();
 
     let summary = session.line("tape summary frame.tape").value();
     assert_eq!(json!([summary["host"], summary["adapter"]["backend"], summary["tick"]]), json!(["web", "webgpu", 2]));
     let replayed = session.line("tape replay frame.tape --out again.png").value();
-    let [shot, again] = ["shot.png", "again.png"].map(|name| picture(&session, name).pixels);
+    session.line("run --headless --ticks 2 --size 160x90 --shot native.png").value();
+    let [shot, again, native] = ["shot.png", "again.png", "native.png"].map(|name| picture(&session, name).pixels);
     let differs = |(a, b): &(&[u8; 4], &[u8; 4])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 24);
-    let unlike = shot.iter().zip(&again).filter(differs).count();
-    assert!(unlike < shot.len() / 50 && replayed["difference"]["mean"].as_f64() < Some(2.0), "{unlike}: {replayed}");
+    let [from_tape, from_native] = [again, native].map(|other| shot.iter().zip(&other).filter(differs).count());
+    assert!(from_native < shot.len() / 20, "{from_native} pixels differ");
+    assert!(from_tape < shot.len() / 50, "{from_tape} pixels differ");
+    assert!(replayed["difference"]["mean"].as_f64().unwrap() < 2.0, "{replayed}");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use crate::{
     support::{Session, corpus, write},
-    templates::{self, shot_in_both, win},
+    templates::{self, win},
 };
 
 const WINNING: &str = "gathering";
@@ -20,13 +20,6 @@ fn new(language: &str) -> TempDir {
 fn typescript_wins_with_one_hash_natively_and_in_chromium_and_builds_no_pipeline_in_play() {
     let project = new("ts");
     assert_eq!(win(project.path(), &[WINNING], 1), win(project.path(), &["--no-gpu", "--web"], 4));
-}
-
-/// It is large enough to leave used memory behind, which a shader that reads past a texture then shows.
-#[test]
-fn it_looks_the_same_natively_and_in_chromium() {
-    let (native, unlike) = shot_in_both(new("ts").path(), "160x90", 24);
-    assert!(unlike < native.len() / 20, "{unlike} pixels differ");
 }
 
 #[test]
