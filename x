@@ -9,7 +9,7 @@ usage() {
 ./x demo                  build and play the third-person template; with no display, play it headless and save a picture
 ./x test [--full]         lints, then every test; --full adds the optimised builds, their size goals and the benchmarks' own checks
 ./x build                 the optimised command, at target/release/oriel, with its web runtimes beside it
-./x bench SUITE [--json]  measure beside the peers; the suites are ecs, physics, script, session, baseline, render, web and size
+./x bench SUITE [--json]  measure beside the peers; the suites are ecs, physics, net, script, session, baseline, render, web and size
 ./x docs                  write the generated pages under docs/
 ./x gallery               draw the scenes of examples/gallery into docs/gallery.md
 EOT
@@ -80,6 +80,7 @@ full_tests() {
   bench size --goals
   say "The benchmarks, tiny"
   bench physics --tiny
+  bench net --tiny --ts
   bench script --tiny
   bench render --tiny
   bench web --tiny
@@ -110,6 +111,7 @@ bench() {
   case ${1:-} in
     ecs) (cd bench/peers && CARGO_TARGET_DIR=$peers cargo run --locked --release -p ecs -- "${@:2}") ;;
     physics) cargo run --locked --release -p physics-bench -- "${@:2}" ;;
+    net) build; cargo run --locked --release -p net-bench -- target/release/oriel "${@:2}" ;;
     script) build; python3 bench/script/run.py "$PWD/target/release/oriel" "${@:2}" ;;
     session) build; python3 bench/session/run.py target/release/oriel "${@:2}" ;;
     baseline) build; npx tsc -p web/tests; ORIEL=target/release/oriel node target/web-tests/tests/baseline.bench.js ;;

@@ -47,6 +47,8 @@ missing_packages() {
   )
   has cc || wanted+=(gcc)
   has c++ || wanted+=(g++)
+  has openssl || wanted+=(openssl)
+  has nginx || [[ -x /usr/sbin/nginx ]] || wanted+=(nginx)
   has python3 || wanted+=(python3)
   python3 -c 'import PIL' 2>/dev/null || wanted+=(python3-pil) # the benchmarks' pictures
   has npm || wanted+=(nodejs npm)

@@ -14,6 +14,8 @@ declare const site: {
   /** How kernels reach their lanes: Rust's in a second build, under `game/shared/`, and a script's by copy. */
   lanes: 'shared' | 'copying' | null;
   cooked: string;
+  /** What replaces parts of the launch in a room. Only a game that can be in one has it. */
+  room?: typeof import('./room.js').default;
   /** Lets this page, and no other, speak to the command. A shipped game has none. */
   token: string | null;
   /** The rows of the table of errors that the page raises itself. */

@@ -123,6 +123,16 @@ export async function report(page: Page): Promise<Report> {
   return given;
 }
 
+/** Holds back what the renderer tells the engine, until `release()`. */
+export const WITHHOLD = `{
+  const [{ postMessage }, held] = [MessagePort.prototype, []];
+  MessagePort.prototype.postMessage = function (...given) { held.push([this, given]); };
+  globalThis.release = () => {
+    MessagePort.prototype.postMessage = postMessage;
+    for (const [port, given] of [...held, ...held.filter(([, [it]]) => typeof it === 'string')]) port.postMessage(...given);
+  };
+}`;
+
 /** The newest worker of this name. */
 export function worker(page: Page, name: 'engine' | 'render'): Worker {
   return page.workers().findLast((it) => it.url().endsWith(name)) ?? assert.fail(`no ${name} worker`);

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import type { Options } from '../src/page/types.js';
 import { FILES, playsOn, scores, send, showsBox, state } from './game.js';
-import { embed, eventually, openPage, report, type Served, serve, worker } from './harness.js';
+import { embed, eventually, openPage, report, type Served, serve, WITHHOLD, worker } from './harness.js';
 
 /** Destroys the device in the middle of the next frame. */
 const LOSE = `{
@@ -14,15 +14,6 @@ const LOSE = `{
     GPUDevice.prototype.createCommandEncoder = createCommandEncoder;
     this.destroy();
     return createCommandEncoder.apply(this, given);
-  };
-}`;
-/** Holds back what the renderer tells the engine, until `release()`. */
-const WITHHOLD = `{
-  const [{ postMessage }, held] = [MessagePort.prototype, []];
-  MessagePort.prototype.postMessage = function (...given) { held.push([this, given]); };
-  globalThis.release = () => {
-    MessagePort.prototype.postMessage = postMessage;
-    for (const [port, given] of [...held, ...held.filter(([, [it]]) => typeof it === 'string')]) port.postMessage(...given);
   };
 }`;
 

@@ -14,6 +14,7 @@ pub use oriel_assets::{
 pub use oriel_core::{Asset, Code, Guid, Map, Value, json, math, schema};
 pub use oriel_input::{Button as InputButton, InputEvent, PlayerInput, RumbleResult, Touch};
 pub use oriel_navigation::{Curve, NavPath, PathPose, curve_of};
+pub use oriel_net::RoomPlayer;
 pub use oriel_scene::{ShadowBudget, ShadowUse};
 pub use oriel_script::{PackEntry, Packs, packs};
 pub use oriel_script::{dispose_script, set_script_limits};
@@ -48,6 +49,7 @@ pub mod prelude {
     pub use oriel_navigation::{
         NavAgent, NavIgnore, NavState, NavSurface, Navigation, Path, PathEnds, PathFollower, PathTurn,
     };
+    pub use oriel_net::{Multiplayer, Net, PlayerEvent, PlayerEventKind, Replicated};
     pub use oriel_physics::{
         BodyKind, CastFilter, CastHit, CastHit2d, CharacterController, CharacterController2d, Collider, Collider2d,
         ColliderShape, Contact, Contact2d, DebugDraw, Joint, Joint2d, JointKind, Physics, Physics2d, PhysicsSettings,

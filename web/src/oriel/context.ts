@@ -3,7 +3,7 @@ import * as engine from './generated/functions.js';
 import { FixedTime, Time } from './generated/types.js';
 import { counts } from './memory.js';
 import { assets, packs } from './packs.js';
-import { layoutOf, NO_ENTITY, type Resource } from './types.js';
+import { type Event, encodeFields, type Given, layoutOf, NO_ENTITY, type Resource } from './types.js';
 import { viewOf } from './views.js';
 import { commands, world } from './world.js';
 
@@ -74,6 +74,15 @@ export const context = Object.freeze({
   /** Plugins that are assets. */
   scripts: engine.scripts,
   ...engine.offered,
+  /** The World's place in its room. */
+  net: {
+    ...engine.net,
+    /** Sends one of `Multiplayer.clientEvents` to the server, or one of its `serverEvents` to every player or `to` one. */
+    send<T>(event: Event<T>, fields?: Given<T>, to?: number): void {
+      const layout = layoutOf(event, 'event');
+      engine.net.send(layout.id, encodeFields(layout, fields), to);
+    },
+  },
   /** The page that the game is embedded in. */
   page: engine.page,
   /** JSON values by key, which outlast the game. */

@@ -25,6 +25,7 @@ interface Launch {
   fixture: boolean;
   draw: boolean;
   resume: boolean;
+  room: { link?: string } | null;
   workers: Record<WorkerName, boolean | null>;
 }
 
@@ -80,6 +81,7 @@ class PageApp implements App {
       draws: launch.draw,
       overrides: {
         ...options.launch,
+        ...site.room?.(launch.room, options.room),
         ...('data' in options ? { data: options.data } : {}),
         ...(this.#terminal && options.launch?.ticks === undefined ? {} : { followed: null }),
         frameSeconds: deadlines.frame,

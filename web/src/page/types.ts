@@ -26,6 +26,8 @@ export interface Deadlines {
 export interface Options {
   /** What the game finds in `Page::data`. It must be JSON. */
   data?: unknown;
+  /** The link of a room to join. By default the page's own address, if that is one. */
+  room?: string | null;
   /** Replaces the project's `workers`. */
   workers?: Partial<Record<WorkerName, Wish>>;
   deadlines?: Partial<Deadlines>;

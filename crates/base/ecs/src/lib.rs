@@ -29,7 +29,7 @@ pub use self::{
     commands::{Batch, Commands},
     data::{
         Bundle, Codec, Component, ComponentId, Declaration, Event, FieldDeclaration, FieldLayout, FieldValue, Floats,
-        Label, ListVersion, Resource, Role, TrackedList, floats, floats_mut,
+        Label, ListVersion, Resource, Role, TrackedList, event_fields, floats, floats_mut,
     },
     entity::Entity,
     events::{EventReader, EventWriter},

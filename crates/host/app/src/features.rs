@@ -8,8 +8,10 @@ use oriel_plugin::Scope;
 use oriel_scene::Describer;
 
 /// Whether anything reads input: the game itself, or a feature that it names.
-pub(crate) const READS_INPUT: bool =
-    may_meet(&["Input", "PlayerInput", "InputEvent", "TouchStick", "TouchButton"]) || HAS_RIGS || HAS_UI;
+pub(crate) const READS_INPUT: bool = may_meet(&["Input", "PlayerInput", "InputEvent", "TouchStick", "TouchButton"])
+    || HAS_RIGS
+    || HAS_UI
+    || oriel_net::USED;
 const HAS_RIGS: bool = may_meet(&["OrbitCamera", "FollowCamera", "FlyCamera"]);
 const HAS_UI: bool = may_meet(oriel_ui::ELEMENTS);
 
@@ -46,6 +48,9 @@ pub(crate) fn plugins(scope: &mut Scope) -> Result<()> {
     }
     if const { may_meet(&["ParticlePlayer"]) } {
         scope.plugin(oriel_particles::plugin)?;
+    }
+    if oriel_net::USED {
+        scope.plugin(oriel_net::plugin)?;
     }
     if oriel_frame::sound::HAS_SOUND {
         scope.plugin(oriel_sound::plugin)?;

@@ -47,6 +47,9 @@ pub struct Launch {
     pub data: Value,
     /// The project's actions and axes.
     pub bindings: Value,
+    /// Its part in a room: the `link` to join and the seat's `key`, or how many `clients` a session has; and the digest
+    /// of a Rust game's `code`.
+    pub room: Value,
     /// What gets a worker or a thread of its own.
     pub workers: Workers,
     /// Seconds between checkpoints in live play; 0 for none but after a failure.
@@ -125,6 +128,7 @@ impl Default for Launch {
             fixture: false,
             data,
             bindings: Value::Null,
+            room: Value::Null,
             workers: Workers::default(),
             checkpoint_seconds: 5.0,
             resume: false,

@@ -26,6 +26,9 @@ pub enum Request {
 
 /// Answers the request in the file named by the first argument, into the file named by the second.
 pub fn main(game: fn(&mut Scope) -> Result<()>) -> ExitCode {
+    if let Some(status) = crate::rooms::room_if_asked(game) {
+        return status;
+    }
     let arguments: Vec<_> = env::args_os().skip(1).collect();
     let answered = match arguments.as_slice() {
         [request, reply] => answer(request.as_ref(), reply.as_ref(), game),
@@ -43,7 +46,7 @@ fn answer(request: &Path, reply: &Path, game: fn(&mut Scope) -> Result<()>) -> R
     let panics = follow_panics();
     let answer = request.and_then(|request| match request {
         Request::Schemas => oriel_app::schemas(game).map(|schemas| json!(schemas)),
-        Request::Run(job) => run(&job, game).map(|outcome| json!(outcome)),
+        Request::Run(job) => run(&Job { game: Some(game), ..*job }, game).map(|outcome| json!(outcome)),
     });
     let answer = answer.map_err(|error| place_panic(error, &panics.try_iter().collect::<Vec<_>>()));
     fs::write(reply, json!(answer).to_string()).map_err(|error| file_error(reply, error))

@@ -38,6 +38,9 @@ pub struct Job {
     pub storage: Option<PathBuf>,
     /// Where to write the last picture, as a PNG.
     pub shot: Option<PathBuf>,
+    /// The game, if it can be started more than once, as a room's client must.
+    #[serde(skip)]
+    pub game: Option<oriel_app::Game>,
     /// The tool that follows the game. Without one, its errors and its log go to standard error.
     #[cfg(feature = "session")]
     pub link: Option<Address>,
@@ -127,7 +130,14 @@ fn play(
         // The host ends with the run, and the other threads with the host.
         let host = Native::new(job, inbox.clone(), events, desktop, drawing, keeper, checkpoint)?;
         let source = Rc::new(Folder(job.cooked.clone()));
-        let run = async { steer(FrameLoop::new(launch, game, source, Box::new(host)).await?).await };
+        let run = async {
+            let mut frames = FrameLoop::new(launch, game, source, Box::new(host)).await?;
+            if let Some(game) = job.game.filter(|_| oriel_app::ROOMS && job.launch.room.is_object()) {
+                frames.launch.room["key"] = oriel_server::random_name().into();
+                frames.allow_rooms(game, oriel_server::dial);
+            }
+            steer(frames).await
+        };
         catch_panic(|| pollster::block_on(run))
     });
     store.filter(|_| outcome.is_err()).inspect(Store::note_failure);

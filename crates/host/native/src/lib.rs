@@ -14,6 +14,7 @@ mod job;
 mod link;
 mod offscreen;
 mod pads;
+mod rooms;
 pub mod shipped;
 mod sound;
 mod store;

@@ -65,14 +65,18 @@ pub fn run_engine(game: fn(&mut Scope) -> Result<()>, launch: String, cooked: St
     page::tell_panics(SystemProbe::default());
     let run = async move {
         let launch = page::parse_launch(&launch)?;
-        let game = move |scope: &mut Scope| {
+        let main = move |scope: &mut Scope| {
             page::tell_panics(scope.world().probe());
             #[cfg(target_feature = "atomics")]
             crate::threads::lend(scope.world(), launch.threads);
             game(scope)
         };
         let (host, source) = (Box::new(Worker { link, next: None, spent: None }), Rc::new(Remote::new(cooked)));
-        steer(FrameLoop::new(launch, game, source, host).await?).await
+        let mut frames = FrameLoop::new(launch, main, source, host).await?;
+        if oriel_app::ROOMS {
+            frames.allow_rooms(game, crate::socket::dial);
+        }
+        steer(frames).await
     };
     future_to_promise(async move {
         match run.await {

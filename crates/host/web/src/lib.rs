@@ -10,6 +10,7 @@ mod engine;
 mod fetch;
 mod page;
 mod render;
+mod socket;
 #[cfg(target_feature = "atomics")]
 mod threads;
 

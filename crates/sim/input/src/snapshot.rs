@@ -107,6 +107,23 @@ impl Input {
         }
     }
 
+    /// Has what the first player did in this update, if it `passes`, happen to `player` too, and gives all of that
+    /// player's events. Call it where [`Self::intercept`] is called.
+    #[doc(hidden)]
+    pub fn echo(&mut self, player: u32, passes: fn(&InputEvent) -> bool) -> Vec<InputEvent> {
+        let first = self.arrived.iter().filter(|(whose, event)| *whose == 0 && passes(event));
+        let copies: Vec<_> = first.map(|(_, event)| (player, event.clone())).collect();
+        self.arrived.extend(copies);
+        let own = self.arrived.iter().filter(|(whose, event)| *whose == player && passes(event));
+        own.map(|(_, event)| event.clone()).collect()
+    }
+
+    /// Puts a player's input as it once was, for a tick that is run again.
+    #[doc(hidden)]
+    pub fn replace_player(&mut self, player: u32, input: PlayerInput) {
+        *self.player_mut(player) = input;
+    }
+
     /// Takes on what the players of another World are holding.
     #[doc(hidden)]
     pub fn follow(&mut self, other: &Self) {

@@ -117,7 +117,8 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
-    pub(crate) fn resolve_all(&self, id: ComponentId, fields: &mut Map<String, Value>) -> Result<()> {
+    /// Replaces the names of assets among a type's fields with their GUIDs.
+    pub fn resolve_all(&self, id: ComponentId, fields: &mut Map<String, Value>) -> Result<()> {
         fields.iter_mut().try_for_each(|(field, value)| self.resolve(id, field, value))
     }
 }

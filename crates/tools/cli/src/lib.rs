@@ -12,6 +12,7 @@ mod interrupt;
 mod manual;
 mod playtest;
 mod project;
+mod rooms;
 mod scripts;
 mod server;
 mod session;

@@ -107,6 +107,7 @@ impl Project {
             resume,
             workers,
             bindings,
+            room: crate::game::sources::digest(&self.root).map_or(Value::Null, |code| json!({ "code": code })),
             ..Launch::default()
         };
         Job { launch, cooked: self.cooked(), storage: Some(self.cache().join("storage")), ..Job::default() }

@@ -211,6 +211,21 @@ export const navigation = {
   walk: (from: Vec3 | readonly [number, number, number], to: Vec3 | readonly [number, number, number]): Vec3 => parseVec3(call('navigation.walk', spell(from), spell(to))),
 };
 
+export const net = {
+  /** Whether this World decides what happens: it is a room's server, or is played alone. */
+  isServer: (): boolean => call('net.isServer'),
+  /** The number of the player at this machine: 1 when alone, and 0 on a server. */
+  player: (): number => call('net.player'),
+  /** All who have a seat, in order of number. */
+  players: (): { player: number; name: string; connected: boolean }[] => parse(call('net.players')),
+  /** False while a client is trying to get back into its room. */
+  isConnected: (): boolean => call('net.isConnected'),
+  /** The seconds from a client to its server and back, to about a tick. */
+  roundTrip: (): number => call('net.roundTrip'),
+  /** Sends an event to the other side, or from the server to one player. */
+  send: (event: number, fields: unknown, to?: number | null): void => call('net.send', event, JSON.stringify(fields), to),
+};
+
 export const packs = {
   /** Adds a pack that is JSON or prepared JavaScript. */
   admit: (name: string, source: string): unknown => parse(call('packs.admit', name, source)),
@@ -434,6 +449,7 @@ export const offered = {
   debug,
   features,
   navigation,
+  net,
   paths,
   physics,
   physics2d,

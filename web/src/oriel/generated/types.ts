@@ -775,6 +775,32 @@ export interface Msaa {
 /** Smooths the edges of meshes, with four samples in each pixel. */
 export const Msaa: Component<Msaa, 'Msaa'> = typeNamed('component', 'oriel.Msaa');
 
+/** Makes the game one that rooms can share, and says what they share. A room reads it once, after `Startup`. */
+export interface Multiplayer {
+  /** The most players in a room. At least 1. At most 63. Default: `8`. */
+  capacity: number;
+  /** What goes out of each `Replicated` entity beside its name and parent: `Health`, or one field as `Health.value`. Default: `["Transform"]`. */
+  components: ReadonlyArray<string>;
+  /** The resources that go out, written likewise. Default: `[]`. */
+  resources: ReadonlyArray<string>;
+  /** The events that a client may send. The server fills in a field called `player`. Default: `[]`. */
+  clientEvents: ReadonlyArray<string>;
+  /** The events that the server sends. Default: `[]`. */
+  serverEvents: ReadonlyArray<string>;
+  /** How many ticks lie between two states that go out. At least 1. At most 60. Default: `3`. */
+  sendInterval: number;
+  /** How far behind the newest state a client shows what it does not own. In s. At least 0. At most 1. Default: `0.1`. */
+  delay: number;
+  /** What `f32` numbers, vectors and colours are rounded to a multiple of. At least 0.000001. Default: `0.001`. */
+  precision: number;
+  /** A `position` that changes by more between two states jumps, and is not blended. In m. At least 0. Default: `4.0`. */
+  leap: number;
+  /** How long the seat of a player who dropped is kept. In s. At least 0. Default: `30.0`. */
+  resumeSeconds: number;
+}
+/** Makes the game one that rooms can share, and says what they share. A room reads it once, after `Startup`. */
+export const Multiplayer: Component<Multiplayer, 'Multiplayer'> = typeNamed('component', 'oriel.Multiplayer');
+
 /** What an entity is called. Its path is its ancestors' names and its own, joined by `/`. */
 export interface Name {
   /** The name. Default: `""`. */
@@ -1224,6 +1250,18 @@ export interface RenderTarget {
 }
 /** A picture that cameras draw to in place of the screen. Its entity is its identity: spawn one to create it, change its size to resize it, and despawn it to free it. */
 export const RenderTarget: Component<RenderTarget, 'RenderTarget', Handle | null> = typeNamed('component', 'oriel.RenderTarget');
+
+/** The server of a room owns this entity's state, and sends it to the clients. */
+export interface Replicated {
+  /** The player whose client predicts it, counting from 1; 0 for nobody. At most 63. Default: `0`. */
+  owner: number;
+  /** Whether only its owner and its `audience` are told that it exists. Default: `false`. */
+  private: boolean;
+  /** The other players who see it while it is `private`. Only the server knows them. Default: `[]`. */
+  audience: ReadonlyArray<number>;
+}
+/** The server of a room owns this entity's state, and sends it to the clients. */
+export const Replicated: Component<Replicated, 'Replicated'> = typeNamed('component', 'oriel.Replicated');
 
 /** Kept by the engine, on a joint that a ragdoll, IK or a spring has moved. */
 export interface Reshaped {
@@ -2076,6 +2114,18 @@ export interface Contact2d {
 }
 /** Two colliders began or ceased to touch. One that has ceased may have been despawned. */
 export const Contact2d: Event<Contact2d, 'Contact2d'> = typeNamed('event', 'oriel.Contact2d');
+
+/** A player came or went. Only the server hears of it, or a game that is played alone. */
+export interface PlayerEvent {
+  /** Their number, counting from 1. It is given out again after they have left. Default: `0`. */
+  player: number;
+  /** What they call themselves. Default: `""`. */
+  name: string;
+  /** What happened. Default: `"joined"`. */
+  kind: 'joined' | 'dropped' | 'resumed' | 'left';
+}
+/** A player came or went. Only the server hears of it, or a game that is played alone. */
+export const PlayerEvent: Event<PlayerEvent, 'PlayerEvent'> = typeNamed('event', 'oriel.PlayerEvent');
 
 /** A player worked a control. It is sent before the update's fixed steps. */
 export interface UiEvent {

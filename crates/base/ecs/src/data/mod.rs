@@ -19,6 +19,7 @@ pub use self::{
     declaration::{Declaration, FieldDeclaration, FieldLayout},
     field::{Codec, FieldValue, Label},
     floats::{Floats, floats, floats_mut},
+    record::event_fields,
     registry::{ComponentId, Role},
     tracked::{ListVersion, TrackedList},
 };

@@ -149,3 +149,13 @@ impl<'a> RecordMut<'a> {
             .try_for_each(|field| self.items(field).try_for_each(|item| item.decode(input)))
     }
 }
+
+/// An event's name, and every field of it by name.
+#[doc(hidden)]
+pub fn event_fields<E: super::Event>(event: &E) -> (String, Map<String, Value>) {
+    let declaration = E::declaration();
+    assert!(declaration.rust_type() == Some(TypeId::of::<E>()), "a type must give its own declaration");
+    // SAFETY: the assert fixes the type, and the event is borrowed shared.
+    let fields = unsafe { Record::new(&declaration, std::ptr::from_ref(event).cast()) }.to_map();
+    (declaration.schema.name, fields)
+}

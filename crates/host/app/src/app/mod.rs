@@ -7,6 +7,7 @@ mod feedback;
 mod input;
 mod mail;
 mod picture;
+mod rooms;
 mod sight;
 mod sound;
 mod time;

@@ -79,7 +79,12 @@ impl FrameLoop {
 
     /// Hands the host the main World's state, if this is live play and the World is healthy.
     pub(super) fn checkpoint(&mut self) {
-        let snapshot = self.app.world().ok().filter(|_| self.launch.is_live()).and_then(|world| world.snapshot().ok());
+        let snapshot = self
+            .app
+            .world()
+            .ok()
+            .filter(|_| self.launch.is_live() && !self.is_shared())
+            .and_then(|world| world.snapshot().ok());
         let Some(bytes) = snapshot.map(|snapshot| snapshot.to_bytes()) else { return };
         let seconds = self.launch.checkpoint_seconds.max(bytes.len() as f64 / CHECKPOINT_RATE);
         self.keeping.checkpoint_due = Some(self.host.now() + seconds);

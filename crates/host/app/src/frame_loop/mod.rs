@@ -9,6 +9,7 @@ mod keys;
 mod measure;
 mod pipeline;
 mod play;
+mod rooms;
 mod sound;
 mod targets;
 mod tools;
@@ -27,14 +28,15 @@ use self::{
     keeping::Keeping,
     keys::Keys,
     pipeline::{Pipeline, RendererState},
+    rooms::erased,
 };
 pub use self::{
     measure::{Measure, Measured},
     play::schemas,
 };
 use crate::{
-    App, AppSettings, AppState, Content, Host, HostEvent, Launch, News, Order, Outcome, Pace,
-    app::views::KEEPS_PICTURES, features::READS_INPUT, fixture::fixture,
+    App, AppState, Content, Host, HostEvent, Launch, News, Order, Outcome, Pace, app::views::KEEPS_PICTURES,
+    features::READS_INPUT, fixture::fixture,
 };
 
 const MOST_ERRORS: usize = 100;
@@ -53,6 +55,7 @@ pub struct FrameLoop {
     keys: Keys,
     keeping: Keeping,
     sounding: Option<sound::Sounding>,
+    company: Option<Box<dyn rooms::Company>>,
     inbox: Inbox,
     /// When it last updated, and last published.
     last: [f64; 2],
@@ -100,14 +103,10 @@ impl FrameLoop {
         source: Rc<dyn Source>,
         host: Box<dyn Host>,
     ) -> Result<Self> {
-        let Launch { seed, fixed_step, viewport, threads, scene, data, bindings, .. } = launch.clone();
         let content = Content::read(source).await?;
         let sounding = sound::sounding(&launch, &content);
         let game = move |scope: &mut Scope| if launch.fixture { fixture(scope) } else { game(scope) };
-        let mut app = App::with_settings(
-            AppSettings { seed, fixed_step, viewport, threads, content, scene, data, bindings },
-            game,
-        )?;
+        let mut app = App::with_settings(launch.settings(content), game)?;
         if launch.is_live() {
             app.send_errands();
         }
@@ -117,7 +116,21 @@ impl FrameLoop {
         }
         keys.queue(launch.input.clone());
         let (keeping, inbox, last, tally, picture_requests, errors) = Default::default();
-        Ok(Self { launch, host, app, pipeline, keys, keeping, sounding, inbox, last, tally, picture_requests, errors })
+        Ok(Self {
+            launch,
+            host,
+            app,
+            pipeline,
+            keys,
+            keeping,
+            sounding,
+            company: None,
+            inbox,
+            last,
+            tally,
+            picture_requests,
+            errors,
+        })
     }
 
     /// Waits for the first scene and runs `Startup`. Then takes on the host's checkpoint, if it has one.
@@ -126,6 +139,9 @@ impl FrameLoop {
         self.host.tell(&News::Stage("loaded".into()), &[]);
         self.app.world_mut().map(|world| self.keeping.before_update(world))?;
         self.app.start()?;
+        if self.is_shared() {
+            return erased(self.join()).await;
+        }
         self.resume_checkpoint();
         Ok(())
     }
@@ -135,6 +151,9 @@ impl FrameLoop {
         self.app.settle().await?;
         self.host.tell(&News::Stage("started".into()), &[]);
         self.exact_frame().await?;
+        if self.is_shared() {
+            erased(self.enter()).await?;
+        }
         self.host.tell(&News::Ready, &[]);
         Ok(())
     }
@@ -189,7 +208,7 @@ impl FrameLoop {
         }
         self.prepare_update()?;
         self.keys.ticks += 1;
-        let stepped = self.app.step_frame();
+        let stepped = if self.is_shared() { erased(self.step_shared()).await } else { self.app.step_frame() };
         self.report();
         stepped
     }
@@ -198,7 +217,11 @@ impl FrameLoop {
     pub fn advance(&mut self) -> Result<()> {
         self.prepare_update()?;
         let (tick, epoch) = (self.app.tick(), self.app.world()?.epoch());
-        self.app.advance(self.host.now())?;
+        if self.is_shared() {
+            self.advance_shared()?
+        } else {
+            self.app.advance(self.host.now())?
+        }
         if self.app.world()?.epoch() == epoch {
             self.keys.ticks += self.app.tick().saturating_sub(tick);
         } else if self.launch.input.is_empty() {
@@ -231,11 +254,15 @@ impl FrameLoop {
                 self.host.tell(&news, &picture.unwrap_or_default());
                 continue;
             }
-            // The World stands still while its picture is recovered.
-            let beats = beats && self.pipeline.state != RendererState::Recovering;
+            // The World stands still while its picture is recovered, unless others play in it.
+            let beats = beats && (self.pipeline.state != RendererState::Recovering || self.is_member());
             if std::mem::take(&mut self.inbox.beat) && beats {
                 let now = self.host.now();
-                if self.pipeline.has_credit() || self.app.has_mail() || now - self.last[0] >= LONGEST_SKIP {
+                if self.pipeline.has_credit()
+                    || self.is_member()
+                    || self.app.has_mail()
+                    || now - self.last[0] >= LONGEST_SKIP
+                {
                     self.last[0] = now;
                     return Ok(Wake::Beat);
                 }
@@ -248,7 +275,7 @@ impl FrameLoop {
 
     /// Asks for a beat, if one is wanted or a deadline must be watched, and handles one event.
     async fn hear(&mut self, pace: Option<Pace>) -> Result<()> {
-        let pace = pace.or(self.is_timed().then_some(Pace::Idle));
+        let pace = pace.or((self.is_timed() || self.is_member()).then_some(Pace::Idle));
         if let Some(pace) = pace.filter(|&pace| self.inbox.asked.is_none_or(|asked| pace > asked)) {
             self.inbox.asked = Some(pace);
             self.host.request_beat(pace);
@@ -257,6 +284,9 @@ impl FrameLoop {
             HostEvent::Beat => {
                 (self.inbox.asked, self.inbox.beat) = (None, true);
                 self.check_deadline()?;
+                if self.is_member() {
+                    self.keep_up()?;
+                }
             }
             // Keys that a script holds are not the keyboard's to release.
             HostEvent::Input(InputEvent::Blur) if !self.launch.input.is_empty() => {}

@@ -23,7 +23,7 @@ impl FrameLoop {
 
     async fn play_through(&mut self) -> Result<(Option<Measured>, Vec<u8>)> {
         self.start().await?;
-        if self.launch.headless && self.launch.ticks.is_some() {
+        if self.launch.headless && self.launch.ticks.is_some() && !self.is_member() {
             self.host.tell(&News::Ready, &[]);
         } else {
             self.show_first().await?;
@@ -31,7 +31,7 @@ impl FrameLoop {
         let mut measured = None;
         match (self.launch.measure, self.launch.ticks) {
             (Some(measure), _) => measured = Some(self.measure(measure).await?),
-            (None, Some(ticks)) if self.launch.headless => self.step_until(ticks).await?,
+            (None, Some(ticks)) if self.launch.headless && !self.is_member() => self.step_until(ticks).await?,
             (None, Some(ticks)) => self.step_in_time(ticks).await?,
             (None, None) => self.live().await?,
         }

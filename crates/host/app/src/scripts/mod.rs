@@ -8,6 +8,7 @@ mod casts;
 mod debug;
 mod features;
 mod navigation;
+mod net;
 mod paths;
 mod shadows;
 mod sound;
@@ -26,6 +27,7 @@ pub const SCRIPT_FUNCTIONS: Offered = Offered(&[
     animation::GROUP,
     app::GROUP,
     navigation::GROUP,
+    if oriel_net::USED { net::GROUP } else { oriel_script::Group { name: "net", functions: &[] } },
     casts::physics::GROUP,
     casts::physics2d::GROUP,
     debug::GROUP,

@@ -12,6 +12,7 @@ mod input;
 mod loading;
 mod overrides;
 mod replica;
+mod rooms;
 mod rumble;
 mod scenes;
 mod shelf;

@@ -13,6 +13,7 @@ mod input;
 mod lists;
 mod names;
 mod navigation;
+mod net;
 mod packs;
 mod persist;
 mod profile;
@@ -101,6 +102,7 @@ pub fn operations() -> Vec<GuestOperation> {
             host::operations,
             input::operations,
             navigation::operations,
+            net::operations,
             packs::operations,
             persist::operations,
         ])

@@ -23,6 +23,8 @@ arguments!(Start {
     web: bool = Parameter::flag(),
     /// Shows the game, and takes real input too.
     window: bool = Parameter::flag(),
+    /// Runs a room's server and this many clients, on one clock. Input for `player` N is client N's.
+    clients: Option<u32> = Parameter::option("N", Kind::Whole(1, 16)),
     /// Replaces the project's seed.
     seed: Option<u64> = Parameter::option("N", Kind::Whole(0, u64::MAX)),
     /// Replaces the project's viewport, in pixels.
@@ -117,6 +119,7 @@ impl Start {
         let launch = &mut plan.job.launch;
         (launch.seed, launch.viewport) = (self.seed.unwrap_or(launch.seed), self.size.unwrap_or(launch.viewport));
         (launch.headless, launch.draw) = (!self.window, !self.no_gpu);
+        self.clients.into_iter().for_each(|clients| launch.room["clients"] = clients.into());
         launch.workers = wish_workers(launch.workers, &self.workers)?;
         Ok(plan)
     }
@@ -130,6 +133,7 @@ impl Start {
         let flags =
             [("--web", self.web), ("--window", self.window), ("--no-gpu", self.no_gpu), ("--release", self.release)];
         command.args(flags.into_iter().filter_map(|(flag, is_on)| is_on.then_some(flag)));
+        command.args(self.clients.map(|clients| format!("--clients={clients}")));
         command.args(self.seed.map(|seed| format!("--seed={seed}")));
         command.args(self.size.map(|[width, height]| format!("--size={width}x{height}")));
         command.args((!self.workers.is_empty()).then(|| format!("--workers={}", self.workers.join(","))));

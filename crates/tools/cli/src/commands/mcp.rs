@@ -100,7 +100,8 @@ fn tools(registry: &Registry<Context>) -> Vec<Value> {
         json!({ "name": name.replace(' ', "_"), "description": description, "inputSchema": schema })
     };
     let (own, others): (Vec<_>, Vec<_>) = registry.operations().iter().partition(|it| TOOLS.contains(&it.name));
-    let others: Vec<_> = others.iter().map(|operation| operation.name).filter(|name| *name != "mcp").collect();
+    let others: Vec<_> =
+        others.iter().map(|operation| operation.name).filter(|name| !["mcp", "serve"].contains(name)).collect();
     let general = tool(
         "command",
         "Runs any other command. `help` with {\"command\": [\"NAME\"]} gives the schema of its arguments.".into(),
@@ -131,7 +132,7 @@ fn call(context: &Context, registry: &Registry<Context>, tool: &str, mut given: 
         parameter.loosen(&mut arguments);
     }
     let is_endless = name == "run" && !arguments.contains_key("ticks") && !arguments.contains_key("shot");
-    if is_endless || name == "mcp" || arguments.contains_key("foreground") {
+    if is_endless || ["mcp", "serve"].contains(&name.as_str()) || arguments.contains_key("foreground") {
         let endless = codes::Usage { reason: format!("`{name}` would never reply") };
         return Err(Error::from(endless).with_hint("use `dev_start` and `step`, or give `run` its `ticks`"));
     }

@@ -15,6 +15,7 @@ pub mod profile;
 mod render;
 mod run;
 mod runtime;
+mod serve;
 mod tape;
 mod templates;
 mod test;
@@ -48,6 +49,8 @@ pub fn registry() -> Registry<Context> {
         upkeep::mv(),
         build::operation(),
         verify::operation(),
+        serve::operation(),
+        serve::ticket(),
         doctor::operation(),
         runtime::operation(),
         docs::operation(),

@@ -24,6 +24,8 @@ arguments!(Run {
     web: bool = Parameter::flag(),
     /// Opens no window. With `--web`, plays in a headless Chromium.
     headless: bool = Parameter::flag(),
+    /// Plays in the room at this link, in real time even with `--ticks`.
+    join: Option<String> = Parameter::option("LINK", Kind::Text),
     /// Replaces the project's first scene, with a path under `assets/`.
     scene: Option<String> = Parameter::option("SCENE", Kind::Text),
     /// Replaces the project's seed.
@@ -93,7 +95,11 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
 
 impl Run {
     fn job(&self, project: &Project) -> Result<Job> {
-        let job = project.job();
+        let mut job = project.job();
+        if let Some(link) = &self.join {
+            oriel_app::Invitation::parse(link, "")?;
+            job.launch.room["link"] = link.as_str().into();
+        }
         let launch = Launch {
             seed: self.seed.unwrap_or(job.launch.seed),
             scene: self.scene.clone().or(job.launch.scene.clone()),

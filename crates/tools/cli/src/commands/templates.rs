@@ -42,9 +42,17 @@ const PLATFORMER: Files = files!("platformer":
     "src/main.rs", "src/enemies.rs", "src/level.rs", "src/player.rs", "src/run.rs", "src/screens.rs"
 );
 
+const ARENA: Files = files!("arena":
+    "oriel.toml", "AGENTS.md", "tests/play.test.ts",
+    "assets/main.scene.json", "assets/walls.scene.json", "assets/ui.scene.json",
+    "src/game.ts", "src/hud.ts", "src/pitch.ts", "src/players.ts",
+    "src/main.rs", "src/hud.rs", "src/pitch.rs", "src/players.rs"
+);
+
 /// The files of a template in one language, if there is such a template.
 pub fn files(template: &str, is_rust: bool) -> Option<Vec<(&'static str, &'static str)>> {
     let own = match template {
+        "arena" => ARENA,
         "empty" => EMPTY,
         "platformer" => PLATFORMER,
         "third-person" => THIRD_PERSON,

@@ -223,6 +223,11 @@ impl Workspace {
 }
 
 fn start(cargo: &mut Command) -> Result<Child> {
+    // A cargo that ran this program set these, and ring is compiled again whenever they change.
+    let is_outer = |name: &&str| ["OUT_DIR", "CARGO_MANIFEST_", "CARGO_PKG_"].iter().any(|it| name.starts_with(it));
+    for (name, _) in env::vars_os() {
+        name.to_str().filter(is_outer).map(|name| cargo.env_remove(name));
+    }
     Child::start(cargo.env("CARGO_TERM_COLOR", "never").stdin(Stdio::null()))
         .map_err(|error| no_cargo(error.to_string()))
 }

@@ -9,6 +9,7 @@ mod fingerprint;
 mod profile;
 pub mod runtime;
 mod shipped;
+pub mod sources;
 mod words;
 
 use std::{

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+pub use oriel_server::media_type;
+
 /// The files of a site.
 pub trait Files: Send + Sync {
     /// The file at a relative path, which has been decoded and names no folder.
@@ -18,18 +20,4 @@ pub struct Served<'a> {
 pub fn path_of(requested: &str) -> String {
     let path = percent_encoding::percent_decode_str(requested).decode_utf8_lossy();
     if path.is_empty() || path.ends_with('/') { format!("{path}index.html") } else { path.into() }
-}
-
-/// The kinds that a browser will not guess.
-pub fn media_type(path: &str) -> &'static str {
-    match path.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("js" | "mjs") => "text/javascript; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("txt") => "text/plain; charset=utf-8",
-        Some("json" | "webmanifest") => "application/json",
-        Some("svg") => "image/svg+xml",
-        Some("wasm") => "application/wasm",
-        _ => "application/octet-stream",
-    }
 }

@@ -186,6 +186,10 @@ impl Session {
         }
     }
 
+    fn has_clients(&self) -> bool {
+        self.plan.job.launch.room["clients"].is_u64()
+    }
+
     fn take_on(&self, change: Change) {
         if change == Change::Nothing {
             return;
@@ -194,7 +198,8 @@ impl Session {
         self.outdated.set(self.outdated.get() || (change == Change::Rust && game.is_rust()));
         let mut problems = cook::problems(&Context::new(true), &game);
         self.cooks.set(self.cooks.get() + 1);
-        let is_over = self.player().ended.is_some();
+        // The peers of a room must be of one build, so they all start again.
+        let is_over = self.player().ended.is_some() || self.has_clients();
         let is_new_page = self.plan.web && change >= Change::Page;
         let started = match (self.outdated.get() && change == Change::Rust) || is_new_page || is_over {
             true => Built::new(&game, self.plan.web, &self.plan.job).and_then(|built| self.replace_game(built)),
@@ -224,6 +229,7 @@ impl Session {
     /// Starts a new build in the old one's place, with its state if that can be had.
     fn replace_game(&self, built: Built) -> Result<()> {
         let (status, state) = (self.ask("status", Value::Null), self.ask("save", Value::Null));
+        let state = state.and_then(|it| if self.has_clients() { Err(codes::GameEnded {}.into()) } else { Ok(it) });
         self.restart(built)?;
         self.outdated.set(false);
         let start = Instant::now();

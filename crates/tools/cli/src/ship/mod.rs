@@ -8,13 +8,15 @@ pub mod host;
 pub mod licenses;
 mod output;
 mod report;
+mod server;
 
 use std::env::consts::EXE_SUFFIX;
 
 use oriel_core::{Result, json};
-use oriel_native::shipped::{DATA, LAUNCH};
+use oriel_native::shipped::{DATA, LAUNCH, SITE};
 pub use output::{Output, read};
 pub use report::{Part, Report};
+pub use server::{data, site};
 
 use self::content::Content;
 use crate::{
@@ -62,6 +64,6 @@ impl Bundle {
 fn program_name(game: &Game) -> String {
     let words = game.project.settings.name.split(|letter: char| !letter.is_alphanumeric());
     let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase();
-    let is_taken = name.is_empty() || name == DATA;
+    let is_taken = name.is_empty() || [DATA, SITE].contains(&name.as_str());
     format!("{:.60}{EXE_SUFFIX}", if is_taken { "game" } else { &name })
 }

@@ -59,6 +59,7 @@ const MODULES: &[(&str, &str)] = &modules![
 ];
 
 const COPYING_LANES: &[(&str, &str)] = &modules!["workers/hire", "workers/lane", "workers/lanes", "workers/pipe"];
+const ROOM: &[(&str, &str)] = &modules!["room"];
 const SHARED_LANES: &[(&str, &str)] = &modules!["workers/hire", "workers/thread", "workers/threads"];
 const FILM: &[(&str, &str)] = &modules!["workers/film"];
 
@@ -128,6 +129,7 @@ fn lanes(game: &Bindings) -> (Option<&'static str>, &'static [(&'static str, &'s
 fn code(settings: String, game: Bindings, page: &Page) -> Result<Tree> {
     let (_, lanes) = lanes(&game);
     let film = if calls(&game, "orielFilm") { FILM } else { &[] };
+    let room = if calls(&game, "orielDial") { ROOM } else { &[] };
     let mut files: Tree = game.into_iter().map(|(name, bytes)| (format!("game/{name}"), bytes)).collect();
     files.insert("site.js".into(), settings.into());
     let plugin = match page.files.contains_key("plugin.js") {
@@ -135,7 +137,7 @@ fn code(settings: String, game: Bindings, page: &Page) -> Result<Tree> {
         false => "export default () => {};\n",
     };
     files.insert("plugin.js".into(), plugin.into());
-    for (name, source) in MODULES.iter().chain(lanes).chain(film) {
+    for (name, source) in MODULES.iter().chain(lanes).chain(film).chain(room) {
         files.insert(format!("{name}.js"), oriel_link::strip_types(&format!("{name}.ts"), source)?.into());
     }
     // Here and not in its source, so that a game with no video pays nothing.
@@ -192,5 +194,8 @@ fn settings(launch: &Launch, game: &Bindings, cooked: &str, token: Option<&str>)
         "token": token,
         "codes": codes,
     });
-    format!("export default {settings};\n")
+    match calls(game, "orielDial") {
+        false => format!("export default {settings};\n"),
+        true => format!("import room from './room.js';\nexport default {{ ...{settings}, room }};\n"),
+    }
 }

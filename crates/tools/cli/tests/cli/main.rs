@@ -1,6 +1,7 @@
 //! The `oriel` command, used as a user would.
 
 mod animation;
+mod arena;
 mod assets;
 mod command_line;
 mod docs;
@@ -28,6 +29,8 @@ mod rpc;
 mod run;
 mod scene_edits;
 mod scripts;
+#[cfg(unix)]
+mod serve;
 mod sessions;
 mod shipping;
 mod sight;

@@ -12,6 +12,7 @@ mod link;
 mod navigation;
 mod physics;
 mod render;
+mod rooms;
 mod scene;
 mod script;
 mod session;
@@ -27,9 +28,9 @@ mod workspace;
 mod world;
 
 pub use self::{
-    animation::*, assets::*, data::*, host::*, light::*, link::*, navigation::*, physics::*, render::*, scene::*,
-    script::*, session::*, ship::*, sound::*, tape::*, tools::*, ui::*, video::*, views::*, web::*, workspace::*,
-    world::*,
+    animation::*, assets::*, data::*, host::*, light::*, link::*, navigation::*, physics::*, render::*, rooms::*,
+    scene::*, script::*, session::*, ship::*, sound::*, tape::*, tools::*, ui::*, video::*, views::*, web::*,
+    workspace::*, world::*,
 };
 use super::table::{CodeInfo, section};
 
@@ -55,6 +56,7 @@ pub const TABLE: &[(&str, &[CodeInfo])] = &[
     ("Sessions", session::ROWS),
     ("Tapes", tape::ROWS),
     ("Workspace", workspace::ROWS),
+    ("Rooms", rooms::ROWS),
     ("Shipping", ship::ROWS),
     ("Commands", tools::ROWS),
 ];

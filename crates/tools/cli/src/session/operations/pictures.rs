@@ -30,6 +30,8 @@ arguments!(Shot {
     view: Option<String> = Parameter::option("VIEW", Kind::Choice(guest::VIEWS)),
     /// Draws a box and a name on each of the 32 largest things, and lists them as `labels`.
     labels: bool = Parameter::flag(),
+    /// In a session with clients, whose view it is: a client's, counting from 1, or the server's for 0.
+    client: Option<u32> = Parameter::option("N", Kind::Whole(0, 63)),
     /// For a viewer that asks again and again. Nothing is kept for `pick`, the reply has the `observer` in place of `errors`, and the default file is the connection's own.
     live: bool = Parameter::flag(),
     /// The most seconds to wait; 600 by default.
@@ -116,7 +118,13 @@ fn resize(session: &Session, Resize { size, timeout }: Resize) -> Result<Reply> 
     session.framed(Some(size), timeout, || session.ask("resize", json!({ "size": size }))).map(Reply::of)
 }
 
-fn shot(session: &Session, Shot { out, size, view, labels, live, timeout }: Shot) -> Result<Reply> {
+fn shot(session: &Session, mut shot: Shot) -> Result<Reply> {
+    if let Some(peer) = shot.client.take() {
+        let seen = session.ask("net view", json!({ "peer": peer }))?;
+        let taken = self::shot(session, shot);
+        return session.ask("net view", json!({ "peer": seen["was"] })).and(taken);
+    }
+    let Shot { out, size, view, labels, live, timeout, .. } = shot;
     let arguments = json!({ "size": size, "view": view, "labels": labels, "keep": !live, "observer": live });
     let (mut reply, picture) = session.framed(size, timeout, || session.picture(arguments))?;
     let mut canvas = Canvas(picture);
