@@ -23,11 +23,11 @@ pub struct Rooms {
 
 impl Rooms {
     /// Hosts a game that has just been cooked, and a web build of that cooking.
-    pub fn start(game: &Game, site: Option<Tree>, options: Options) -> Result<Self> {
+    pub fn start(game: &Game, site: Option<&Tree>, options: Options) -> Result<Self> {
         let (copies, command, has_site) = (files::scratch()?, game.command()?, site.is_some());
         let (cooked, folder) = (copies.path().join(DATA), copies.path().join(SITE));
         ship::data(game.project)?.iter().try_for_each(|(path, it)| files::write(&copies.path().join(path), it))?;
-        site.iter().flatten().try_for_each(|(path, bytes)| files::write(&folder.join(path), bytes))?;
+        site.into_iter().flatten().try_for_each(|(path, bytes)| files::write(&folder.join(path), bytes))?;
         let mut path = PathBuf::from(command.get_program());
         if game.is_rust() {
             let copy = copies.path().join("game");

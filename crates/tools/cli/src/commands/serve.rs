@@ -75,7 +75,7 @@ fn serve(context: &Context, serve: Serve) -> Result<Reply> {
     let game = Game::new(&project, serve.release);
     let warnings = cook(context, &game, false)?.warnings;
     let site = if serve.no_web { None } else { Some(ship::site(&game)?) };
-    Rooms::start(&game, site, options)?.run(|listening| {
+    Rooms::start(&game, site.as_ref(), options)?.run(|listening| {
         let (mut value, build) = (Rooms::describe(listening), &listening.build);
         let [address, link] = ["address", "link"].map(|key| value[key].as_str().unwrap_or_default());
         let text = format!("Serving build {build} at {address}\nA room: {link}");

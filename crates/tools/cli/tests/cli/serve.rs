@@ -18,7 +18,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Answer, answer, command, folder, new_ts_project, oriel, write};
+use crate::support::{Answer, Session, answer, command, folder, new_ts_project, oriel, write};
 
 const GAME: &str = "
 import { FixedUpdate, PlayerEvent, resource, type Scope } from 'oriel';
@@ -278,4 +278,17 @@ fn nginx_shares_rooms_between_two_servers_and_ends_tls_and_a_room_resumes_after_
     visit(project.path(), &link).error("server-untrusted");
     fs::copy(home.path().join("fullchain.pem"), project.path().join("fullchain.pem")).unwrap();
     assert_sees(visit(project.path(), &link), "2 of Player 1,Player 2: 1.");
+}
+
+#[test]
+fn publishing_gives_the_link_of_a_shared_room() {
+    let project = project();
+    let session = Session::start(project.path(), &["--no-gpu"]);
+    let publish = || session.run(&["publish", "--debug"]).value()["address"].as_str().unwrap().to_owned();
+    let link = publish();
+    let (port, path) = link.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.split_once('/')).unwrap();
+    assert!(get(port.parse().unwrap(), path).contains("<canvas>"));
+    assert_sees(visit(project.path(), &format!("{link}?name=Ann")), "1 of Ann: 0.");
+    assert!(publish().contains(&format!(":{port}/rooms/")));
+    assert_sees(visit(project.path(), &format!("{link}?name=Bob")), "2 of Ann,Bob: 0.");
 }

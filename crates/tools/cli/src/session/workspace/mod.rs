@@ -28,7 +28,7 @@ use oriel_inspect::{REPLY_LIMIT, Registry, fitted};
 pub use self::guard::Guard;
 use self::{contents::Contents, drafts::Drafts, preview::Preview};
 use super::{Session, edits::Change, operations};
-use crate::{Context, server::Server};
+use crate::Context;
 
 /// The name of the target that runs the game.
 const PLAY: &str = "play";
@@ -46,8 +46,7 @@ pub struct Workspace {
     started: Cell<u64>,
     drafts: RefCell<Drafts>,
     contents: RefCell<Option<Rc<Contents>>>,
-    /// The server of the last web build.
-    published: RefCell<Option<Server>>,
+    published: RefCell<Option<publish::Published>>,
 }
 
 /// The operations that are about no one target.
