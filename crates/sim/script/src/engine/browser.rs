@@ -64,8 +64,10 @@ impl Realm {
         tell(&label.into());
     }
 
-    pub fn end(&self) {
+    /// The worker itself hears of a promise that failed.
+    pub fn end(&self) -> Option<Thrown> {
         tell(&JsValue::UNDEFINED);
+        None
     }
 
     pub fn evaluate(&self, name: &str, text: &str) -> Result<(), Fault> {

@@ -188,10 +188,9 @@ impl Engine {
             let outcome = work();
             self.realm.revoke();
             self.slot.host.set(outer);
-            if outermost {
-                self.realm.end();
-            }
-            (outcome, self.slot.late.take())
+            let (rejected, was_late) = (outermost.then(|| self.realm.end()).flatten(), self.slot.late.take());
+            let rejected = rejected.filter(|_| !was_late).map(Fault::Threw);
+            (outcome.and_then(|result| rejected.map_or(Ok(result), Err)), was_late)
         });
         let (system, Limits { seconds, bytes }) = (|| label.to_owned(), self.limits);
         let outcome = outcome.map_err(|fault| match fault {

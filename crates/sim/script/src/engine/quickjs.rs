@@ -22,12 +22,27 @@ use super::{Fault, Js, Limits, Loan, Slot, Thrown, math};
 /// Half of what Rust gives a thread.
 const STACK: usize = 1 << 20;
 
+/// `transfer` and its relatives give a buffer's memory to a new buffer, which revoking a loan would not detach. So they
+/// refuse a loan, as a browser's refuse WebAssembly's memory.
+const PIN_LOANS: &str = "(isLent) => {
+  for (const name of ['transfer', 'transferToFixedLength', 'transferToImmutable']) {
+    const transfer = Function.prototype.call.bind(ArrayBuffer.prototype[name]);
+    ArrayBuffer.prototype[name] = function (length) {
+      if (isLent(this)) throw new TypeError('the memory of a span cannot be transferred');
+      return transfer(this, length);
+    };
+  }
+}";
+
+/// The promises that failed and have no handler, each with its reason.
+type Rejections = Rc<RefCell<Vec<[Persistent<Value<'static>>; 2]>>>;
 type Loans = Rc<RefCell<Vec<Persistent<ArrayBuffer<'static>>>>>;
 
 /// Values come first, since they must be dropped before their runtime.
 pub(super) struct Realm {
     host: Persistent<Object<'static>>,
     loans: Loans,
+    rejections: Rejections,
     context: Context,
     limits: Limits,
     watch: Rc<Watch>,
@@ -61,9 +76,19 @@ impl Realm {
             watched.overran.set(watched.began.get().elapsed().as_secs_f64() > limits.seconds);
             watched.overran.get()
         })));
+        let rejections = Rejections::default();
+        let tracked = rejections.clone();
+        runtime.set_host_promise_rejection_tracker(Some(Box::new(move |ctx, promise, reason, is_handled| {
+            let rejection = [promise, reason].map(|value| Persistent::save(&ctx, value));
+            if is_handled {
+                tracked.borrow_mut().retain(|known| known[0] != rejection[0]);
+            } else {
+                tracked.borrow_mut().push(rejection);
+            }
+        })));
         runtime.set_max_stack_size(STACK);
         runtime.set_memory_limit(limits.bytes.max(1));
-        Self { host: host.expect("memory for the host's object"), loans, context, limits, watch }
+        Self { host: host.expect("memory for the host's object"), loans, rejections, context, limits, watch }
     }
 
     pub fn begin(&self, _: &str) {
@@ -74,9 +99,15 @@ impl Realm {
     }
 
     /// Runs what promises have queued, as a browser would. It finds no host, so it cannot reach the World.
-    pub fn end(&self) {
+    /// Gives the failure of one that nothing handled.
+    pub fn end(&self) -> Option<Thrown> {
         let ctx = self.ctx();
         while ctx.drain_jobs().is_err() && !self.watch.overran.get() {}
+        let [_, reason] = self.rejections.take().into_iter().next()?;
+        let thrown = reason.restore(&ctx).ok().as_ref().map(describe);
+        // Describing it ran its code, and nothing may outlast the runtime.
+        self.rejections.take();
+        thrown
     }
 
     pub fn evaluate(&self, name: &str, text: &str) -> Result<(), Fault> {
@@ -142,6 +173,11 @@ fn host<'js>(ctx: &Ctx<'js>, slot: Rc<Slot>, loans: Loans) -> rquickjs::Result<O
         let number = |given: Opt<Coerced<f64>>| given.0.map_or(f64::NAN, |number| number.0);
         functions.set(name, Function::new(ctx.clone(), move |x, y| function(number(x), number(y)))?)?;
     }
+    let lent = loans.clone();
+    let is_lent = move |ctx: Ctx<'js>, buffer: Value<'js>| -> bool {
+        lent.borrow().iter().any(|loan| loan.clone().restore(&ctx).is_ok_and(|loan| *loan.as_value() == buffer))
+    };
+    ctx.eval::<Function, _>(PIN_LOANS)?.call::<_, ()>((Function::new(ctx.clone(), is_lent)?,))?;
     let call = move |ctx: Ctx<'js>, function: u32, arguments: Rest<Value<'js>>| {
         let mut arguments = arguments.iter().map(take).collect::<rquickjs::Result<Vec<_>>>()?;
         match slot.call(function, &mut arguments) {

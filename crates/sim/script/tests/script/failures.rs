@@ -59,10 +59,36 @@ fn a_system_that_returns_a_promise_fails() -> Result<()> {
 }
 
 #[test]
+fn a_promise_that_fails_with_no_handler_fails_its_system() -> Result<()> {
+    let failing = "(async () => { throw new Error('lost'); })()";
+    let error = Game::start(&with_system(&format!("{failing};")))?.step(1).unwrap_err();
+    assert_eq!(error.cause.as_ref().unwrap().detail["message"], "Error: lost");
+    Game::start(&with_system(&format!("{failing}.catch(() => {{}});")))?.step(2)?;
+    Ok(())
+}
+
+#[test]
 fn a_system_that_is_a_generator_fails() -> Result<()> {
     let source = with_system("yield;").replace("({ world, commands }) =>", "function* ()");
     let error = Game::start(&source)?.step(1).unwrap_err();
     assert_eq!(codes(&error), [Code::SystemFailed, Code::ScriptThrew, Code::ScriptMisuse]);
+    Ok(())
+}
+
+#[test]
+fn the_memory_of_a_span_cannot_be_transferred_but_other_memory_can() -> Result<()> {
+    for method in ["transfer", "transferToFixedLength", "transferToImmutable"] {
+        let body = format!(
+            "world.spawn(Transform);
+console.log(new ArrayBuffer(8).{method}().byteLength);
+world.query({{ write: [Transform] }}).spans()[0].mut(Transform, 'position').buffer.{method}();"
+        );
+        let mut game = Game::start(&with_system(&body))?;
+        let error = game.step(1).unwrap_err();
+        let message = &error.cause.as_ref().unwrap().detail["message"];
+        assert_eq!(message, &json!("TypeError: the memory of a span cannot be transferred"));
+        assert_eq!(game.log(), ["src/game.ts:5: 8"]);
+    }
     Ok(())
 }
 
