@@ -38,6 +38,16 @@ async function awaitAdapter(): Promise<void> {
   }
 }
 
+/** wgpu asks for every limit that it knows, and a browser that is older than one of them refuses the whole device. */
+function forgoUnknownLimits(): void {
+  if (!navigator.gpu || 'maxStorageBuffersInVertexStage' in GPUSupportedLimits.prototype) return;
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = function (wanted) {
+    const known = Object.entries(wanted?.requiredLimits ?? {}).filter(([name]) => name in this.limits);
+    return requestDevice.call(this, { ...wanted, requiredLimits: Object.fromEntries(known) });
+  };
+}
+
 /** Has the pipelines that `calls` creates compiled side by side, and gives them. `pending.rs` says why. */
 function orielRehearse(device: GPUDevice, calls: () => void): Promise<unknown> {
   const compiling: Promise<unknown>[] = [];
@@ -66,6 +76,7 @@ export async function render(page: Channel): Promise<void> {
   port.onmessage = ({ data }: MessageEvent<Job>) => jobs.put(data);
   const send = (event: string): void => port.postMessage(event);
   const [game, launch] = await instantiate(page, start);
+  forgoUnknownLimits();
   const open = (): Promise<RenderSide | undefined> => game.RenderSide.start(launch, cooked, canvas, send);
 
   let [renderer, isLate] = [await open(), false];

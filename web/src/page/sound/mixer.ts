@@ -14,6 +14,14 @@ const GESTURES = ['pointerdown', 'pointerup', 'touchend', 'keydown'];
 /** While it is locked, no more voices than this wait. */
 const MOST_WAITING = 256;
 
+/** By a file's first four bytes. An MP3 file has no one mark. */
+const TYPES: Record<string, string> = { RIFF: 'audio/wav', OggS: 'audio/ogg', fLaC: 'audio/flac' };
+
+/** Safari does not play a blob that has no type. */
+function blobOf(bytes: Packet): Blob {
+  return new Blob([bytes], { type: TYPES[String.fromCharCode(...bytes.subarray(0, 4))] ?? 'audio/mpeg' });
+}
+
 export class WebMixer implements Mixer {
   readonly context = new AudioContext({ latencyHint: 'interactive' });
   readonly #life = new AbortController();
@@ -120,7 +128,7 @@ export class WebMixer implements Mixer {
 
   async #decode(clip: Clip, bytes: Packet): Promise<void> {
     try {
-      const data = clip.streamed ? new Blob([bytes]) : await this.context.decodeAudioData(bytes.slice().buffer);
+      const data = clip.streamed ? blobOf(bytes) : await this.context.decodeAudioData(bytes.slice().buffer);
       this.#clips.set(clip.digest, { ...clip, data });
     } catch (reason) {
       this.#refuse(clip, reason);

@@ -79,15 +79,19 @@ fn answer(context: &Context, registry: &Registry<Context>, method: &str, mut par
         "ping" => Ok(json!({})),
         "tools/list" => Ok(json!({ "tools": tools(registry) })),
         "tools/call" => {
-            let arguments = object(parameters["arguments"].take());
+            let arguments = object(parameters["arguments"].take())?;
             Ok(content(&call(context, registry, parameters["name"].as_str().unwrap_or_default(), arguments)))
         }
         _ => Err(codes::UnknownOperation { operation: method.into() }.into()),
     }
 }
 
-fn object(value: Value) -> Map<String, Value> {
-    if let Value::Object(fields) = value { fields } else { Map::new() }
+fn object(arguments: Value) -> Result<Map<String, Value>> {
+    match arguments {
+        Value::Object(fields) => Ok(fields),
+        Value::Null => Ok(Map::new()),
+        _ => Err(codes::Usage { reason: "`arguments` must be an object".into() }.into()),
+    }
 }
 
 fn tools(registry: &Registry<Context>) -> Vec<Value> {
@@ -121,7 +125,7 @@ fn call(context: &Context, registry: &Registry<Context>, tool: &str, mut given: 
     let (name, mut arguments) = match tool {
         "command" => {
             let name = given.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
-            (name, object(given.remove("arguments").unwrap_or_default()))
+            (name, object(given.remove("arguments").unwrap_or_default())?)
         }
         _ => (tool.replace('_', " "), given),
     };

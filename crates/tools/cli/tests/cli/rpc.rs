@@ -160,6 +160,7 @@ fn an_mcp_tool_takes_values_as_a_command_line_writes_them() {
     assert_eq!(stepped["value"]["report"], json!({ "Score.value": 1, "tick": 2 }), "{stepped}");
     assert_eq!(tool("eval", json!({ "code": "input.viewport()" }))["value"]["result"], json!([64, 48]));
     assert!(tool("step", json!({ "n": 2 }))["error"]["hint"].as_str().unwrap().contains("ticks"));
+    assert_eq!(tool("command", json!({ "name": "help", "arguments": "{}" }))["error"]["code"], "usage");
 }
 
 /// The result of a request, or the code of its error.

@@ -83,6 +83,13 @@ fn meshopt_is_decoded_unless_its_numbers_are_impossible() {
 }
 
 #[test]
+fn a_placeholder_for_meshopt_views_need_not_be_marked() {
+    let mut model = meshopt_packed();
+    model.json["buffers"][0] = json!({ "byteLength": 36 });
+    assert_eq!(model.cook().points(), [Vec3::ZERO, Vec3::X * 7.0, Vec3::Y * 8.0]);
+}
+
+#[test]
 fn instances_become_rows_of_one_entity() {
     let mut model = Model::new();
     let places = model.floats("VEC3", &[0., 0., 1., 0., 0., 9.]);

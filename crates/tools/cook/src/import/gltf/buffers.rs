@@ -67,8 +67,12 @@ pub struct Buffers<'a> {
 impl<'a> Buffers<'a> {
     pub fn load(import: &mut Import, root: &Node, mut binary: Option<&'a [u8]>) -> Result<Self> {
         let mut buffers = Vec::new();
+        let is_packed = root.list("bufferViews")?.iter().any(|view| compression(view).is_some());
         for buffer in root.list("buffers")? {
-            if compression(buffer).map(|packed| packed.or("fallback", false)).transpose()? == Some(true) {
+            // A buffer that only stands in for compressed views need not say so.
+            let is_placeholder = is_packed && binary.is_none() && buffer.get("uri").is_none();
+            let is_fallback = compression(buffer).map(|packed| packed.or("fallback", false)).transpose()? == Some(true);
+            if is_placeholder || is_fallback {
                 buffers.push(Cow::default());
                 continue;
             }
