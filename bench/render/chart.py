@@ -19,9 +19,9 @@ def panel(title: str, peer: str, rows: list[dict], top: int) -> tuple[list[str],
     for name, row in named.items():
         if name.endswith("-ts") or "peerDetail" not in row:
             continue
-        bars = [(row["oriel"], OURS, f"Oriel, {row['ratio']:.1f}×"), (row["peer"], PEER, peer)]
+        bars = [(row["oriel"], OURS, f"Oriel, {row['ratio']:.3g}×"), (row["peer"], PEER, peer)]
         if script := named.get(f"{name}-ts"):
-            bars.insert(1, (script["oriel"], SCRIPT, f"TypeScript, {script['ratio']:.1f}×"))
+            bars.insert(1, (script["oriel"], SCRIPT, f"TypeScript, {script['ratio']:.3g}×"))
         shapes.append(text(LEFT - 10, y + len(bars) * LINE / 2 + 3, name, 'text-anchor="end"'))
         for time, colour, label in bars:
             length = BARS * time / max(bar[0] for bar in bars)

@@ -155,6 +155,7 @@ export interface Report {
   };
   frames: { submitted: number; completed: number; inFlight: number; highWater: number; skipped: number };
   /** Once the engine has reported. */
+  lastFrame?: { instances: number; instanceBytes: number; uploadedBytes: number; draws: number };
   pipelines?: { ahead: number; duringPlay: number; latest: { frame: number; name: string }[] };
   effects?: { name: string; camera: string | null; ran: boolean; reason?: string; hint?: string }[];
   targets?: { name: string; width: number; height: number; state: 'drawn' | 'uninitialised' }[];

@@ -133,6 +133,7 @@ impl FrameLoop {
         self.app.receive(&receipt);
         self.tally.iter_mut().for_each(|tally| tally.hear(&receipt, now));
         if receipt.stage == Stage::Submitted && self.pipeline.submit(frame) {
+            self.pipeline.stats = receipt.stats;
             self.pipeline.note_built(frame, &receipt.pipelines);
             while let Some((_, event)) = self.inbox.watched.as_mut().and_then(|it| it.pop_front_if(|it| it.0 <= frame))
             {

@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use oriel_core::{Error, Value, json};
+use oriel_frame::FrameStats;
 use serde::Serialize;
 
 pub const CREDITS: u64 = 2;
@@ -49,6 +50,8 @@ pub struct Pipeline {
     completed: u64,
     high_water: u64,
     pub skipped: u64,
+    /// Those of the last frame submitted.
+    pub stats: FrameStats,
     last_submitted: u64,
     events: VecDeque<Value>,
     fault: Option<Value>,
@@ -149,6 +152,7 @@ impl Pipeline {
             "submitted": submitted, "completed": completed, "inFlight": self.sent - self.credited,
             "highWater": high_water, "skipped": skipped,
         });
+        report["lastFrame"] = json!(self.stats);
         report["pipelines"] = json!({ "ahead": self.built[0], "duringPlay": self.built[1], "latest": self.hitches });
         (report["events"], report["fault"]) = (json!(self.events), json!(self.fault));
     }

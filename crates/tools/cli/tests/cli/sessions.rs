@@ -92,6 +92,20 @@ fn time_repeats(host: &[&str]) {
 }
 
 #[test]
+fn the_report_counts_the_last_frames_work() {
+    let project = crate::support::new_ts_project();
+    let session = Session::start(project.path(), &["--size", "32x18"]);
+    let last = || {
+        session.run(&["shot", "--out", "now.png"]).value();
+        session.run(&["report"]).value()["lastFrame"].clone()
+    };
+    let still = [last(), last()][1].clone();
+    assert!(still["instances"] == 1 && still["instanceBytes"] == 0 && still["draws"] != 0, "{still}");
+    session.run(&["set", "box", "Transform.position", "[1,0,0]"]).value();
+    assert_eq!(last()["instanceBytes"], 48);
+}
+
+#[test]
 fn a_native_session_steps_restores_and_replays_as_a_run_does() {
     time_repeats(&[]);
 }
