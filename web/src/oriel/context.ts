@@ -25,6 +25,7 @@ function clock<T extends object>(resource: Resource<T>, names: readonly (keyof T
 export class Stream {
   readonly #name: string;
 
+  /** @internal */
   constructor(name: string) {
     this.#name = name;
   }

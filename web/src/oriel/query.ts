@@ -72,7 +72,7 @@ export class Query<R extends AnyComponent = never, W extends AnyComponent = neve
   #runs: Uint32Array = new Uint32Array();
   #version = -1;
 
-  /** `which` says what the engine knows it as. */
+  /** @internal `which` says what the engine knows it as. */
   constructor(terms: Terms, which: () => unknown) {
     const listed = (access: Term['access']): Term[] =>
       (terms[access] ?? []).map((type) => ({ type, layout: layoutOf(type), access }));

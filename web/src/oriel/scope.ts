@@ -41,6 +41,7 @@ export class Scope {
   readonly system: systems.AddSystem = systems.systemAdder(engine.scope.system);
   readonly #node: services.PluginNode;
 
+  /** @internal */
   constructor(node: services.PluginNode) {
     this.#node = node;
   }

@@ -33,6 +33,7 @@ export class Span<R extends AnyComponent = AnyComponent, W extends AnyComponent 
   readonly #terms: readonly Term[] | undefined;
   readonly #version = counts.version;
 
+  /** @internal */
   constructor(place: Uint32Array, terms?: readonly Term[]) {
     const [table = 0, start = 0, end = 0] = place;
     this.length = end - start;

@@ -82,9 +82,12 @@ export type ValueOfType<T extends Type> = NonNullable<T['types']>['value'];
 
 /** A value of a component. */
 export class Part<T = unknown> {
+  /** @internal */
   readonly type: Type;
+  /** @internal */
   readonly layers: readonly unknown[];
 
+  /** @internal */
   constructor(type: Type, layers: readonly unknown[]) {
     this.type = type;
     this.layers = layers;

@@ -50,6 +50,7 @@ impl Color {
     }
 
     /// Red, green and blue, each multiplied by `scale`.
+    #[doc(hidden)]
     pub fn scaled_rgb(self, scale: f32) -> [f32; 3] {
         [self.r * scale, self.g * scale, self.b * scale]
     }

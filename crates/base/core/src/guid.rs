@@ -33,6 +33,7 @@ impl Guid {
     }
 
     /// The GUID of the thing called `key` inside this one: a UUIDv5.
+    #[doc(hidden)]
     pub fn derive(self, key: &str) -> Self {
         Self(Uuid::new_v5(&Uuid::from_bytes(self.0), key.as_bytes()).into_bytes())
     }

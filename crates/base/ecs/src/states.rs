@@ -100,12 +100,14 @@ pub fn in_state<S: Label>(state: S) -> impl Fn(Res<State<S>>) -> bool {
 
 impl World {
     /// Adds the system that makes the changes asked of the resource [`State<S>`].
+    #[doc(hidden)]
     pub fn drive_state<S: Label>(&mut self) -> Result<SystemId> {
         self.register::<During<S>>()?;
         self.add_system(Update, change_state::<S>.in_set(First))
     }
 
     /// Despawns the entities whose [`During`] state passes the test.
+    #[doc(hidden)]
     pub fn despawn_during<S: Label>(&mut self, test: impl Fn(&S) -> bool) -> Result<()> {
         let id = self.register::<During<S>>()?;
         let ends = |&entity: &Entity| self.get::<During<S>>(entity).is_ok_and(|during| test(&during.0));

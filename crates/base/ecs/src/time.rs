@@ -66,6 +66,7 @@ impl Default for FixedTime {
 
 impl FixedTime {
     /// Steps of this many seconds.
+    #[doc(hidden)]
     pub fn new(step: f64) -> Self {
         let delta = step as f32;
         Self { delta, step, tick: 0, elapsed: 0.0, overstep: 0.0, max_steps: 16, dropped_updates: 0, accumulator: 0.0 }

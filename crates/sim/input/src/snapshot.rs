@@ -83,6 +83,7 @@ impl Input {
     /// Shows `take` each event of this update, in order and with its player. The game never sees those for which it
     /// returns true, except that whatever lets go always passes. Call it in `Update`, in the set `First` and before
     /// `"input"`.
+    #[doc(hidden)]
     pub fn intercept(&mut self, mut take: impl FnMut(u32, &InputEvent) -> bool) {
         use InputEvent::{Action, Blur, Lift, Plug, Release, Unplug};
         let passes =

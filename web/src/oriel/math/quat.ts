@@ -61,7 +61,7 @@ export class Quat {
     return Quat.fromAxes(right, back.cross(right), back);
   }
 
-  /** Turns it further, in place, by the quaternion with these parts, and keeps it of length 1. */
+  /** @internal Turns it further, in place, by the quaternion with these parts, and keeps it of length 1. */
   setTurned(x: number, y: number, z: number, w: number): void {
     const { x: ownX, y: ownY, z: ownZ, w: ownW } = this;
     const newX = w * ownX + x * ownW + y * ownZ - z * ownY;

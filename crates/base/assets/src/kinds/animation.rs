@@ -40,11 +40,13 @@ pub struct Joint {
 #[non_exhaustive]
 pub struct Skin {
     /// The skeleton.
+    #[doc(hidden)]
     pub skeleton: Handle<Skeleton>,
     /// For each joint number, a position in the skeleton.
     pub joints: Vec<u32>,
     /// For each, what takes the mesh into that joint's space.
     #[serde(with = "plain")]
+    #[doc(hidden)]
     pub inverse_binds: Vec<Mat4>,
 }
 
@@ -53,12 +55,15 @@ pub struct Skin {
 #[non_exhaustive]
 pub struct AnimationClip {
     /// The skeleton.
+    #[doc(hidden)]
     pub skeleton: Handle<Skeleton>,
     /// In seconds.
     pub duration: f32,
     /// What it changes.
+    #[doc(hidden)]
     pub channels: Vec<Channel>,
     /// Their times are in seconds.
+    #[doc(hidden)]
     pub markers: Vec<Marker>,
 }
 

@@ -47,6 +47,7 @@ pub struct MeshPart {
     /// The name of its material slot, which is the material's name in the authoring tool.
     pub slot: String,
     /// Its material under each named variant of its model. These are not loaded with it.
+    #[doc(hidden)]
     pub variants: BTreeMap<String, Handle<Material>>,
     /// The material used unless the renderer overrides it. None means the engine's default.
     pub material: Handle<Material>,
@@ -72,8 +73,10 @@ pub struct MeshPart {
     #[serde(with = "plain")]
     pub indices: Vec<u32>,
     /// The joints that move each vertex, in sets of four. A vertex's weights add up to 1 over all sets.
+    #[doc(hidden)]
     pub influences: Vec<Influences>,
     /// Shapes that can be blended in. Every part of a mesh has as many.
+    #[doc(hidden)]
     pub targets: Vec<MorphTarget>,
 }
 
@@ -182,6 +185,7 @@ impl Mesh {
     }
 
     /// The level to draw at `coverage`, given the one drawn last. 0 is the mesh itself, and 1 the first of `lods`.
+    #[doc(hidden)]
     pub fn level_at(&self, coverage: f32, last: usize) -> usize {
         let limit =
             |at: usize, lod: &Lod| lod.coverage * (1.0 + if at < last { self.hysteresis } else { -self.hysteresis });
@@ -276,6 +280,7 @@ fn floats<T: Pod>(name: &'static str, list: &[T]) -> (&'static str, usize, bool)
 
 impl Topology {
     /// How many indices make one shape.
+    #[doc(hidden)]
     pub fn corners(self) -> usize {
         [3, 2, 1][self as usize]
     }

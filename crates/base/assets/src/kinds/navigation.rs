@@ -13,6 +13,7 @@ use crate::{
 #[non_exhaustive]
 pub struct NavMesh {
     /// Its polygons. There is at least one.
+    #[doc(hidden)]
     pub polygons: Vec<NavPolygon>,
 }
 

@@ -12,6 +12,7 @@ pub struct Scene {
     /// The source file, for errors.
     pub file: String,
     /// A parent comes before its children.
+    #[doc(hidden)]
     pub entities: Vec<SceneEntity>,
     /// Every asset that its entities name.
     pub dependencies: Vec<Guid>,

@@ -14,6 +14,7 @@ pub struct Script {
     /// The sources, from the project's folder. Those of the engine start with `oriel:`.
     pub files: Vec<String>,
     /// Where the parts of `text` came from, in its order.
+    #[doc(hidden)]
     pub marks: Vec<ScriptMark>,
 }
 
@@ -33,6 +34,7 @@ impl Script {
     pub const GAME: &str = "src/game.ts";
 
     /// The source of a place in the text, as a stack names it. None for the lines that linking added.
+    #[doc(hidden)]
     pub fn locate(&self, line: u32, column: u32) -> Option<Place> {
         let next = self.marks.partition_point(|mark| mark.at <= (line, column));
         // A column in a line's indentation comes before its first mark.

@@ -46,6 +46,7 @@ pub enum TextureShape {
 
 impl TextureShape {
     /// How many images there are, and how many slices each has.
+    #[doc(hidden)]
     pub fn counts(self) -> (u32, u32) {
         match self {
             Self::Flat => (1, 1),
@@ -84,16 +85,19 @@ impl Texture {
     }
 
     /// How many levels a whole chain has.
+    #[doc(hidden)]
     pub fn most_levels(&self) -> u32 {
         self.width.max(self.height).max(self.shape.counts().1).max(1).ilog2() + 1
     }
 
     /// The width, height and depth of a level.
+    #[doc(hidden)]
     pub fn level_size(&self, level: u32) -> [u32; 3] {
         [self.width, self.height, self.shape.counts().1].map(|side| side.unbounded_shr(level).max(1))
     }
 
     /// How many bytes one image has at a level.
+    #[doc(hidden)]
     pub fn level_bytes(&self, level: u32) -> u64 {
         let ([width, height, depth], (side, bytes)) = (self.level_size(level), self.format.block());
         [width.div_ceil(side), height.div_ceil(side), depth, bytes].map(u64::from).iter().product()
@@ -127,6 +131,7 @@ pub enum TexelFormat {
 
 impl TexelFormat {
     /// How many texels a block has along a side, and how many bytes.
+    #[doc(hidden)]
     pub fn block(self) -> (u32, u32) {
         match self {
             Self::Rgba8Srgb | Self::Rgba8 => (1, 4),

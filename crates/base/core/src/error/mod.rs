@@ -81,11 +81,13 @@ impl Error {
     }
 
     /// Names the file at fault, unless one is named already.
+    #[doc(hidden)]
     pub fn in_file(self, file: impl fmt::Display) -> Self {
         self.at(&Place { file: file.to_string(), line: 0, column: 0 })
     }
 
     /// Names the place at fault, unless a file is named already.
+    #[doc(hidden)]
     pub fn at(mut self, place: &Place) -> Self {
         let detail = &mut self.0.detail;
         if !detail.contains_key("file") {

@@ -33,6 +33,7 @@ pub fn float_value(number: f32) -> Value {
 
 impl Schema {
     /// The position of the field called `name`.
+    #[doc(hidden)]
     pub fn field_index(&self, name: &str) -> Result<usize> {
         self.fields.iter().position(|field| field.name == name).ok_or_else(|| {
             let names = || self.fields.iter().map(|field| field.name.as_str());
@@ -43,12 +44,14 @@ impl Schema {
     }
 
     /// The canonical form of `value` for the field called `name`.
+    #[doc(hidden)]
     pub fn check(&self, name: &str, value: &Value, references: &mut dyn References) -> Result<Value> {
         let field = &self.fields[self.field_index(name)?];
         Check { owner: &self.name, field, references }.value(&field.ty, value)
     }
 
     /// The canonical form of some items for the array or list called `name`.
+    #[doc(hidden)]
     pub fn check_items(&self, name: &str, items: &[Value], references: &mut dyn References) -> Result<Vec<Value>> {
         let field = &self.fields[self.field_index(name)?];
         let mut check = Check { owner: &self.name, field, references };

@@ -7,6 +7,7 @@
 
 mod check;
 
+#[doc(hidden)]
 pub use check::{References, float_value};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -217,11 +217,13 @@ impl Declaration {
     }
 
     /// The size and alignment of one value. Its size is the stride of a column.
+    #[doc(hidden)]
     pub fn layout(&self) -> Layout {
         self.layout
     }
 
     /// Where each field lies, in the schema's order.
+    #[doc(hidden)]
     pub fn fields(&self) -> impl Iterator<Item = FieldLayout> {
         self.slots.iter().map(|Slot { offset, codec, repeat }| FieldLayout {
             offset: *offset,
@@ -237,6 +239,7 @@ impl Declaration {
     }
 
     /// Like [`Self::requires`], by id.
+    #[doc(hidden)]
     pub fn requires_id(mut self, id: ComponentId) -> Self {
         self.rules.requires.push(Reference::Id(id));
         self
@@ -262,6 +265,7 @@ impl Declaration {
     }
 
     /// Like [`Self::relationship`], by id.
+    #[doc(hidden)]
     pub fn relationship_id(mut self, list: ComponentId) -> Self {
         self.rules.list = Some(Reference::Id(list));
         self

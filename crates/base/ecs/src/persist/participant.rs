@@ -36,6 +36,7 @@ pub(crate) struct Member {
 
 impl World {
     /// Makes snapshots hold the resource `T`, whenever the World has one.
+    #[doc(hidden)]
     pub fn add_participant<T: Participant>(&mut self) -> Result<()> {
         let id = self.registry.of::<T>(Role::Resource, T::declaration)?;
         match self.participants.binary_search_by_key(&T::NAME, |member| member.name) {

@@ -268,6 +268,7 @@ impl World {
     }
 
     /// The system or set with this name.
+    #[doc(hidden)]
     pub fn system_id(&self, schedule: Schedule, name: &str) -> Result<SystemId> {
         self.schedules.find(&schedule, name).map(|node| node.id)
     }
@@ -304,12 +305,14 @@ impl World {
     }
 
     /// The names of a schedule's systems, in the order in which they run.
+    #[doc(hidden)]
     pub fn system_names(&mut self, schedule: Schedule) -> Result<Vec<String>> {
         let stages = self.schedules.stages(self.schedules.position(&schedule)?)?;
         Ok(stages.iter().flatten().map(|step| step.node.order.name.clone()).collect())
     }
 
     /// Orders every schedule now, so that an unknown name or a cycle shows before the first update.
+    #[doc(hidden)]
     pub fn check_schedules(&mut self) -> Result<()> {
         (0..self.schedules.lists.len()).try_for_each(|position| self.schedules.stages(position).map(drop))
     }

@@ -76,6 +76,7 @@ impl Step {
 
 impl World {
     /// A handle that tells which system is running.
+    #[doc(hidden)]
     pub fn probe(&self) -> SystemProbe {
         self.schedules.probe.clone()
     }

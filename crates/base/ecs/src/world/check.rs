@@ -127,6 +127,7 @@ impl World {
     }
 
     /// Every entity that has this component, disabled ones too.
+    #[doc(hidden)]
     pub fn holders(&self, id: ComponentId) -> impl Iterator<Item = Entity> {
         let rows = self.tables.iter().filter(move |table| table.has(id)).flat_map(|table| table.entities());
         let tagged = self.extras.get(id.index()).into_iter().flat_map(|extras| extras.tags.indices());

@@ -23,6 +23,7 @@ impl World {
     }
 
     /// Changes whenever a row may have moved in memory.
+    #[doc(hidden)]
     pub fn layout_version(&self) -> u64 {
         self.entities.moves()
     }

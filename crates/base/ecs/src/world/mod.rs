@@ -176,6 +176,7 @@ impl World {
 
     /// Takes a component from every entity and forgets its name, until it is registered or declared again. For a
     /// resource, drops its value.
+    #[doc(hidden)]
     pub fn withdraw(&mut self, id: ComponentId) {
         if self.registry[id].list_of.is_none() {
             let holders: Vec<_> = self.holders(id).collect();
@@ -188,12 +189,14 @@ impl World {
     }
 
     /// Whether this component or resource can be found by name.
+    #[doc(hidden)]
     pub fn is_declared(&self, id: ComponentId) -> bool {
         self.registry[id].listed
     }
 
     /// The id of `T`, if it is registered.
     #[inline]
+    #[doc(hidden)]
     pub fn id_of<T: Component>(&self) -> Option<ComponentId> {
         self.registry.find::<T>(Role::Component)
     }
@@ -351,6 +354,7 @@ impl World {
     }
 
     /// How many threads the World has started. None is, until there is enough work to share.
+    #[doc(hidden)]
     pub fn threads_started(&self) -> usize {
         self.pool.lanes_started()
     }

@@ -47,6 +47,7 @@ impl World {
     }
 
     /// The schema and layout of a component.
+    #[doc(hidden)]
     pub fn declaration(&self, id: ComponentId) -> &Declaration {
         &self.registry[id].declaration
     }

@@ -16,6 +16,7 @@ impl World {
     }
 
     /// Like [`Self::insert_resource`], but returns the failure.
+    #[doc(hidden)]
     pub fn try_insert_resource<T: Resource>(&mut self, value: T) -> Result<()> {
         let (id, now) = (self.registry.of::<T>(Role::Resource, T::declaration)?, self.now());
         self.single_mut(id).put(0, value, now);
