@@ -3,14 +3,16 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
 source scripts/setup.sh
+source scripts/installs.sh
 
 usage() {
   cat <<'EOT'
 ./x demo                  build and play the third-person template; with no display, play it headless and save a picture
-./x test [--full]         lints, then every test; --full adds the optimised builds, their size goals and the benchmarks' own checks
+./x test [--full]         lints, then every test; --full adds the optimised builds, their size goals, installing and the benchmarks' own checks
 ./x build                 the optimised command, at target/release/oriel, with its web runtimes beside it
+./x package               an archive of those, in dist/, that makes TypeScript games with no Rust
 ./x bench SUITE [--json]  measure beside the peers; the suites are ecs, physics, net, script, session, baseline, render, web and size
-./x docs                  write the generated pages under docs/
+./x docs                  write the generated pages under docs/, and add what is new to the listings in surface/
 ./x gallery               draw the scenes of examples/gallery into docs/gallery.md
 EOT
 }
@@ -61,6 +63,8 @@ tests() {
   # As the tests build it, so that no library is compiled twice.
   cargo test --locked --workspace --no-run
   "$(target_dir)/debug/oriel" runtime
+  say "The public surface"
+  python3 scripts/surface/check.py "$(target_dir)/debug/oriel"
   say "Rust tests"
   cargo test --locked --workspace --no-fail-fast
   say "Browser tests"
@@ -76,6 +80,10 @@ full_tests() {
   say "The optimised command, from another folder"
   build
   (cd / && "$OLDPWD/target/release/oriel" run --project "$OLDPWD/examples/collect" --release --no-gpu --ticks 600)
+  say "Installing"
+  package
+  try_archive "$ARCHIVE"
+  try_cargo_install
   say "Real web builds: that they play, and their sizes"
   bench size --goals
   say "The benchmarks, tiny"
@@ -106,6 +114,21 @@ build() {
   say "Built $PWD/target/release/oriel"
 }
 
+docs() {
+  ORIEL_WRITE_DOCS=1 cargo test --workspace --test cli docs::
+  python3 scripts/surface/check.py "$(target_dir)/debug/oriel" --write
+}
+
+package() {
+  build
+  local native
+  native=$(target/release/oriel runtime --ship native)
+  cp -R "$native" target/release/oriel-runtime
+  chmod -R a+rX target/release/oriel-runtime
+  ARCHIVE=$(python3 scripts/package.py target/release)
+  say "Wrote $ARCHIVE"
+}
+
 bench() {
   local peers=${ORIEL_PEERS_TARGET:-$CACHE/peers-target}
   case ${1:-} in
@@ -126,8 +149,9 @@ case "$*" in
   test) tests; say "All passed" ;;
   "test --full") tests; full_tests; say "All passed" ;;
   build) build ;;
+  package) package ;;
   bench\ *) bench "${@:2}" ;;
-  docs) ORIEL_WRITE_DOCS=1 cargo test --workspace --test cli docs:: ;;
+  docs) docs ;;
   gallery) ORIEL_WRITE_DOCS=1 ORIEL_WRITE_GALLERY=1 cargo test --workspace --test cli gallery::the_page ;;
   "" | help | -h | --help) usage ;;
   *) usage >&2 && exit 2 ;;

@@ -4,16 +4,13 @@ use std::{env, fs, io, path::Path};
 
 #[path = "src/game/fingerprint.rs"]
 mod fingerprint;
+#[path = "src/game/origin.rs"]
+mod origin;
+#[path = "src/session/workspace/preact.rs"]
+mod preact;
 
 const ENGINE: &str = "../../..";
 const EDITOR: &str = "web/editor";
-/// The editor's library: each file's name in the page, and its place in the npm package.
-const PREACT: [(&str, &str); 4] = [
-    ("preact.mjs", "dist/preact.mjs"),
-    ("preact-hooks.mjs", "hooks/dist/hooks.mjs"),
-    ("preact-jsx.mjs", "jsx-runtime/dist/jsxRuntime.mjs"),
-    ("preact-license.txt", "LICENSE"),
-];
 
 fn main() -> io::Result<()> {
     let (engine, manual) = (Path::new(ENGINE), Path::new(ENGINE).join("docs"));
@@ -21,6 +18,7 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={}", input.display());
     }
     println!("cargo::rustc-env=ORIEL_RUNTIME={}", fingerprint::of(engine)?);
+    println!("cargo::rustc-env=ORIEL_ORIGIN={}", origin::of(engine).unwrap_or_default());
 
     let files = fingerprint::entries(&manual)?;
     let names = files.iter().filter_map(|file| file.file_name()?.to_str()?.strip_suffix(".md"));
@@ -36,14 +34,14 @@ fn write_list(file: &str, rows: &str) -> io::Result<()> {
     fs::write(Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join(file), format!("&[{rows}]"))
 }
 
-/// Without the npm packages the command still builds, and `oriel editor` says what it lacks.
+/// Without the npm packages the command still builds, and `oriel editor` fetches what it lacks.
 fn editor_rows(engine: &Path) -> io::Result<String> {
     println!("cargo::rerun-if-changed={ENGINE}/{EDITOR}");
     println!("cargo::rerun-if-changed={ENGINE}/node_modules/.package-lock.json");
     let files = fingerprint::entries(&engine.join(EDITOR))?;
     let names = files.iter().filter_map(|file| file.file_name()?.to_str()).filter(|name| !name.ends_with(".json"));
     let own = names.map(|name| (name, format!("{EDITOR}/{name}")));
-    let all = own.chain(PREACT.map(|(name, path)| (name, format!("node_modules/preact/{path}"))));
+    let all = own.chain(preact::FILES.map(|(name, path)| (name, format!("node_modules/preact/{path}"))));
     let row = |(name, path)| {
         format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{ENGINE}/{path}\"))),")
     };

@@ -1,6 +1,9 @@
 //! The reference pages, in Markdown.
 
-use oriel_core::{CodeInfo, codes};
+use oriel_core::{
+    CodeInfo, codes,
+    schema::{Field, FieldType, Schema},
+};
 
 use crate::{Registry, Signature};
 
@@ -29,6 +32,37 @@ fn error(row: &CodeInfo) -> [String; 4] {
     // A hint is a format string, in which a literal brace is doubled.
     let hint = row.hint.replace("{{", "{").replace("}}", "}");
     [format!("`{}`", row.code), row.doc.trim().into(), hint, detail.join(", ")]
+}
+
+/// A section for each schema, by name.
+pub fn schemas(mut all: Vec<Schema>) -> String {
+    all.sort_by(|one, other| one.name.cmp(&other.name));
+    let section = |Schema { name, doc, fields, .. }: &Schema| {
+        let rows = table(["Field", "Type", "Default", "Range", "Meaning"], fields.iter().map(field));
+        format!("\n## {name}\n\n{doc}\n{}", if fields.is_empty() { String::new() } else { format!("\n{rows}") })
+    };
+    all.iter().map(section).collect()
+}
+
+fn field(Field { name, ty, default, doc, unit, min, max, .. }: &Field) -> [String; 5] {
+    let range = match (min, max) {
+        (Some(min), Some(max)) => format!("{min} to {max}"),
+        (Some(min), None) => format!("{min} or more"),
+        (None, Some(max)) => format!("up to {max}"),
+        (None, None) => String::new(),
+    };
+    let default = format!("`{default}` {unit}").trim_end().into();
+    [format!("`{name}`"), type_name(ty), default, range, doc.replace('\n', " ")]
+}
+
+fn type_name(ty: &FieldType) -> String {
+    match ty {
+        FieldType::Enum(labels) => labels.iter().map(|label| format!("`{label}`")).collect::<Vec<_>>().join(", "),
+        FieldType::Asset(kind) => format!("{kind} asset"),
+        FieldType::Array(item, count) => format!("{count} of {}", type_name(item)),
+        FieldType::List(item) => format!("list of {}", type_name(item)),
+        plain => format!("{plain:?}").to_lowercase(),
+    }
 }
 
 fn table<const N: usize>(heads: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {

@@ -38,6 +38,19 @@ fn a_crate_uses_only_its_own_layer_and_those_before_it() {
 }
 
 #[test]
+fn every_library_may_be_shipped_in_a_closed_game() {
+    const FREE: &str = "MIT MIT-0 Apache-2.0 BSD-2-Clause BSD-3-Clause 0BSD ISC Zlib Unlicense CC0-1.0 Unicode-3.0 OFL-1.1 BSL-1.0 MPL-2.0";
+    let is_free = |choices: &str| choices.split([' ', '/', '(', ')']).any(|it| FREE.split(' ').any(|free| free == it));
+    for target in ["", " --target wasm32-unknown-unknown"] {
+        let tree =
+            cargo(&format!("tree --locked -p oriel -e normal,no-proc-macro --prefix none -f {{p}};{{l}}{target}"));
+        let unfree =
+            Vec::from_iter(tree.lines().filter(|it| !it.split_once(';').unwrap().1.split(" AND ").all(is_free)));
+        assert!(unfree.is_empty() && tree.lines().count() > 100, "{unfree:#?}");
+    }
+}
+
+#[test]
 fn a_game_links_no_importer_and_in_a_browser_no_shader_compiler() {
     let crates = |target: &str| -> Vec<String> {
         let tree = cargo(&format!("tree --locked -p oriel -e normal --prefix none{target}"));

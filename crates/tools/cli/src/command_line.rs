@@ -26,7 +26,8 @@ const SHARED_FLAGS: [&str; 5] = ["--project", "--on", "--json", "--help", "--ver
 
 /// Reads a command line, whose first word is the program.
 pub fn parse<'a>(registry: &'a Registry<Context>, words: &[OsString]) -> Result<Call<'a>> {
-    let matches = grammar(registry).try_get_matches_from(words).map_err(|error| explain(registry, words, &error))?;
+    let matches =
+        grammar(registry, false).try_get_matches_from(words).map_err(|error| explain(registry, words, &error))?;
     let (name, matches) = innermost(&matches);
     let project = matches.get_one::<String>("project").map(PathBuf::from);
     if matches.get_flag("version") {
@@ -42,14 +43,16 @@ pub fn parse<'a>(registry: &'a Registry<Context>, words: &[OsString]) -> Result<
     Ok(Call { operation, arguments: operation.parameters.iter().filter_map(given).collect(), project, on })
 }
 
-fn grammar(registry: &Registry<Context>) -> Command {
+/// With `choices` it is for a shell. In parsing they are left to the operation, whose errors say more.
+pub fn grammar(registry: &Registry<Context>, choices: bool) -> Command {
     let switch = |name: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue);
     let project = Arg::new("project").long("project").value_name("DIR");
     let on = Arg::new("on").long("on").value_name("TARGET");
     let shared = [project, on, switch("json"), switch("help").short('h'), switch("version").short('V')];
     let root = Command::new("oriel").args_override_self(true).args(shared.map(|flag| flag.global(true)));
     registry.operations().iter().fold(root, |root, operation| {
-        let leaf = |name: &'static str| Command::new(name).args(operation.parameters.iter().map(argument));
+        let arguments = || operation.parameters.iter().map(|parameter| argument(parameter, choices));
+        let leaf = |name: &'static str| Command::new(name).about(operation.summary).args(arguments());
         match operation.name.split_once(' ') {
             None => root.subcommand(leaf(operation.name)),
             Some((group, name)) if root.find_subcommand(group).is_some() => {
@@ -60,11 +63,12 @@ fn grammar(registry: &Registry<Context>) -> Command {
     })
 }
 
-fn argument(parameter: &Parameter) -> Arg {
-    let argument = Arg::new(parameter.name.clone());
+fn argument(parameter: &Parameter, choices: bool) -> Arg {
+    let argument = Arg::new(parameter.name.clone()).help(parameter.doc);
     let argument = if parameter.positional { argument } else { argument.long(parameter.long()) };
     match parameter.kind {
         Kind::Flag => argument.action(ArgAction::SetTrue),
+        Kind::Choice(labels) if choices => argument.value_parser(labels.to_vec()),
         Kind::Words => argument.num_args(1..),
         Kind::List => argument.value_name(parameter.placeholder).action(ArgAction::Append).value_delimiter(','),
         Kind::Point => argument.value_name(parameter.placeholder).allow_hyphen_values(true),
@@ -95,7 +99,7 @@ fn value(parameter: &Parameter, matches: &ArgMatches) -> Option<Value> {
 
 /// Says what is wrong with a command line, and offers the nearest real name.
 fn explain(registry: &Registry<Context>, words: &[OsString], error: &clap::Error) -> Error {
-    let partial = grammar(registry).ignore_errors(true).try_get_matches_from(words).unwrap_or_default();
+    let partial = grammar(registry, false).ignore_errors(true).try_get_matches_from(words).unwrap_or_default();
     let name = innermost(&partial).0.join(" ");
     let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
     let word = part(ContextKind::InvalidArg);

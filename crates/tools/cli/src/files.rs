@@ -89,8 +89,3 @@ pub fn canonical(path: &Path) -> Result<PathBuf> {
 pub fn scratch() -> Result<TempDir> {
     TempDir::with_prefix("oriel-").map_err(|error| failure(&std::env::temp_dir(), &error))
 }
-
-/// The checkout that this program was built from, which Rust games depend on.
-pub fn engine() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(3).expect("this crate is crates/tools/cli")
-}

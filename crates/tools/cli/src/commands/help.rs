@@ -3,7 +3,7 @@
 use oriel_core::{Result, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, Signature, arguments};
 
-use crate::{Context, registry};
+use crate::{Context, game::engine, registry};
 
 const SHARED: &str = "Every command takes `--project DIR`, and `--json` for a reply of one line of JSON.";
 
@@ -25,10 +25,15 @@ pub fn operation() -> Operation<Context> {
 
 pub fn version() -> Operation<Context> {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-    let reply =
-        |_: &Context, _: Version| Ok(Reply { value: json!({ "version": VERSION }), text: format!("oriel {VERSION}") });
+    let reply = |_: &Context, _: Version| {
+        let revision = engine::repository().map(|(_, revision)| revision);
+        let text = format!("oriel {VERSION}{}", revision.map(|it| format!(" ({it})")).unwrap_or_default());
+        Ok(Reply { value: json!({ "version": VERSION, "revision": revision }), text })
+    };
     Operation::new("version", "Prints the version.", reply)
-        .with_description("`--version` does the same. The reply has `version`.")
+        .with_description(
+            "`--version` does the same. The reply has `version`, and the `revision` that cargo installed or null.",
+        )
         .with_example("oriel --version")
 }
 

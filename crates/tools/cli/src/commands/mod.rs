@@ -2,6 +2,7 @@
 
 mod asset;
 mod build;
+mod completions;
 pub mod cook;
 mod dev;
 mod docs;
@@ -55,6 +56,7 @@ pub fn registry() -> Registry<Context> {
         runtime::operation(),
         docs::operation(),
         help::operation(),
+        completions::operation(),
         help::version(),
     ];
     Registry::new(first.into_iter().chain(dev::operations()).chain(of_files()).chain(last))

@@ -2,14 +2,14 @@
 //!
 //! Invariant: nothing is written unless every file of the template is absent.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use oriel_assets::Script;
-use oriel_core::{Error, Result, codes, json};
+use oriel_core::{Result, codes, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
 
 use super::templates;
-use crate::{Context, files, scripts};
+use crate::{Context, files, game::engine, scripts};
 
 arguments!(New {
     /// The folder to make it in.
@@ -23,7 +23,7 @@ arguments!(New {
 pub fn operation() -> Operation<Context> {
     Operation::new("new", "Makes a project.", new)
         .with_description(
-            "It never overwrites a file. A Rust game depends on the checkout that `oriel` was built from. \
+            "It never overwrites a file. A Rust game depends on the checkout or the revision that `oriel` was built from. \
              The reply has `path` and `files`.",
         )
         .with_example("oriel new my-game --template empty --lang ts")
@@ -42,9 +42,7 @@ fn new(_: &Context, new: New) -> Result<Reply> {
     let adapted = |text: &str| text.replace(Script::GAME, main).replace("name = \"Template\"", &title);
     let mut contents: Vec<_> = template.into_iter().map(|(path, text)| (path, adapted(text))).collect();
     if is_rust {
-        contents.push(("Cargo.toml", manifest(&name, files::engine())?));
-        // The engine's versions are known to work, and are those in the build cache.
-        contents.push(("Cargo.lock", files::read_text(&files::engine().join("Cargo.lock"))?));
+        contents.extend([("Cargo.toml", engine::manifest(&name)?), ("Cargo.lock", engine::LOCK.into())]);
     }
 
     let paths: Vec<&str> = contents.iter().map(|(path, _)| *path).collect();
@@ -57,29 +55,4 @@ fn new(_: &Context, new: New) -> Result<Reply> {
     scripts::write_types(&root)?;
     let text = format!("Made {}. In that folder, `oriel run` plays it.", root.display());
     Ok(Reply { value: json!({ "path": root.to_string_lossy(), "files": paths }), text })
-}
-
-/// A manifest with the engine's own profiles, so that libraries built for one serve the other.
-fn manifest(name: &str, engine: &Path) -> Result<String> {
-    let file = engine.join("Cargo.toml");
-    let mut workspace: toml::Table = files::read_text(&file)?.parse().map_err(|error: toml::de::Error| {
-        Error::from(codes::FileMalformed { format: "TOML".into(), reason: error.message().into() })
-            .in_file(file.display())
-    })?;
-    workspace.retain(|key, _| key == "profile");
-    // Those for one package are for the tools' libraries, which cargo would warn that the game does not have.
-    let profiles =
-        workspace.get_mut("profile").and_then(toml::Value::as_table_mut).into_iter().flat_map(toml::Table::iter_mut);
-    for packages in profiles.filter_map(|(_, profile)| profile.get_mut("package")?.as_table_mut()) {
-        packages.retain(|name, _| name == "*");
-    }
-    // The prefix keeps any folder's name clear of keywords, leading digits and the engine's own libraries.
-    let words = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let package = words.take(8).fold("game".to_owned(), |package, word| format!("{package}-{word:.16}")).to_lowercase();
-    let path = toml::Value::from(&*engine.join("crates").join("oriel").to_string_lossy());
-    let rust = env!("CARGO_PKG_RUST_VERSION");
-    Ok(format!(
-        "[package]\nname = \"{package}\"\nedition = \"2024\"\nrust-version = \"{rust}\"\npublish = false\n\n\
-         [dependencies]\noriel = {{ path = {path} }}\n\n[workspace]\nresolver = \"3\"\n\n{workspace}"
-    ))
 }

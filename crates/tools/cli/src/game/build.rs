@@ -17,6 +17,7 @@ use serde::Deserialize;
 
 use super::{
     child::{Child, Ended},
+    engine,
     words::Words,
 };
 use crate::{context::note, files};
@@ -94,13 +95,17 @@ pub fn cargo_version(mut cargo: Command) -> Result<String> {
     if ended.status.success() { Ok(version.trim().into()) } else { Err(no_cargo(ended.last_words)) }
 }
 
-/// The words of the package in `root`, and of the libraries that it could reach the engine through.
-pub fn words(root: &Path) -> Result<Words> {
+/// The words of the package in `root` and of the libraries that it could reach the engine through, and the folder of
+/// the crates of the engine that it depends on.
+pub fn words(root: &Path) -> Result<(Words, PathBuf)> {
     let all = Workspace::of(root, &[&format!("--filter-platform={WASM}")])?;
     let is_library = |it: &&Package| {
-        it.dependencies.iter().any(|used| used.name == "oriel") && all.workspace_root != files::engine()
+        it.dependencies.iter().any(|used| used.name == "oriel") && all.workspace_root != engine::folder()
     };
-    Ok(Words::of(all.packages.iter().filter(is_library).filter_map(|it| it.manifest_path.parent()).chain([root])))
+    let crates = all.packages.iter().find(|it| it.name == "oriel").and_then(|it| it.manifest_path.ancestors().nth(2));
+    let crates = crates.ok_or(codes::BuildFailed { messages: "the package does not depend on `oriel`".into() })?;
+    let libraries = all.packages.iter().filter(is_library).filter_map(|it| it.manifest_path.parent());
+    Ok((Words::of(libraries.chain([root])), crates.into()))
 }
 
 impl Build {
@@ -141,17 +146,18 @@ impl Build {
                 let own = workspace
                     .packages
                     .iter()
-                    .filter(|it| workspace.workspace_root != files::engine() || it.manifest_path == manifest);
+                    .filter(|it| workspace.workspace_root != engine::folder() || it.manifest_path == manifest);
                 let own = own.map(|package| package.name.as_str());
                 super::profile::define(cargo.env("ORIEL_SHIPPED_WORDS", words), self.web, own);
             }
             Purpose::Shipping(_) => {}
         }
         // The engine's own examples and its runtime are built as the rest of its workspace is.
-        let (mut target, mut cache) = if workspace.workspace_root == files::engine() {
-            (workspace.target_directory.clone(), workspace.build_directory.clone())
-        } else {
-            (root.join(".oriel").join("target"), workspace.shared_cache(&mut cargo, root, profile))
+        let (mut target, mut cache) = match (workspace.workspace_root == engine::folder(), user_cache()) {
+            // That checkout is cargo's, and is not written to.
+            (true, Some(user)) if engine::repository().is_some() => (user.join("target"), user.join("build")),
+            (true, _) => (workspace.target_directory.clone(), workspace.build_directory.clone()),
+            (false, _) => (root.join(".oriel").join("target"), workspace.shared_cache(&mut cargo, root, profile)),
         };
         if memory == Memory::Shared {
             super::profile::share_memory(&mut cargo);
@@ -191,7 +197,8 @@ impl Build {
     /// The folder of the library that one of cargo's events is about, if it is another's and may be in the program.
     fn library(self, event: &Value) -> Option<PathBuf> {
         let is_linked = |file: &str| file.ends_with(".rlib") && (!self.web || file.contains(WASM));
-        let is_own = event["package_id"].as_str()?.starts_with("path+");
+        let is_own = event["package_id"].as_str()?.starts_with("path+")
+            || event["manifest_path"].as_str().is_some_and(|path| Path::new(path).starts_with(engine::folder()));
         let wanted = !is_own && event["filenames"].as_array()?.iter().filter_map(Value::as_str).any(is_linked);
         Some(Path::new(event["manifest_path"].as_str().filter(|_| wanted)?).parent()?.into())
     }

@@ -5,6 +5,7 @@
 mod bindings;
 mod build;
 mod child;
+pub mod engine;
 mod fingerprint;
 mod profile;
 pub mod runtime;
@@ -19,7 +20,7 @@ use std::{
 };
 
 pub use bindings::Bindings;
-pub use build::{Build, cargo, cargo_version};
+pub use build::{Build, cargo, cargo_version, user_cache};
 pub use child::{Asking, Output};
 use oriel_assets::Script;
 use oriel_core::{Asset, Error, Result, codes, schema::Schema};
@@ -79,7 +80,7 @@ impl<'a> Game<'a> {
         let mut made = make(Memory::Own)?;
         // A script's arrays over shared memory could not be taken back from it.
         let uses_lanes = |words: Words| words.has_kernels() && !words.is_open();
-        if wanted && !self.has_scripts()? && uses_lanes(build::words(&self.project.root)?) {
+        if wanted && !self.has_scripts()? && uses_lanes(build::words(&self.project.root)?.0) {
             let hint = "lanes need `rustup component add rust-src`; or set `kernels = false` under `[workers]`";
             let shared = make(Memory::Shared).map_err(|error| error.with_hint(hint))?;
             let code = shared.into_iter().filter(|(path, _)| path != licenses::FILE);

@@ -4,7 +4,7 @@
 
 use std::{env, path::PathBuf, process::Command};
 
-use crate::files;
+use super::engine;
 
 pub const NAME: &str = "ship";
 
@@ -37,7 +37,7 @@ pub fn define<'a>(cargo: &mut Command, web: bool, own: impl Iterator<Item = &'a 
     // A panic names its file, which must not tell players the author's folders. The last match wins.
     let home = env::home_dir().unwrap_or_default();
     let cargo_home = env::var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from);
-    let names = [(&*home, "home"), (&cargo_home, "cargo"), (files::engine(), "oriel")];
+    let names = [(&*home, "home"), (&cargo_home, "cargo"), (engine::folder(), "oriel")];
     let flags = names.map(|(folder, name)| format!("--remap-path-prefix={}={name}", folder.display()));
     cargo.arg("--config").arg(format!("build.rustflags={}", toml::Value::from(flags.to_vec())));
 }

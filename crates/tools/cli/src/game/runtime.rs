@@ -15,7 +15,7 @@ use oriel_core::{Error, Result, codes, lean::COMMON};
 use super::{
     bindings::{self, Names},
     build::{Build, Memory},
-    fingerprint, shipped,
+    engine, shipped,
 };
 use crate::{
     context::note,
@@ -26,6 +26,7 @@ use crate::{
 /// Set for a copy of this program that is to be a game, not the command.
 const AS_GAME: &str = "ORIEL_AS_GAME";
 const PREVIEW: &str = "preview";
+const CHANGED: &str = "build `oriel` again: its checkout has changed";
 /// How long another version's runtime stays in the cache.
 const KEPT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
@@ -85,15 +86,15 @@ fn obtain(variant: &str, make: impl FnOnce(&Path) -> Result<Tree>) -> Result<Pat
         Ok(folder) => return Ok(folder),
         Err(error) => error,
     };
-    let has_sources = || fingerprint::of(files::engine()).is_ok_and(|now| now == env!("ORIEL_RUNTIME"));
-    let outdated = || missing.clone().with_hint("build `oriel` again: its checkout has changed, or is gone");
-    let folder = cached(variant).filter(|_| has_sources()).ok_or_else(outdated)?;
     let lacking = |cause: Error| missing.clone().with_cause(cause);
+    engine::restore().map_err(lacking)?;
+    let outdated = || if engine::folder().exists() { missing.clone().with_hint(CHANGED) } else { missing.clone() };
+    let folder = cached(variant).filter(|_| engine::is_unchanged()).ok_or_else(outdated)?;
     super::cargo_version(super::cargo()).map_err(lacking)?;
 
     note(format_args!("Building the `{variant}` runtime, which is needed only once"));
-    let made = make(&files::engine().join("crates/tools/runtime")).map_err(lacking)?;
-    if !has_sources() {
+    let made = make(&engine::folder().join("crates/tools/runtime")).map_err(lacking)?;
+    if !engine::is_unchanged() {
         return Err(outdated());
     }
     files::write_tree(&folder, &made)?;

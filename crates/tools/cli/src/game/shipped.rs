@@ -29,8 +29,9 @@ impl Game<'_> {
             let whole = Words::of_scripts(&self.project.root, modules).has_rare(cooked);
             return self.script().and_then(|_| files::read_tree(&runtime::shipping(build, whole)?));
         }
-        let (root, words) = (&self.project.root, build::words(&self.project.root)?);
-        let listed = if self.has_scripts()? || words.is_open() { ANYTHING.into() } else { words.listed(cooked) };
+        let (root, (words, crates)) = (&self.project.root, build::words(&self.project.root)?);
+        let listed =
+            if self.has_scripts()? || words.is_open() { ANYTHING.into() } else { words.listed(cooked, &crates) };
         let wants_lanes = build.web && self.project.job().launch.workers.kernels != Some(false);
         self.with_lanes(wants_lanes, |memory| compile(build, root, &listed, memory))
     }

@@ -7,8 +7,6 @@ use std::{collections::BTreeSet, fs, path::Path};
 use oriel_core::lean::COMMON;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::files;
-
 /// The calls that make use of lanes.
 const KERNELS: [&str; 2] = ["par_for_each", "par_spans"];
 const PACKS: &str = "packs";
@@ -50,13 +48,13 @@ impl Words {
         KERNELS.iter().any(|call| self.0.contains(*call))
     }
 
-    /// Its types and the `cooked` names, as `oriel_core::lean` reads them. Only those that the engine could ask about
-    /// are listed, since each change of the list compiles the engine again.
-    pub fn listed(&self, cooked: &BTreeSet<String>) -> String {
+    /// Its types and the `cooked` names, as `oriel_core::lean` reads them. Only those that the engine's `crates`
+    /// could ask about are listed, since each change of the list compiles the engine again.
+    pub fn listed(&self, cooked: &BTreeSet<String>, crates: &Path) -> String {
         let types = self.0.iter().filter(|word| word.starts_with(char::is_uppercase));
         let mut unlisted: BTreeSet<_> = types.chain(cooked).map(String::as_str).collect();
         let mut listed = BTreeSet::new();
-        for text in sources(&files::engine().join("crates")) {
+        for text in sources(crates) {
             listed.extend(text.split('"').filter_map(|quoted| unlisted.take(quoted)));
         }
         listed.into_iter().flat_map(|word| [word, ","]).collect()

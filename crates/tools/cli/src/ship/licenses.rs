@@ -75,7 +75,11 @@ impl Notices {
         let fact = |key: &str| facts[key].as_str();
         let name = fact("name").map_or(folder.file_name().unwrap_or_default().to_string_lossy(), Into::into);
         let declared = fact("license").unwrap_or("no licence declared");
-        let library = format!("{name} {} ({declared})", fact("version").unwrap_or_default());
+        let mut library = format!("{name} {} ({declared})", fact("version").unwrap_or_default());
+        // That licence asks that players be told where the library's source is.
+        if let Some(address) = fact("repository").filter(|_| declared.contains("MPL")) {
+            library += &format!(", whose source is at {address}");
+        }
         // One level down is where a crate keeps the C library that it wraps.
         let entries = WalkDir::new(folder).max_depth(2).into_iter().flatten().map(|entry| entry.into_path());
         let texts: Vec<_> = entries.filter(|path| is_notice(path, folder)).flat_map(fs::read).collect();

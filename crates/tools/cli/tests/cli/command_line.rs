@@ -72,7 +72,7 @@ fn without_json_a_failure_goes_to_standard_error_for_people() {
 }
 
 /// Splits a line at the spaces that are outside quotes.
-fn shell_words(line: &str) -> Vec<String> {
+pub fn shell_words(line: &str) -> Vec<String> {
     let (mut words, mut quote) = (vec![String::new()], None);
     for letter in line.chars() {
         match (quote, letter) {
@@ -115,6 +115,23 @@ fn help_lists_every_command_and_each_has_a_schema_and_an_example_that_parses() {
 #[test]
 fn version_is_the_crates() {
     assert_eq!(oriel(folder().path(), &["--version"]).value()["version"], env!("CARGO_PKG_VERSION"));
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_flags_and_choices() {
+    let script = command(folder().path()).args(["completions", "bash"]).output().unwrap().stdout;
+    let here = folder();
+    crate::support::write(here.path(), "oriel.bash", script);
+    for (typed, wanted) in
+        [("rend", "render"), ("dev sto", "stop"), ("new --temp", "--template"), ("new --lang r", "rust")]
+    {
+        let ask = r#"source oriel.bash; COMP_WORDS=(oriel $1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+            _oriel oriel "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}""#;
+        let output =
+            std::process::Command::new("bash").args(["-c", ask, "", typed]).current_dir(&here).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), wanted);
+    }
 }
 
 #[test]

@@ -30,6 +30,11 @@ fn the_page_of_commands_is_the_registry() {
 }
 
 #[test]
+fn the_page_of_fields_is_the_schemas() {
+    check("fields.md", &reference::schemas(oriel_app::schemas(|_| Ok(())).unwrap()));
+}
+
+#[test]
 fn codes_are_unique_and_kebab_case() {
     let mut seen = BTreeSet::new();
     for row in TABLE.iter().flat_map(|(_, rows)| *rows) {

@@ -277,7 +277,10 @@ fn the_manuals_kernel_gives_its_feedback() {
     let page = std::fs::read_to_string(crate::support::repository().join("docs/features.md")).unwrap();
     let section = page.split_once("## Feedback").unwrap().1;
     let block = |fence: &str| section.split_once(fence).unwrap().1.split_once("```").unwrap().0;
-    let mut set = Set::new(&[("count.feature.json", block("```json")), ("count.wgsl", block("```wgsl"))]);
+    let mut set = Set::new(&[
+        ("count.feature.json", block("```json count.feature.json")),
+        ("count.wgsl", block("```wgsl count.wgsl")),
+    ]);
     let mut feature = RenderFeature::new(set.find("count.feature.json"));
     feature.data = vec![1.0, -1.0, 2.0];
     set.world().spawn(feature).unwrap();

@@ -27,6 +27,7 @@ mod recovery;
 mod render;
 mod rpc;
 mod run;
+mod samples;
 mod scene_edits;
 mod scripts;
 #[cfg(unix)]
@@ -37,6 +38,7 @@ mod sight;
 mod sound;
 mod sprites;
 mod steering;
+mod stored;
 mod support;
 mod tapes;
 mod templates;

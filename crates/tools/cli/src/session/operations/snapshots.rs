@@ -68,7 +68,10 @@ pub fn operations() -> Vec<Operation<Session>> {
             .with_description("The reply has `tick`, `hash`, the count of `frames`, and the `replay`'s path.")
             .with_example("oriel record stop --out bug.replay"),
         Operation::new("replay", "Goes back to where a recording began, plays it to its end, and pauses.", replay)
-            .with_description("The reply is that of `step`, with whether the hash `matches` the recorded one.")
+            .with_description(
+                "The reply is that of `step`, with whether the hash `matches` the recorded one. If components have \
+                 changed since, the start is loaded by name, and `exact` is false.",
+            )
             .with_example("oriel replay bug.replay"),
     ]
 }
@@ -216,13 +219,16 @@ fn stop(session: &Session, Out { out }: Out) -> Result<Reply> {
 }
 
 fn replay(session: &Session, Replay { file }: Replay) -> Result<Reply> {
-    let stored = Stored::read(&session.project.root.join(file))?;
-    if stored.recording.is_null() {
+    let mut stored = Stored::read(&session.project.root.join(file))?;
+    if !stored.recording.is_object() {
         return Err(misuse("that file is a snapshot, not a replay", "make one with `oriel record start`"));
     }
     session.ask("pause", Value::Null)?;
-    session.put_back(&stored)?;
+    let start = session.put_back(&stored)?;
+    // Another version of the game or of the engine gives the same start another hash.
+    stored.recording["start"] = start["hash"].clone();
     let (mut reply, _) = session.exchange("playback", Value::Null, stored.recording.to_string().as_bytes())?;
+    reply["exact"] = start["exact"].clone();
     reply["matches"] = (reply["hash"] == stored.end["hash"]).into();
     session.with_errors(reply)
 }

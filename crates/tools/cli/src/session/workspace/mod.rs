@@ -6,6 +6,7 @@
 mod contents;
 mod drafts;
 mod guard;
+mod preact;
 mod preview;
 mod publish;
 mod scenes;

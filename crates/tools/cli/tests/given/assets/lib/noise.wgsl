@@ -1,0 +1,1 @@
+fn waves(at: vec2f) -> f32 { return sin(at.x); }

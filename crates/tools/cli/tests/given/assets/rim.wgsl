@@ -1,0 +1,1 @@
+fn fragment(in: oriel::Fragment) -> vec4f { return vec4f(1.0); }
