@@ -4,7 +4,20 @@ import { ask, askAll, output } from './link.js';
 import { THUMBNAIL, thumbnail, thumbnails } from './picture.js';
 import type { Asset, List, Target } from './replies.js';
 import { add } from './selection.js';
-import { act, complain, isSceneFile, MOVING, openAsset, previewName, show, state, survey, update } from './state.js';
+import {
+  act,
+  complain,
+  isSceneFile,
+  listen,
+  MOVING,
+  openAsset,
+  previewName,
+  show,
+  state,
+  survey,
+  type Tab,
+  update,
+} from './state.js';
 import { Button, Empty, Icon, iconOfKind, useAnswer } from './widgets.js';
 
 const MOST_CARDS = 200;
@@ -87,17 +100,25 @@ async function drawCards(assets: Asset[]): Promise<void> {
   }
 }
 
-/** Adds the asset that is shown to the first scene that is open. */
-async function place(asset: string, kind: string): Promise<void> {
-  const scene = state.tabs.find((tab) => isSceneFile(tab.asset) && tab.asset !== asset);
-  if (!scene) return;
+/** The tabs of scene files, the last shown first. */
+let scenes: Tab[] = [];
+listen(() => {
+  const { tab, tabs } = state;
+  scenes = [...new Set([...(tab ? [tab] : []), ...scenes])].filter((it) => tabs.includes(it) && isSceneFile(it.asset));
+});
+
+async function place(asset: string, kind: string, scene: Tab): Promise<void> {
   await show(scene);
   await add(asset.split('/').at(-1)?.split('.')[0] || kind, PLACED[kind]?.(asset) ?? {});
 }
 
 export function Assets() {
-  const [[text, setText], [source, setSource]] = [useState(''), useState<string>()];
-  const { workspace, isConnected, tab } = state;
+  const [[text, setText], [source, setSource], [chosen, setChosen]] = [
+    useState(''),
+    useState<string>(),
+    useState<Asset>(),
+  ];
+  const { workspace, isConnected } = state;
   const cooks = workspace?.unsaved.length ? undefined : workspace?.revision;
   const sources = useAnswer(() => askAll<List<Asset>>('asset.list'), [cooks, isConnected])?.items ?? [];
   const facts = useAnswer(() => (source ? inspect(source) : undefined), [source, cooks]);
@@ -110,8 +131,12 @@ export function Assets() {
     ({ path, kind, freshness }) =>
       kind && kind !== 'audio' && !UNSEEN.test(kind) && freshness !== 'failed' && !thumbnails.has(path),
   );
-  const { asset = '', kind = '' } = tab ?? {};
-  const mayPlace = kind in PLACED && state.tabs.some((it) => isSceneFile(it.asset) && it.asset !== asset);
+  const [asset, kind] = [chosen?.path ?? '', chosen?.kind ?? ''];
+  const into = kind in PLACED ? scenes.find((it) => it.asset !== asset) : undefined;
+  const open = (it: Asset): void => {
+    setSource(it.path);
+    setChosen(it);
+  };
   return (
     <div class="columns">
       <section>
@@ -133,23 +158,28 @@ export function Assets() {
         </div>
         <div class="cards">
           {found.slice(0, MOST_CARDS).map((it) => (
-            <Card key={it.path} asset={it} isChosen={it.path === source} choose={() => setSource(it.path)} />
+            <Card key={it.path} asset={it} isChosen={it.path === source} choose={() => open(it)} />
           ))}
         </div>
       </section>
       {source && (
         <section>
           <div class="bar">
-            <b class="name">{source}</b>
+            <b class="name">{asset}</b>
             <Button label="Rebuild" press={() => act(() => ask('asset.rebuild', { asset: source }), 'Cooking')} />
-            <Button label="Add to scene" isOff={!mayPlace} press={() => place(asset, kind)} />
+            <Button
+              label="Add to scene"
+              hint={into?.asset}
+              isOff={!into}
+              press={() => into && place(asset, kind, into)}
+            />
           </div>
           <p class="dim">
             {FACTS.flatMap((fact) => (facts?.[fact] == null ? [] : `${fact} ${facts[fact]}`)).join(' · ')}
           </p>
           <div class="cards">
             {parts.map((it) => (
-              <Card key={it.path} asset={it} isChosen={it.path === asset} choose={() => {}} />
+              <Card key={it.path} asset={it} isChosen={it.path === asset} choose={() => setChosen(it)} />
             ))}
           </div>
           {facts && !parts.length && <Empty>It holds no other asset to look at.</Empty>}

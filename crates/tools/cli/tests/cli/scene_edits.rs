@@ -152,3 +152,24 @@ fn a_file_that_changed_on_disk_is_never_overwritten() {
     scene(&session, "undo").error("nothing-to-undo");
     assert_eq!(scene(&session, "get box").value()["members"]["Walker"]["speed"], 3);
 }
+
+#[test]
+fn an_edit_that_would_break_another_entity_or_scene_is_refused() {
+    let project = project();
+    write(project.path(), "assets/a.scene.json", r#"{ "format": 1, "entities": { "leaf": {} } }"#);
+    write(project.path(), "assets/b.scene.json", r#"{ "format": 1, "entities": {} }"#);
+    let session = start(&project);
+    let edit = |scene: &str, words: &[&str]| session.run(&[&["scene"], words, &["--scene", scene]].concat());
+    let refusal = |scene, words: &[&str]| edit(scene, words).error("invalid-value")["expected"].to_string();
+
+    edit("b.scene.json", &["add", "x", r#"{"scene":"a.scene.json","overrides":{"leaf":{"Transform":{}}}}"#]).value();
+    edit("a.scene.json", &["add", "y", r#"{"scene":"b.scene.json"}"#]).error("scene-cycle");
+    assert!(refusal("a.scene.json", &["rename", "leaf", "twig"]).contains("`x` in `b.scene.json`"));
+    session.run(&["scene", "save"]).value();
+    assert!(refusal("a.scene.json", &["remove", "leaf"]).contains("`x` in `b.scene.json`"));
+    assert!(refusal("main.scene.json", &["remove", "hat"]).contains("`box.Walker.friend`"));
+
+    edit("b.scene.json", &["remove", "x"]).value();
+    edit("a.scene.json", &["add", "y", r#"{"scene":"b.scene.json"}"#]).value();
+    edit("a.scene.json", &["rename", "leaf", "twig"]).value();
+}

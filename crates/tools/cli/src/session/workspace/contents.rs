@@ -61,27 +61,27 @@ impl Workspace {
 }
 
 impl Contents {
-    /// Checks the text of a scene file, and cooks it.
-    pub fn cook(&self, row: &Row, text: &str) -> Result<Vec<u8>> {
+    /// Checks the text of a scene file, and cooks it. Gives the scenes that it holds too, which `edited` has for drafts.
+    pub fn cook(&self, row: &Row, text: &str, edited: &BTreeMap<Guid, Vec<Guid>>) -> Result<(Vec<u8>, Vec<Guid>)> {
         let root = parse(&row.path, text)?;
         let (scene, mut nested) = scene::read(&root, &self.by_name, &mut |name, kind, place| {
             self.find(&row.path, name, kind).map_err(|error| error.at(place))
         })?;
-        let mut met = Vec::new();
+        let (mut met, held) = (Vec::new(), nested.clone());
         while let Some(guid) = nested.pop() {
             if guid == row.guid {
                 let chain = vec![row.path.clone(); 2];
                 return Err(Error::from(codes::SceneCycle { chain }).in_file(scene.file));
             } else if let Some(other) = self.assets.catalog().get(guid).filter(|_| !met.contains(&guid)) {
                 met.push(guid);
-                nested.extend(other.origin.relations.get(scene::NESTS).into_iter().flatten());
+                nested.extend(edited.get(&guid).or(other.origin.relations.get(scene::NESTS)).into_iter().flatten());
             }
         }
-        Ok(scene.encode())
+        Ok((scene.encode(), held))
     }
 
     /// The asset that a scene names: from `assets/`, or else from its own folder.
-    fn find(&self, scene: &str, name: &str, kind: &str) -> Result<Guid> {
+    pub fn find(&self, scene: &str, name: &str, kind: &str) -> Result<Guid> {
         let name = name.replace('\\', "/");
         let found = self.assets.resolve(&name);
         let guid = found.or_else(|error| {

@@ -11,7 +11,7 @@ use std::{
 };
 
 use oriel_assets::{Row, written};
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Guid, Result, codes};
 
 use super::contents::{Contents, parse};
 use crate::files;
@@ -26,6 +26,8 @@ pub struct Drafts {
     pub undone: Vec<Step>,
     /// Goes up with every change.
     pub serial: u64,
+    /// The scenes that each edited one holds.
+    nests: BTreeMap<Guid, Vec<Guid>>,
 }
 
 pub struct Draft {
@@ -129,6 +131,7 @@ impl Drafts {
     /// Drops some drafts with their history, and gives their paths.
     pub fn forget(&mut self, goes: impl Fn(&Draft) -> bool) -> Vec<String> {
         let gone = Vec::from_iter(self.open.extract_if(.., |_, draft| goes(draft)).map(|(path, _)| path));
+        self.nests.retain(|guid, _| self.open.values().any(|draft| draft.row.guid == *guid));
         self.done.retain(|step| !gone.contains(&step.scene));
         self.undone.retain(|step| !gone.contains(&step.scene));
         self.serial += gone.len() as u64;
@@ -138,7 +141,8 @@ impl Drafts {
     /// Gives a draft another text, if that is a valid scene.
     fn rewrite(&mut self, contents: &Contents, scene: &str, text: String) -> Result<()> {
         let draft = self.open.get_mut(scene).expect("a step's draft is open");
-        let cooked = contents.cook(&draft.row, &text)?;
+        let (cooked, held) = contents.cook(&draft.row, &text, &self.nests)?;
+        self.nests.insert(draft.row.guid, held);
         self.serial += 1;
         (draft.text, draft.cooked) = (text, (self.serial, cooked));
         Ok(())

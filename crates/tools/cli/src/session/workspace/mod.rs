@@ -9,6 +9,7 @@ mod guard;
 mod preact;
 mod preview;
 mod publish;
+mod referrers;
 mod scenes;
 pub mod site;
 pub mod stage;

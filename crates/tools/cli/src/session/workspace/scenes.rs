@@ -14,8 +14,8 @@ use super::{
     text::Document,
 };
 
-const ENTITIES: &str = "entities";
-const OVERRIDES: &str = "overrides";
+pub(super) const ENTITIES: &str = "entities";
+pub(super) const OVERRIDES: &str = "overrides";
 
 fn key() -> Parameter {
     Parameter::positional("KEY", Kind::Text).required()
@@ -113,7 +113,7 @@ pub fn operations() -> Vec<Operation<Workspace>> {
 
 impl Workspace {
     /// The path and the present text of a scene file.
-    fn scene_text(&self, contents: &Contents, scene: Option<String>) -> Result<(String, String)> {
+    pub(super) fn scene_text(&self, contents: &Contents, scene: Option<String>) -> Result<(String, String)> {
         let project = &self.play.project;
         let row = contents.assets.catalog().find(&scene.unwrap_or_else(|| project.settings.scene.clone()))?;
         if !row.path.to_lowercase().ends_with(".scene.json") {
@@ -157,9 +157,9 @@ impl Workspace {
     }
 }
 
-struct Editing<'a> {
-    contents: &'a Contents,
-    path: &'a str,
+pub(super) struct Editing<'a> {
+    pub contents: &'a Contents,
+    pub path: &'a str,
     text: &'a str,
     document: Document<'a>,
 }
@@ -179,7 +179,7 @@ impl Editing<'_> {
     }
 
     /// Whether the strings at this path of the file are keys of its entities.
-    fn names_entities(&self, path: &[&str]) -> bool {
+    pub fn names_entities(&self, path: &[&str]) -> bool {
         let ([_, _, component, field] | [_, _, OVERRIDES, _, component, field]) = path else {
             return matches!(path, [_, _, "parent"]);
         };
@@ -254,6 +254,8 @@ fn remove(workspace: &Workspace, Keyed { key, scene }: Keyed) -> Result<Reply> {
             gone.insert(key);
             waiting.extend(children.remove(key).into_iter().flatten());
         }
+        let is_gone = |key: &str| gone.contains(key);
+        editing.refuse_named(&root, is_gone).and_then(|()| editing.refuse_overridden(workspace, is_gone))?;
         Ok(editing.document.remove(&[ENTITIES], |key| gone.contains(key)))
     })
 }
@@ -261,6 +263,7 @@ fn remove(workspace: &Workspace, Keyed { key, scene }: Keyed) -> Result<Reply> {
 fn rename(workspace: &Workspace, Rename { key, to, scene }: Rename) -> Result<Reply> {
     workspace.edit(scene, format!("rename {key} to {to}"), |editing| {
         editing.need(&key).and_then(|()| editing.refuse_taken(&to))?;
+        editing.refuse_overridden(workspace, |it| it == key)?;
         Ok(editing.document.rename(&[ENTITIES], &key, &to, |path| editing.names_entities(path)))
     })
 }
