@@ -102,7 +102,7 @@ fn a_preview_shows_edits_at_once_and_play_gets_them_when_they_are_saved() {
         ("set bx Walker.speed 1", "scene-key-unknown"),
         ("set box parent hat", "scene-cycle"),
         ("set trunk scene main.scene.json --scene tree.scene.json", "scene-cycle"),
-        ("remove hat", "scene-key-unknown"),
+        ("remove hat", "invalid-value"),
         ("add box", "invalid-value"),
         ("add thing 5", "invalid-value"),
         ("rename box a/b", "invalid-value"),
