@@ -121,7 +121,7 @@ export function Assets() {
   const { workspace, isConnected } = state;
   const cooks = workspace?.unsaved.length ? undefined : workspace?.revision;
   const sources = useAnswer(() => askAll<List<Asset>>('asset.list'), [cooks, isConnected])?.items ?? [];
-  const facts = useAnswer(() => (source ? inspect(source) : undefined), [source, cooks]);
+  const facts = useAnswer(() => (source?.startsWith('src/') === false ? inspect(source) : undefined), [source, cooks]);
   const isFound = (asset: Asset): boolean => `${asset.path} ${asset.kind}`.toLowerCase().includes(text.toLowerCase());
   const [found, parts] = [
     sources.filter((it) => !it.path.startsWith('builtin:') && isFound(it)),

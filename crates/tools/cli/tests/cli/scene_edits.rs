@@ -173,3 +173,14 @@ fn an_edit_that_would_break_another_entity_or_scene_is_refused() {
     edit("a.scene.json", &["add", "y", r#"{"scene":"b.scene.json"}"#]).value();
     edit("a.scene.json", &["rename", "leaf", "twig"]).value();
 }
+
+#[test]
+fn a_previews_own_light_goes_out_when_the_scene_gets_one() {
+    let project = project();
+    let session = start(&project);
+    session.run(&["preview", "open", "main.scene.json", "--name", "level"]).value();
+    let suns = || session.run(&["query", "DirectionalLight", "--on", "level"]).value()["items"].clone();
+    assert_eq!(suns()[0]["name"], "(preview)");
+    session.run(&["scene", "add", "sun", r#"{"DirectionalLight":{}}"#]).value();
+    assert_eq!(json!([suns()[0]["name"], suns()[1]]), json!(["sun", null]));
+}

@@ -96,6 +96,9 @@ impl Session {
 
 fn capture(session: &Session, asked: Capture) -> Result<Reply> {
     let path = session.project.root.join(asked.out.unwrap_or_else(|| ".oriel/tapes/frame.tape".into()));
+    if path.is_dir() {
+        return Err(codes::FileAccess { file: path.display().to_string(), reason: "it is a folder".into() }.into());
+    }
     let is_new = asked.live || asked.size.is_some() || asked.limit.is_some();
     if [asked.resume, asked.cancel, is_new].into_iter().filter(|is| *is).count() > 1 {
         return Err(misuse(

@@ -81,6 +81,7 @@ impl Workspace {
         self.show_drafts(preview)?;
         if is_stale || before != preview.drafts {
             preview.session.ask("pose", Value::Null)?;
+            stage::yield_light(&preview.session);
         }
         Ok(())
     }

@@ -135,3 +135,18 @@ pub fn arrange(session: &Session, row: &Row, subject: Option<Value>) -> Result<(
     }
     Ok(())
 }
+
+/// Puts out the light that [`arrange`] added, once the scene has one of its own.
+pub fn yield_light(session: &Session) {
+    let has_own = |component: &str| {
+        let found = session.ask("query", json!({ "with": [format!("oriel.{component}")], "fields": [], "limit": 2 }));
+        found.is_ok_and(|found| found["items"].as_array().into_iter().flatten().any(|it| it["name"] != OWN))
+    };
+    if LIGHTS.into_iter().any(has_own) {
+        for field in ["oriel.DirectionalLight", "oriel.EnvironmentLight"] {
+            let removal = [("name", json!(OWN)), ("field", json!(field)), ("value", Value::Null)];
+            // It may have added none.
+            _ = session.relay("set", removal.into_iter().map(|(key, value)| (key.into(), value)).collect(), &[]);
+        }
+    }
+}
