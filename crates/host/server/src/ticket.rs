@@ -63,7 +63,8 @@ impl Ticket {
             BASE64.decode(signed.split_once('.')?.1.as_bytes()).ok()
         };
         let claims = claims().ok_or_else(|| refused("its signature is wrong"))?;
-        let this: Self = serde_json::from_slice(&claims).map_err(|_| refused("it lacks `room`, `sub` or `exp`"))?;
+        let this: Self = serde_json::from_slice(&claims)
+            .map_err(|_| refused("it needs `room` and `sub` as strings, and `exp` as a whole number"))?;
         match this {
             _ if this.room != room => Err(refused("it is for another room")),
             _ if this.exp <= Self::now() => Err(refused("it has expired")),

@@ -17,7 +17,7 @@ use crate::source::Source;
 pub const NAME: &str = "eval.ts";
 const CONTEXT: &str = "{ world, commands, input, assets, scripts, packs, app, page, storage, window, random, time, \
     fixedTime, physics, physics2d, debug, animation, paths, navigation, sound, ui, cameras, targets, shadows, \
-    tiles, features }";
+    tiles, features, net }";
 
 /// Names in `offered` that it uses and does not declare are imported from `oriel`.
 pub fn to_module(text: &str, offered: &BTreeSet<String>) -> Result<String> {

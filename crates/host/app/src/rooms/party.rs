@@ -8,7 +8,7 @@ use std::{
     rc::Rc,
 };
 
-use oriel_core::{Result, Value, json};
+use oriel_core::{Result, SortedMap, Value, json};
 use oriel_net::{Client, Difference, Net};
 
 use super::{
@@ -32,10 +32,20 @@ struct Guest {
     link: Rc<RefCell<Link>>,
     /// The connection that the server knows it by.
     line: Option<u64>,
-    /// The first difference of the disagreement that has lasted until now.
-    difference: Option<Difference>,
+    /// By entity and field, each difference that has lasted until now, as it was at first.
+    differences: SortedMap<(String, String), Difference>,
     /// Whether a failure has ended its game.
     is_out: bool,
+}
+
+fn key(difference: &Difference) -> (String, String) {
+    (difference.entity.clone(), difference.field.clone())
+}
+
+impl Guest {
+    fn at_first<'a>(&'a self, now: &'a Difference) -> &'a Difference {
+        self.differences.get(&key(now)).unwrap_or(now)
+    }
 }
 
 impl Party {
@@ -48,7 +58,7 @@ impl Party {
             let (address, key) = (format!("the link of client {number}"), format!("client {number}"));
             let invitation = Invitation { address, name: String::new(), key };
             let member = Member::new(&mut app, (game, ""), invitation, move || Ok(Link::dial(&far))).await?;
-            this.guests.push(Guest { app, member, link, line: None, difference: None, is_out: false });
+            this.guests.push(Guest { app, member, link, line: None, differences: SortedMap::default(), is_out: false });
         }
         // A hello, and its answer.
         for _ in 0..2 {
@@ -105,7 +115,7 @@ impl Party {
         let server = self.room.app.world_mut()?;
         for guest in &mut self.guests {
             let now = Client::lend(guest.app.world_mut()?, |client, world| client.compare(world, server))??;
-            guest.difference = now.map(|now| guest.difference.take().unwrap_or(now));
+            guest.differences = now.iter().map(|now| (key(now), guest.at_first(now).clone())).collect();
         }
         outcome
     }
@@ -148,17 +158,17 @@ impl Party {
             let (wrong, now) =
                 Client::lend(world, |it, world| (std::mem::take(&mut it.mispredictions), it.compare(world, server)))?;
             let now = now?;
-            if let Some(since) = now.as_ref().map(|now| guest.difference.as_ref().unwrap_or(now))
+            if let Some(since) = now.iter().map(|now| guest.at_first(now)).min_by_key(|it| it.tick)
                 && first.as_ref().is_none_or(|(tick, _)| since.tick < *tick)
             {
                 let mut found = json!(since);
                 found["peer"] = client.into();
                 first = Some((since.tick, found));
             }
-            let net = world.resource::<Net>()?;
+            let net = guest.app.world()?.resource::<Net>()?;
             let (player, connected, round_trip) = (net.player(), net.is_connected(), net.round_trip());
             clients.push(json!({
-                "peer": client, "player": player, "connected": connected, "agrees": now.is_none(), "difference": now,
+                "peer": client, "player": player, "connected": connected, "agrees": now.is_empty(), "difference": now.first(),
                 "ahead": guest.app.tick() as i64 - tick as i64, "roundTripMs": (round_trip * 1000.0).round() as u32,
                 "bytesReceived": guest.link.borrow().bytes[DOWN], "mispredictions": wrong,
             }));

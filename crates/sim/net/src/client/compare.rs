@@ -36,29 +36,32 @@ pub struct Mispredictions {
 }
 
 impl Client {
-    /// The first difference between what its World holds now and what the server's does.
-    pub fn compare(&self, world: &mut World, server: &mut World) -> Result<Option<Difference>> {
+    /// For each entity, and then for the resources, the first difference between what its World holds now and what the server's does.
+    pub fn compare(&self, world: &mut World, server: &mut World) -> Result<Vec<Difference>> {
         let (layout, tick) = (Layout::new(server, &self.rules.settings)?, server.resource::<FixedTime>()?.tick);
         let (mut theirs, mut ours) = (replicated(server)?, replicated(world)?);
         theirs.retain(|&entity| server.try_get::<Replicated>(entity).is_some_and(|it| it.is_seen_by(self.player)));
         theirs.sort_by_key(|entity| entity.index());
         let lone = |entity: String, on_server: bool| {
             let (field, server, client) = (String::new(), on_server.into(), (!on_server).into());
-            Some(Difference { tick, entity, field, server, client })
+            Difference { tick, entity, field, server, client }
         };
+        let mut found = Vec::new();
         for entity in theirs.into_iter().chain([Entity::NONE]) {
             let path = if entity == Entity::NONE { String::new() } else { server.path(entity) };
             let row = layout.read(server, entity);
             let Some((local, row)) = self.replica.localise(world, &self.rules, entity.to_bits(), row) else {
-                return Ok(lone(path, true));
+                found.push(lone(path, true));
+                continue;
             };
             ours.retain(|&other| other != local);
             if let Some((field, [server, client])) =
                 layout.difference(&row, &self.rules.layout.read(world, local), SLACK)
             {
-                return Ok(Some(Difference { tick, entity: path, field, server, client }));
+                found.push(Difference { tick, entity: path, field, server, client });
             }
         }
-        Ok(ours.first().and_then(|&entity| lone(world.path(entity), false)))
+        found.extend(ours.into_iter().map(|entity| lone(world.path(entity), false)));
+        Ok(found)
     }
 }

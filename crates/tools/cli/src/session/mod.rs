@@ -196,10 +196,12 @@ impl Session {
         }
         let game = Game::new(&self.project, self.plan.release);
         self.outdated.set(self.outdated.get() || (change == Change::Rust && game.is_rust()));
+        let digests = || self.project.catalog().map(|it| Vec::from_iter(it.rows().map(|row| row.digest))).ok();
+        let before = self.has_clients().then(digests);
         let mut problems = cook::problems(&Context::new(true), &game);
         self.cooks.set(self.cooks.get() + 1);
         // The peers of a room must be of one build, so they all start again.
-        let is_over = self.player().ended.is_some() || self.has_clients();
+        let is_over = self.player().ended.is_some() || before.is_some_and(|before| before != digests());
         let is_new_page = self.plan.web && change >= Change::Page;
         let started = match (self.outdated.get() && change == Change::Rust) || is_new_page || is_over {
             true => Built::new(&game, self.plan.web, &self.plan.job).and_then(|built| self.replace_game(built)),
@@ -230,8 +232,14 @@ impl Session {
     fn replace_game(&self, built: Built) -> Result<()> {
         let (status, state) = (self.ask("status", Value::Null), self.ask("save", Value::Null));
         let state = state.and_then(|it| if self.has_clients() { Err(codes::GameEnded {}.into()) } else { Ok(it) });
+        let links = self.ask("net link", Value::Null).unwrap_or_default();
         self.restart(built)?;
         self.outdated.set(false);
+        for link in links["links"].as_array().into_iter().flatten() {
+            self.player().await_ready()?;
+            let [client, round_trip, jitter] = ["client", "roundTrip", "jitter"].map(|key| &link[key]);
+            self.ask("net link", json!({ "client": client, "roundTrip": round_trip, "jitter": jitter }))?;
+        }
         let start = Instant::now();
         while state.is_ok() && self.player().is_elsewhere() && !self.player().is_joined() && start.elapsed() < RELOADING
         {

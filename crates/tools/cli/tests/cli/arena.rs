@@ -83,3 +83,21 @@ fn rust_plays_alone_and_together() {
 fn its_code_and_tests_have_the_right_types() {
     templates::check_types(new("ts").path());
 }
+
+#[test]
+fn only_an_edit_of_the_game_starts_the_peers_again_and_their_links_stay() {
+    let project = new("ts");
+    let session = Session::start(project.path(), &["--clients", "1", "--no-gpu"]);
+    let ask = |arguments: &[&str]| session.run(arguments).value();
+    ask(&["net", "link", "--round-trip", "150"]);
+    step(&session, 5, json!([]));
+    crate::support::write(project.path(), "in.json", "[]");
+    assert_eq!(step(&session, 1, json!([]))["tick"], 6);
+    assert_eq!(ask(&["eval", "net.players().length"])["result"], 1);
+    ask(&["snapshot", "save", "now"]);
+    session.run(&["snapshot", "restore", "now"]).error("not-available");
+
+    crate::support::write(project.path(), "assets/red.material.json", r#"{ "format": 1 }"#);
+    assert_eq!(step(&session, 1, json!([]))["tick"], 1);
+    assert_eq!(ask(&["net", "link"])["links"][0]["roundTrip"], 150);
+}

@@ -114,6 +114,10 @@ impl Session {
     }
 
     fn put_back(&self, stored: &Stored) -> Result<Value> {
+        if self.has_clients() {
+            let instead = "run `oriel dev restart` and the same steps, which repeat exactly".into();
+            return Err(codes::NotAvailable { feature: "way back for a server with clients".into(), instead }.into());
+        }
         self.recording.take();
         let (mut reply, exact) = match self.exchange("restore", json!({ "state": stored.state }), &stored.bytes) {
             Err(error) if error.code == Code::SnapshotMismatch && !stored.save.is_null() => {
