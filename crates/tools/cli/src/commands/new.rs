@@ -14,7 +14,7 @@ use crate::{Context, files, game::engine, scripts};
 arguments!(New {
     /// The folder to make it in.
     dir: PathBuf = Parameter::positional("DIR", Kind::Text).required(),
-    /// What to start from: `empty`, the default, or `third-person` or `platformer`, which are whole small games. `arena` is not available.
+    /// What to start from: `empty`, the default, or `third-person`, `platformer` or the multiplayer `arena`, which are whole small games.
     template: Option<String> = Parameter::option("NAME", Kind::Choice(&["empty", "third-person", "platformer", "arena"])),
     /// The game's language. The default is `ts`.
     lang: Option<String> = Parameter::option("ts|rust", Kind::Choice(&["ts", "rust"])),
@@ -31,10 +31,7 @@ pub fn operation() -> Operation<Context> {
 
 fn new(_: &Context, new: New) -> Result<Reply> {
     let (asked, is_rust) = (new.template.as_deref().unwrap_or("empty"), new.lang.is_some_and(|lang| lang == "rust"));
-    let template = templates::files(asked, is_rust).ok_or_else(|| codes::NotAvailable {
-        feature: format!("`--template {asked}`"),
-        instead: "use `--template empty`, `third-person` or `platformer`".into(),
-    })?;
+    let template = templates::files(asked, is_rust).expect("it is one of the choices");
     let root = files::absolute(&new.dir)?;
     let name = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
     let title = format!("name = {}", toml::Value::from(&*name));

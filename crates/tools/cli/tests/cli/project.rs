@@ -30,8 +30,8 @@ fn new_never_overwrites() {
 #[test]
 fn a_template_that_is_not_there_is_refused_by_name() {
     let here = folder();
-    let error = oriel(here.path(), &["new", "game", "--template", "arena"]).error("not-available");
-    assert!(error["expected"].as_str().unwrap().contains("arena"));
+    let error = oriel(here.path(), &["new", "game", "--template", "racing"]).error("usage");
+    assert!(error["expected"].as_str().unwrap().contains("racing"));
     assert!(!here.path().join("game").exists());
 }
 
