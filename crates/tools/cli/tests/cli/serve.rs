@@ -292,3 +292,21 @@ fn publishing_gives_the_link_of_a_shared_room() {
     assert!(publish().contains(&format!(":{port}/rooms/")));
     assert_sees(visit(project.path(), &format!("{link}?name=Bob")), "2 of Ann,Bob: 0.");
 }
+
+#[test]
+fn a_built_server_needs_no_project_and_serves_its_site_and_its_own_program() {
+    let (project, out) = (project(), folder());
+    let flags = ["build", "--server", "--debug", "--out", out.path().to_str().unwrap()];
+    let program = out.path().join(oriel(project.path(), &flags).value()["entry"].as_str().unwrap());
+    drop(project);
+    let mut serve = Command::new(&program);
+    serve.args(["serve", "--port=0", "--idle-seconds", "9"]).current_dir(out.path()).stdout(Stdio::piped());
+    let mut server = Group(serve.process_group(0).spawn().unwrap());
+    let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let port = line.trim_end_matches('/').rsplit(':').next().unwrap().parse().expect(&line);
+    assert!(get(port, "rooms/a/").contains("<canvas>") && get(port, "diagnostics.html").starts_with("HTTP/1.1 200"));
+    assert!(get(port, "../data/launch.json").starts_with("HTTP/1.1 404") && out.path().join("nginx.conf").exists());
+    let link = format!("http://127.0.0.1:{port}/rooms/a/?name=Ann");
+    let played = Command::new(&program).args(["--no-gpu", "--ticks", "60", "--join", &link]).output().unwrap();
+    assert!(played.status.success() && String::from_utf8_lossy(&played.stderr).contains("1 of Ann: 0."), "{played:?}");
+}
