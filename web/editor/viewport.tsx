@@ -15,7 +15,7 @@ const TOOLS = [
 ] as const;
 
 /** Whether the pointer and the keys over the picture are the game's. */
-export const isGames = (): boolean => state.tab === PLAY && !state.observer?.active;
+const isGames = (): boolean => state.tab === PLAY && !state.observer?.active;
 
 function TabButton({ tab }: { tab: Tab }) {
   const isUnsaved = state.workspace?.unsaved.includes(tab.asset ?? '');

@@ -183,14 +183,6 @@ impl Mesh {
         let (min, max) = reaches.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         Some((min - self.envelope, max + self.envelope))
     }
-
-    /// The level to draw at `coverage`, given the one drawn last. 0 is the mesh itself, and 1 the first of `lods`.
-    #[doc(hidden)]
-    pub fn level_at(&self, coverage: f32, last: usize) -> usize {
-        let limit =
-            |at: usize, lod: &Lod| lod.coverage * (1.0 + if at < last { self.hysteresis } else { -self.hysteresis });
-        self.lods.iter().enumerate().take_while(|&(at, lod)| coverage < limit(at, lod)).count()
-    }
 }
 
 impl From<MeshPart> for Mesh {

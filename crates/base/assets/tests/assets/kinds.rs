@@ -46,18 +46,6 @@ fn bounds_follow_vertices_morph_targets_and_the_envelope() {
 }
 
 #[test]
-fn a_level_of_detail_changes_only_outside_its_band() {
-    let cube = BuiltinMesh::Cube.handle();
-    let mesh = Mesh::default().with_lod(cube, 0.5).with_lod(cube, 0.1).with_hysteresis(0.1);
-    let mut level = 0;
-    let levels = [0.48, 0.44, 0.52, 0.56, 0.01, 0.105, 0.9].map(|coverage| {
-        level = mesh.level_at(coverage, level);
-        level
-    });
-    assert_eq!(levels, [0, 1, 1, 0, 2, 2, 0]);
-}
-
-#[test]
 fn layers_are_filtered_apart_and_slices_together() {
     let two = Texture::new(2, 1, [[0; 8], [200; 8]].concat()).with_format(TexelFormat::Rgba8);
     assert_eq!(two.clone().with_shape(TextureShape::Array(2)).with_mipmaps().data, [[0; 12], [200; 12]].concat());
