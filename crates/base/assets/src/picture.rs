@@ -5,7 +5,7 @@
 use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, at_most, codes};
 
 use crate::Texture;
 
@@ -41,13 +41,8 @@ fn decode(bytes: &[u8], upright: bool, most_texels: u64) -> Result<DynamicImage>
     let mut decoder = reader.into_decoder().map_err(refused)?;
     let (width, height) = decoder.dimensions();
     let (side, texels) = (u64::from(width.max(height)), u64::from(width) * u64::from(height));
-    for (what, found, limit) in
-        [("texels along a side", side, Texture::LONGEST_SIDE.into()), ("texels", texels, most_texels)]
-    {
-        if found > limit {
-            return Err(codes::LimitExceeded { what: what.into(), found, limit }.into());
-        }
-    }
+    at_most("texels along a side", side, Texture::LONGEST_SIDE)?;
+    at_most("texels", texels, most_texels)?;
     if texels == 0 {
         return Err(malformed(&name, "it has no pixels"));
     }

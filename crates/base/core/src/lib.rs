@@ -14,7 +14,7 @@ mod sorted;
 pub mod spans;
 
 pub use color::Color;
-pub use error::{Code, CodeInfo, DetailInfo, Error, Place, Result, codes, nearest};
+pub use error::{Code, CodeInfo, DetailInfo, Error, Place, Result, at_most, codes, file_error, nearest};
 pub use guid::Guid;
 pub use handle::{Asset, Handle};
 pub use log::{LogLevel, LogLine};

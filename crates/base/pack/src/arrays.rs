@@ -2,9 +2,7 @@
 
 use bytemuck::Pod;
 use oriel_assets::written::Node;
-use oriel_core::Result;
-
-use crate::at_most;
+use oriel_core::{Result, at_most};
 
 /// How many bytes of typed arrays one pack may yield. Several assets may name the same bytes.
 const MOST_BYTES: u64 = 1 << 30;

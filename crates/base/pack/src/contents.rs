@@ -9,9 +9,9 @@ use oriel_assets::{
     Topology, texels,
     written::{Node, graph, scene},
 };
-use oriel_core::{Asset, Error, Guid, Handle, Map, Place, Result, Value, codes, json, schema::float_value};
+use oriel_core::{Asset, Error, Guid, Handle, Map, Place, Result, Value, at_most, codes, json, schema::float_value};
 
-use crate::{Surroundings, Yield, arrays::Arrays, at_most, bounds, checked, clip, refuse};
+use crate::{Surroundings, Yield, arrays::Arrays, bounds, checked, clip, refuse};
 
 const MOST_ASSETS: u64 = 10_000;
 

@@ -8,10 +8,10 @@ use oriel_assets::{
     Cooked, Pack, PackBody, Script, ScriptMark,
     written::{Content, Node, text},
 };
-use oriel_core::{Error, Map, Place, Result, Value, codes, json};
+use oriel_core::{Error, Map, Place, Result, Value, at_most, codes, json};
 use serde::Deserialize;
 
-use crate::{Engine, at_most, contents::GROUPS};
+use crate::{Engine, contents::GROUPS};
 
 /// How much JSON a pack may yield, apart from its typed arrays.
 const MOST_TEXT: u64 = 32 << 20;

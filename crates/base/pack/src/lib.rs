@@ -41,11 +41,6 @@ pub trait Surroundings {
     fn facts(&mut self, name: &str, kind: &str, place: &Place) -> Result<Map<String, Value>>;
 }
 
-fn at_most(what: &str, found: impl TryInto<u64>, limit: u64) -> Result<()> {
-    let found = found.try_into().unwrap_or(u64::MAX);
-    if found > limit { Err(codes::LimitExceeded { what: what.into(), found, limit }.into()) } else { Ok(()) }
-}
-
 fn refuse(node: &Node, wanted: &str, found: String) -> Error {
     node.blame(codes::InvalidValue { field: node.key().into(), wanted: wanted.into(), found })
 }

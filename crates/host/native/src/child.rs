@@ -9,11 +9,11 @@ use std::{
     sync::mpsc::{Receiver, channel},
 };
 
-use oriel_core::{Code, Error, Place, Result, codes, json};
+use oriel_core::{Code, Error, Place, Result, codes, file_error, json};
 use oriel_plugin::Scope;
 use serde::{Deserialize, Serialize};
 
-use crate::{Job, files::file_error, run};
+use crate::{Job, run};
 
 /// What the `oriel` command asks of a game.
 #[derive(Serialize, Deserialize)]
@@ -38,7 +38,7 @@ pub fn main(game: fn(&mut Scope) -> Result<()>) -> ExitCode {
 }
 
 fn answer(request: &Path, reply: &Path, game: fn(&mut Scope) -> Result<()>) -> Result<()> {
-    let bytes = fs::read(request).map_err(|error| file_error(request, error))?;
+    let bytes = fs::read(request).map_err(|error| file_error(request.display(), &error))?;
     let request = serde_json::from_slice(&bytes).map_err(|error| {
         Error::from(codes::FileMalformed { format: "request".into(), reason: error.to_string() })
             .with_hint("build the game with the same version of Oriel as the `oriel` command")
@@ -49,7 +49,7 @@ fn answer(request: &Path, reply: &Path, game: fn(&mut Scope) -> Result<()>) -> R
         Request::Run(job) => run(&Job { game: Some(game), ..*job }, game).map(|outcome| json!(outcome)),
     });
     let answer = answer.map_err(|error| place_panic(error, &panics.try_iter().collect::<Vec<_>>()));
-    fs::write(reply, json!(answer).to_string()).map_err(|error| file_error(reply, error))
+    fs::write(reply, json!(answer).to_string()).map_err(|error| file_error(reply.display(), &error))
 }
 
 /// Each panic's message and place. Only a hook is told the place, and only a program's `main` may set one.

@@ -8,7 +8,7 @@ use std::{
 };
 
 use oriel_assets::{Reading, Source};
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Result, codes, file_error};
 use oriel_render::Picture;
 
 /// A cooked folder on disk.
@@ -17,7 +17,9 @@ pub struct Folder(pub PathBuf);
 impl Source for Folder {
     fn read(&self, file: &str, range: Option<Range<u64>>) -> Reading {
         let path = self.0.join(file);
-        Box::pin(async move { read(&path, range.unwrap_or(0..u64::MAX)).map_err(|error| file_error(&path, error)) })
+        Box::pin(async move {
+            read(&path, range.unwrap_or(0..u64::MAX)).map_err(|error| file_error(path.display(), &error))
+        })
     }
 }
 
@@ -44,12 +46,4 @@ pub fn write_png(path: &Path, picture: &Picture) -> Result<()> {
         fs::write(path, bytes)
     };
     write().map_err(|error| codes::FileAccess { file: path.display().to_string(), reason: error.to_string() }.into())
-}
-
-pub(crate) fn file_error(path: &Path, error: io::Error) -> Error {
-    let file = path.display().to_string();
-    match error.kind() {
-        io::ErrorKind::NotFound => codes::FileNotFound { file }.into(),
-        _ => codes::FileAccess { file, reason: error.to_string() }.into(),
-    }
 }

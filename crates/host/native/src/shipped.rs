@@ -2,20 +2,14 @@
 //!
 //! Invariant: it finds its files beside its program, whatever the current folder is.
 
-use std::{
-    env,
-    ffi::OsString,
-    fs,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{env, ffi::OsString, fs, path::PathBuf, process::ExitCode};
 
 use etcetera::BaseStrategy;
 use oriel_app::{Launch, Outcome, ROOMS};
-use oriel_core::{Error, Result, codes, json};
+use oriel_core::{Error, Result, codes, file_error, json};
 use oriel_plugin::Scope;
 
-use crate::{Job, files::file_error, run};
+use crate::{Job, run};
 
 /// The cooked folder's name, beside the program.
 pub const DATA: &str = "data";
@@ -48,12 +42,12 @@ pub fn main(game: fn(&mut Scope) -> Result<()>) -> ExitCode {
 
 /// This program, and how it plays unless it is told otherwise.
 fn job() -> Result<(PathBuf, Job)> {
-    let program = env::current_exe().and_then(fs::canonicalize).map_err(|error| file_error(Path::new("."), error))?;
+    let program = env::current_exe().and_then(fs::canonicalize).map_err(|error| file_error(".", &error))?;
     let cooked = program.with_file_name(DATA);
     let file = cooked.join(LAUNCH);
     let bytes = fs::read(&file).map_err(|error| {
         let hint = "keep the `data` folder beside a shipped program; in a project, use `oriel run`, not `cargo run`";
-        Error::from(codes::NotLaunched {}).with_hint(hint).with_cause(file_error(&file, error))
+        Error::from(codes::NotLaunched {}).with_hint(hint).with_cause(file_error(file.display(), &error))
     })?;
     let launch: Launch = serde_json::from_slice(&bytes).map_err(|error| {
         Error::from(codes::FileMalformed { format: "launch".into(), reason: error.to_string() }).in_file(file.display())

@@ -4,10 +4,10 @@ use std::{fs, path::Path, rc::Rc, sync::mpsc::Sender};
 
 use oriel_app::{HostEvent, Order};
 use oriel_audio::{Figures, Mix, Speaker, SpeakerNews};
-use oriel_core::{Result, Value, json};
+use oriel_core::{Result, Value, file_error, json};
 use oriel_frame::sound::Score;
 
-use crate::{Folder, files::file_error};
+use crate::Folder;
 
 /// Opens the device. What becomes of it goes to the execution report.
 pub(crate) fn open(inbox: Sender<HostEvent>) -> Speaker {
@@ -34,7 +34,7 @@ pub(crate) fn open(inbox: Sender<HostEvent>) -> Speaker {
 pub fn write_wav(path: &Path, score: &[u8], cooked: &Path) -> Result<Value> {
     let (score, name) = (Score::decode(score)?, path.to_string_lossy());
     let file = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::File::create(path));
-    let file = file.map_err(|error| file_error(path, error))?;
+    let file = file.map_err(|error| file_error(path.display(), &error))?;
     let Mix { seconds, peak, rms, clipped } = Mix::write(&score, Rc::new(Folder(cooked.into())), file, &name)?;
     let sides =
         |[left, right]: [f64; 2]| json!({ "left": (left * 1e5).round() / 1e5, "right": (right * 1e5).round() / 1e5 });

@@ -27,15 +27,8 @@ mod tools;
 mod view;
 mod views;
 
-use oriel_core::{Result, codes};
 #[cfg(not(target_arch = "wasm32"))]
 pub use oriel_gpu::WindowHandle;
 pub use oriel_gpu::{AdapterInfo, Census, Counts, Features, MaybeSend, Output, probe_adapter};
 pub use picture::{HdrPicture, Picture};
 pub use renderer::{RenderOptions, Renderer};
-
-/// Fails if there are more of `what` than `limit`.
-fn within(what: &str, found: impl Into<u64>, limit: impl Into<u64>) -> Result<()> {
-    let (found, limit) = (found.into(), limit.into());
-    if found > limit { Err(codes::LimitExceeded { what: what.into(), found, limit }.into()) } else { Ok(()) }
-}

@@ -9,7 +9,7 @@ use std::{
 };
 
 use oriel_assets::Source;
-use oriel_core::{Error, Result, codes, lean::TOOLED, spans::Clock};
+use oriel_core::{Error, Result, at_most, codes, lean::TOOLED, spans::Clock};
 use oriel_frame::{
     Frame, FrameReceipt, Header, PassTime, Stage,
     channels::main_view,
@@ -30,7 +30,6 @@ use crate::{
     shadows::{self, Shadows},
     tools::Tools,
     views::{MOST_BOUNCES, Views},
-    within,
 };
 
 /// The most times that an exact frame is drawn.
@@ -280,7 +279,7 @@ impl Renderer {
         }
         let bake = self.ambient.update(&self.gpu, &self.scene);
 
-        let fits = within("pixels along a picture's side", size[0].max(size[1]), LIMITS.max_texture_dimension_2d);
+        let fits = at_most("pixels along a picture's side", size[0].max(size[1]), LIMITS.max_texture_dimension_2d);
         let drawn = fits.map_err(|error| receipt.errors.push(error)).is_ok() && !size.contains(&0);
         if exact {
             let fitting = self.kept.take().filter(|kept| kept.display.desc().size == size);

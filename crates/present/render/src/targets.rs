@@ -4,11 +4,11 @@
 //! names for just as long. A new texture is transparent black, and the target counts as drawn once a view has been.
 
 use half::f16;
-use oriel_core::{Color, Error, Result, codes, lean::may_meet};
+use oriel_core::{Color, Error, Result, at_most, codes, lean::may_meet};
 use oriel_frame::channels;
 use oriel_gpu::{Gpu, LIMITS, Texture, TextureDesc, TextureFormat, TextureViewDimension};
 
-use crate::{Picture, assets::Assets, graph::Gate, passes::radiance_desc, within};
+use crate::{Picture, assets::Assets, graph::Gate, passes::radiance_desc};
 
 /// Whether this build may meet a target.
 pub const MAY_MEET: bool = may_meet(&["RenderTarget", "Portal", "Targets"]);
@@ -37,7 +37,7 @@ impl Targets {
         wanted.retain(|said| self.get(said.id).is_none());
         for said in wanted {
             let (size, longest) = (said.size.map(|side| side.max(1)), said.size[0].max(said.size[1]).max(1));
-            if let Err(error) = within("pixels along a target's side", longest, LIMITS.max_texture_dimension_2d) {
+            if let Err(error) = at_most("pixels along a target's side", longest, LIMITS.max_texture_dimension_2d) {
                 errors.push(error);
                 continue;
             }

@@ -5,7 +5,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use oriel_core::{
-    Error, Map, Result, Value, codes,
+    Error, Map, Result, Value, at_most, codes,
     math::{Vec2, vec2},
 };
 
@@ -164,25 +164,17 @@ fn unknown(name: &str, real: &[&str]) -> Error {
     Error::from(codes::UnknownAction { action, actions }).with_nearest(name, real.iter().copied())
 }
 
-fn within(what: String, found: usize, limit: usize) -> Result<()> {
-    if found > limit {
-        Err(codes::LimitExceeded { what, found: found as u64, limit: limit as u64 }.into())
-    } else {
-        Ok(())
-    }
-}
-
 fn table<T>(tables: &Value, which: &str, read: fn(&str, &Value) -> Result<T>) -> Result<Vec<(String, Vec<T>)>> {
     let Some(table) = tables.get(which) else { return Ok(Vec::new()) };
     let table = table.as_object().ok_or_else(|| invalid(which, "a table", table))?;
-    within(which.into(), table.len(), MOST_NAMES)?;
+    at_most(which, table.len(), MOST_NAMES)?;
     let row = |(name, sources): (&String, &Value)| {
         if !is_name(name) {
             return Err(invalid(which, "names of up to 64 bytes that begin with a small letter", name));
         }
         let (field, sources) =
             (format!("{which}.{name}"), sources.as_array().map_or(std::slice::from_ref(sources), Vec::as_slice));
-        within(format!("bindings for `{field}`"), sources.len(), MOST_SOURCES)?;
+        at_most(&format!("bindings for `{field}`"), sources.len(), MOST_SOURCES)?;
         Ok((name.clone(), sources.iter().map(|source| read(&field, source)).collect::<Result<_>>()?))
     };
     table.iter().map(row).collect()

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use oriel_core::{Error, Place, Result, codes};
+use oriel_core::{Error, Place, Result, codes, file_error};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -15,14 +15,11 @@ pub type Tree = BTreeMap<String, Vec<u8>>;
 
 /// The coded form of a failure to use `path`.
 pub fn failure(path: &Path, error: &io::Error) -> Error {
-    let (file, reason) = (path.display().to_string(), error.to_string());
-    match error.kind() {
-        io::ErrorKind::NotFound => codes::FileNotFound { file }.into(),
-        io::ErrorKind::InvalidData => {
-            Error::from(codes::FileMalformed { format: "UTF-8".into(), reason }).in_file(file)
-        }
-        _ => codes::FileAccess { file, reason }.into(),
+    if error.kind() == io::ErrorKind::InvalidData {
+        let malformed = codes::FileMalformed { format: "UTF-8".into(), reason: error.to_string() };
+        return Error::from(malformed).in_file(path.display());
     }
+    file_error(path.display(), error)
 }
 
 /// The line and column of a byte of a file's text.

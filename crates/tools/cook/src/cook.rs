@@ -14,7 +14,7 @@ use std::{
 };
 
 use oriel_assets::{Catalog, Digest};
-use oriel_core::{Code, Error, Guid, Result, codes};
+use oriel_core::{Code, Error, Guid, Result, at_most, codes};
 use rayon::prelude::*;
 
 use crate::{
@@ -94,7 +94,7 @@ impl<'a> Cook<'a> {
             );
         }
         if !self.results.contains_key(&index) {
-            files::at_most("sources that are each made from the next", self.waiting.len(), MOST_WAITING)?;
+            at_most("sources that are each made from the next", self.waiting.len(), MOST_WAITING)?;
             self.waiting.push(index);
             let result = self.cook_linked(&self.sources.list[index].clone());
             self.waiting.pop();

@@ -9,7 +9,7 @@ use std::{
 };
 
 pub use oriel_assets::written::text;
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, at_most, codes, file_error};
 
 /// The size of the largest source.
 const MOST_BYTES: u64 = 2 << 30;
@@ -18,19 +18,7 @@ const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 /// Describes a failure to read or write the file that the user knows as `shown`.
 pub fn failure(shown: impl AsRef<Path>) -> impl Fn(io::Error) -> Error {
-    move |error| {
-        let file = shown.as_ref().display().to_string();
-        match error.kind() {
-            io::ErrorKind::NotFound => codes::FileNotFound { file }.into(),
-            _ => codes::FileAccess { file, reason: error.to_string() }.into(),
-        }
-    }
-}
-
-/// Refuses more than `limit` of something.
-pub fn at_most(what: &str, found: impl TryInto<u64>, limit: u64) -> Result<()> {
-    let found = found.try_into().unwrap_or(u64::MAX);
-    if found > limit { Err(codes::LimitExceeded { what: what.into(), found, limit }.into()) } else { Ok(()) }
+    move |error| file_error(shown.as_ref().display(), &error)
 }
 
 /// The facts of a file that is safe to read whole: a pipe or a device might never end.

@@ -10,7 +10,7 @@ use std::{
 };
 
 use oriel_assets::Digest;
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, codes, file_error};
 use oxc_resolver::{ResolveContext, ResolveOptions, Resolver, SideEffects};
 
 use crate::{
@@ -63,7 +63,7 @@ impl Files {
 
     pub fn origin_of(&self, path: &Path) -> Result<Origin> {
         let real = self.root.join(path).canonicalize();
-        real.map(Origin::File).map_err(|error| failure(&path.display().to_string(), &error))
+        real.map(Origin::File).map_err(|error| file_error(path.display(), &error))
     }
 
     /// A module's name in errors and stacks, and its source.
@@ -78,12 +78,12 @@ impl Files {
         };
         let name = self.name_of(path);
         // A pipe or a device might never end.
-        let facts = fs::metadata(path).map_err(|error| failure(&name, &error))?;
+        let facts = fs::metadata(path).map_err(|error| file_error(&name, &error))?;
         if !facts.is_file() {
-            return Err(failure(&name, &io::Error::other("it is not an ordinary file")));
+            return Err(file_error(&name, &io::Error::other("it is not an ordinary file")));
         }
         at_most(&name, "bytes in a module", facts.len(), MOST_BYTES)?;
-        let bytes = fs::read(path).map_err(|error| failure(&name, &error))?;
+        let bytes = fs::read(path).map_err(|error| file_error(&name, &error))?;
         self.inputs.insert(path.clone(), Some(Digest::of(&bytes)));
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         Ok((name, text.into_owned().into()))
@@ -164,11 +164,4 @@ fn tidy(path: &Path) -> PathBuf {
         }
         tidy
     })
-}
-
-fn failure(file: &str, error: &io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::NotFound => codes::FileNotFound { file: file.into() }.into(),
-        _ => codes::FileAccess { file: file.into(), reason: error.to_string() }.into(),
-    }
 }

@@ -18,10 +18,7 @@ pub struct Source<'a> {
 
 /// Refuses more than `limit` of something in the file `name`.
 pub fn at_most(name: &str, what: &str, found: u64, limit: u64) -> Result<()> {
-    if found <= limit {
-        return Ok(());
-    }
-    Err(Error::from(codes::LimitExceeded { what: what.into(), found, limit }).in_file(name))
+    oriel_core::at_most(what, found, limit).map_err(|error| error.in_file(name))
 }
 
 impl<'a> Source<'a> {

@@ -18,7 +18,7 @@ use oriel_assets::{
     Digest,
     material::{Declaration, Program},
 };
-use oriel_core::{Error, Place, Result, codes};
+use oriel_core::{Error, Place, Result, at_most, codes};
 
 use crate::{
     compose::Scope,
@@ -114,13 +114,13 @@ fn gather(path: &str, dialect: Dialect, read: &mut dyn FnMut(&str) -> Result<Fil
         if let Some(known) = modules.iter().position(|module| module.name == file.name) {
             return Ok(known);
         }
-        within("files in one shader", modules.len() + 1, MOST_FILES)?;
+        at_most("files in one shader", modules.len() + 1, MOST_FILES)?;
         let bytes: usize = modules.iter().map(|module| module.text.len()).sum();
-        within("bytes of WGSL in one shader", bytes + file.text.len(), MOST_BYTES)?;
+        at_most("bytes of WGSL in one shader", bytes + file.text.len(), MOST_BYTES)?;
         modules.push(Module::parse(file, dialect)?);
         paths.push(path);
-        let declarations = modules.iter().map(|module| module.declared.len()).sum();
-        within("declarations in one shader", declarations, MOST_DECLARATIONS).map(|()| modules.len() - 1)
+        let declarations: usize = modules.iter().map(|module| module.declared.len()).sum();
+        at_most("declarations in one shader", declarations, MOST_DECLARATIONS).map(|()| modules.len() - 1)
     };
     add(&mut modules, &mut paths, path.replace('\\', "/"))?;
     let mut next = 0;
@@ -148,11 +148,6 @@ fn beside(path: &str, relative: &str) -> String {
         }
     }
     parts.join("/")
-}
-
-fn within(what: &str, found: usize, limit: usize) -> Result<()> {
-    let error = || codes::LimitExceeded { what: what.into(), found: found as u64, limit: limit as u64 }.into();
-    if found > limit { Err(error()) } else { Ok(()) }
 }
 
 #[cold]

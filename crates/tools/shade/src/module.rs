@@ -5,13 +5,12 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use oriel_core::{Error, Place, Result};
+use oriel_core::{Error, Place, Result, at_most};
 
 use crate::{
     File, MOST_FILES, invalid,
     lex::{Kind, Token, tokens},
     output::Output,
-    within,
 };
 
 /// The most brackets and operators that one place may lie within.
@@ -157,7 +156,7 @@ impl Module {
                 "." | "::" if self.tokens.get(at + 2).is_some_and(|_| self.word(at + 2) != ".") => {}
                 _ => depth += usize::from(token.kind == Kind::Sign),
             }
-            within("brackets and operators around one place", depth, DEEPEST).map_err(|it| it.at(&self.place(at)))?;
+            at_most("brackets and operators around one place", depth, DEEPEST).map_err(|it| it.at(&self.place(at)))?;
         }
         match open.pop() {
             Some((at, _)) => Err(self.invalid(at, format!("this `{}` is never closed", self.word(at)))),
@@ -237,7 +236,7 @@ impl Module {
         if ["oriel", owner].contains(&alias) || self.imports.iter().any(|import| import.alias == alias) {
             return Err(self.invalid(at, format!("`{alias}` is taken; import this file `as` another name")));
         }
-        within("imports in one file", self.imports.len() + 1, MOST_FILES).map_err(|it| it.at(&self.place(at)))?;
+        at_most("imports in one file", self.imports.len() + 1, MOST_FILES).map_err(|it| it.at(&self.place(at)))?;
         self.imports.push(Import { path: path.into(), alias: alias.into(), token: at + 1, module: 0 });
         Ok(self.leave_out(at..end))
     }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use blake3::Hash;
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, at_most, codes, file_error};
 use oriel_gpu::tape::{CHUNK_BYTES, MOST_BYTES};
 
 use crate::{Head, Tape};
@@ -60,7 +60,7 @@ impl Tape {
         for chunk in 0..head.chunks() {
             contents.append(&mut records.chunk(&head, chunk)?);
         }
-        match records.from.read(&mut [0]).map_err(|error| failure(path, &error))? {
+        match records.from.read(&mut [0]).map_err(|error| file_error(path.display(), &error))? {
             0 => Ok(Self { head, contents }),
             _ => Err(malformed(path, "it goes on after its last chunk")),
         }
@@ -69,7 +69,7 @@ impl Tape {
 
 impl<'a> Records<'a> {
     fn open(path: &'a Path) -> Result<(Self, Head)> {
-        let from = BufReader::new(File::open(path).map_err(|error| failure(path, &error))?);
+        let from = BufReader::new(File::open(path).map_err(|error| file_error(path.display(), &error))?);
         let mut records = Self { path, from, digest: blake3::hash(&[]) };
         let opening = records.take(12, "its opening")?;
         let version = opening.strip_prefix(MAGIC).and_then(|version| version.try_into().ok()).map(u32::from_le_bytes);
@@ -84,17 +84,17 @@ impl<'a> Records<'a> {
         let head = records.next(MOST_HEAD_BYTES, "its first record")?;
         let head: Head = serde_json::from_slice(&head).map_err(|error| malformed(path, &error.to_string()))?;
         // What a frame writes, and its picture, come on top of what its resources held.
-        if head.frame.bytes > 2 * MOST_BYTES {
-            let (what, found, limit) = ("bytes in a tape".into(), head.frame.bytes, 2 * MOST_BYTES);
-            return Err(Error::from(codes::LimitExceeded { what, found, limit }).in_file(path.display()));
-        }
+        at_most("bytes in a tape", head.frame.bytes, 2 * MOST_BYTES).map_err(|error| error.in_file(path.display()))?;
         head.frame.check().map_err(|reason| malformed(path, &reason))?;
         Ok((records, head))
     }
 
     fn take(&mut self, length: u32, what: &str) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        (&mut self.from).take(length.into()).read_to_end(&mut bytes).map_err(|error| failure(self.path, &error))?;
+        (&mut self.from)
+            .take(length.into())
+            .read_to_end(&mut bytes)
+            .map_err(|error| file_error(self.path.display(), &error))?;
         if bytes.len() == length as usize {
             Ok(bytes)
         } else {
@@ -132,7 +132,7 @@ impl Draft {
             let mut file = File::create(draft_of(path))?;
             file.write_all(&opening).map(|()| file)
         };
-        let file = start().map_err(|error| failure(path, &error))?;
+        let file = start().map_err(|error| file_error(path.display(), &error))?;
         let first = serde_json::to_vec(&head).expect("it was read from JSON");
         let mut draft = Self { head, received: 0, path: path.into(), file, digest: blake3::hash(&opening) };
         draft.write(&first).map(|()| draft)
@@ -141,7 +141,7 @@ impl Draft {
     /// Opens that draft again, without its first damaged chunk and what follows.
     pub fn resume(path: &Path) -> Result<Self> {
         let part = draft_of(path);
-        let failed = |error| failure(&part, &error);
+        let failed = |error| file_error(part.display(), &error);
         let (mut records, head) = Records::open(&part)?;
         let (mut received, mut end, mut digest) = (0, records.from.stream_position().map_err(failed)?, records.digest);
         while received < head.chunks() && records.chunk(&head, received).is_ok() {
@@ -156,7 +156,7 @@ impl Draft {
     pub fn discard(path: &Path) -> Result<bool> {
         match fs::remove_file(draft_of(path)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
-            removed => removed.map(|()| true).map_err(|error| failure(path, &error)),
+            removed => removed.map(|()| true).map_err(|error| file_error(path.display(), &error)),
         }
     }
 
@@ -170,7 +170,7 @@ impl Draft {
         let (is_whole, path) = (self.received == self.head.chunks(), self.path);
         drop(self.file);
         if is_whole {
-            fs::rename(draft_of(&path), &path).map_err(|error| failure(&path, &error))?;
+            fs::rename(draft_of(&path), &path).map_err(|error| file_error(path.display(), &error))?;
         }
         Ok(is_whole)
     }
@@ -179,7 +179,7 @@ impl Draft {
         let stored = miniz_oxide::deflate::compress_to_vec(bytes, 1);
         self.digest = chained(self.digest, &stored);
         let record = [&(stored.len() as u32).to_le_bytes()[..], self.digest.as_bytes(), &stored].concat();
-        self.file.write_all(&record).map_err(|error| failure(&self.path, &error))
+        self.file.write_all(&record).map_err(|error| file_error(self.path.display(), &error))
     }
 }
 
@@ -194,12 +194,4 @@ fn draft_of(path: &Path) -> PathBuf {
 fn malformed(path: &Path, reason: &str) -> Error {
     let error = Error::from(codes::FileMalformed { format: "tape".into(), reason: reason.into() });
     error.with_hint("copy it again, or take another with `oriel capture`").in_file(path.display())
-}
-
-fn failure(path: &Path, error: &io::Error) -> Error {
-    let file = path.display().to_string();
-    match error.kind() {
-        io::ErrorKind::NotFound => codes::FileNotFound { file }.into(),
-        _ => codes::FileAccess { file, reason: error.to_string() }.into(),
-    }
 }

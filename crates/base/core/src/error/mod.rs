@@ -4,10 +4,12 @@
 //! fields and types that the row declares.
 
 pub mod codes;
+mod common;
 mod table;
 
 use std::{fmt, ops::Deref};
 
+pub use common::{at_most, file_error};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 pub use table::{Code, CodeInfo, DetailInfo};

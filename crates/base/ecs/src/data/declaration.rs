@@ -11,7 +11,7 @@ use std::{
 };
 
 use oriel_core::{
-    Color, Error, Guid, Result, codes, json,
+    Color, Error, Guid, Result, at_most, codes, json,
     math::{Quat, Vec2, Vec3, Vec4},
     schema::{Field, FieldType, Schema},
 };
@@ -192,11 +192,7 @@ impl Declaration {
         let Stored { codec, align, make, drop } = stored.ok_or_else(|| self.invalid(&reason))?;
         let offset = self.layout.size().next_multiple_of(align);
         let end = offset as u64 + codec.size as u64 * repeat.unwrap_or(1) as u64;
-        if end > LARGEST as u64 {
-            return Err(
-                codes::LimitExceeded { what: "bytes in a value".into(), found: end, limit: LARGEST as u64 }.into()
-            );
-        }
+        at_most("bytes in a value", end, LARGEST)?;
         for at in (offset..end as usize).step_by(codec.size) {
             self.makers.push((at, make));
             self.droppers.extend(drop.map(|drop| (at, drop)));

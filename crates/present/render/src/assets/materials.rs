@@ -9,12 +9,12 @@ use oriel_assets::{
     Cooked, Digest, Material, MaterialValue, TextureSlot,
     material::{Layout, Program, Resolved},
 };
-use oriel_core::{Error, Guid, Handle, Result, SortedMap, SortedSet, codes, lean::TOOLED};
+use oriel_core::{Error, Guid, Handle, Result, SortedMap, SortedSet, at_most, codes, lean::TOOLED};
 use oriel_frame::channels::ParameterOverride;
 use oriel_gpu::{Gpu, LoadedShader};
 
 use super::Resident;
-use crate::{passes::mesh, within};
+use crate::passes::mesh;
 
 /// A material as it is drawn.
 #[derive(Clone)]
@@ -162,7 +162,7 @@ impl Materials {
         resident: &SortedMap<Guid, Resident>,
         problems: &mut Vec<Error>,
     ) -> Result<()> {
-        within("materials from a child up to its root", depth as u64, Resolved::DEEPEST as u64)?;
+        at_most("materials from a child up to its root", depth, Resolved::DEEPEST)?;
         let parent = self.entries[&guid].latest.parent();
         let parent = (!parent.is_none()).then(|| self.look(parent.guid()).cloned()).transpose();
         let entry = self.entries.get_mut(&guid).expect("it is being updated");

@@ -9,12 +9,10 @@ use oriel_assets::{
     material::Dimension,
     texels::{BlockSupport, for_device},
 };
-use oriel_core::Result;
+use oriel_core::{Result, at_most};
 use oriel_gpu::{
     AstcBlock, AstcChannel, Gpu, LIMITS, Texture, TextureDesc, TextureFormat, TextureUsages, TextureViewDimension,
 };
-
-use crate::within;
 
 /// A pool stops growing at about this size, which bounds both its unused room and the copy when it grows.
 const POOL_BYTES: u64 = 128 << 20;
@@ -132,7 +130,7 @@ impl Pool {
 pub fn equirect(gpu: &Gpu, map: &Equirect) -> Result<Texture> {
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
     let desc = TextureDesc::new("equirect", [map.width, map.height], TextureFormat::Rgba16Float, usage);
-    within("texels along a texture's side", map.width.max(map.height), LIMITS.max_texture_dimension_2d)?;
+    at_most("texels along a texture's side", map.width.max(map.height), LIMITS.max_texture_dimension_2d)?;
     let texture = gpu.texture(desc);
     gpu.write_texture(&texture, 0, bytemuck::cast_slice(&map.texels));
     Ok(texture)

@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use half::f16;
 use oriel_assets::{IesProfile, material::Dimension};
-use oriel_core::{Error, Guid, SortedSet, codes};
+use oriel_core::{Error, Guid, SortedSet, at_most, codes};
 use oriel_gpu::{
     Binding, Dispatch, Gpu, SamplerDesc, Shader, Texture, TextureDesc, TextureFormat, TextureUsages,
     TextureViewDimension,
 };
 
-use crate::{assets::Assets, within};
+use crate::assets::Assets;
 
 const SHADER: Shader = shader!("beams": "beams.wgsl");
 const SIDE: u32 = 512;
@@ -69,7 +69,7 @@ impl Beams {
                 _ => {}
             }
         }
-        problems.extend(within("IES profiles and cookies", layers.len() as u64, MOST).err());
+        problems.extend(at_most("IES profiles and cookies", layers.len(), MOST).err());
         errors.extend(problems.iter().filter(|problem| !self.told.contains(problem)).cloned());
         self.told = problems;
         layers.truncate(MOST as usize);

@@ -3,7 +3,7 @@
 //! Invariant: its cost follows what is outlined, and a change of colour or width is only an upload. It has the same
 //! three pipelines whatever is outlined, so choosing something builds none.
 
-use oriel_core::{Error, Result, SortedMap, lean::TOOLED};
+use oriel_core::{Error, Result, SortedMap, at_most, lean::TOOLED};
 use oriel_frame::{
     Frame,
     channels::{OUTLINES, Outlined},
@@ -19,7 +19,6 @@ use crate::{
     effects::Given,
     graph::{Graph, Skipped},
     scene::Scene,
-    within,
 };
 
 const MARK: Shader =
@@ -42,7 +41,7 @@ pub struct Outlines {
 impl Outlines {
     pub fn apply(&mut self, frame: &Frame, errors: &mut Vec<Error>) -> Result<()> {
         let Some(mut all) = frame.value(OUTLINES)?.or(frame.header.baseline.then(Vec::new)) else { return Ok(()) };
-        errors.extend(within("outlines that look different", all.len() as u64, MOST_LINES as u64).err());
+        errors.extend(at_most("outlines that look different", all.len(), MOST_LINES).err());
         all.truncate(MOST_LINES);
         let is_alike = |(new, old): (&Outlined, &Outlined)| new.slots == old.slots && new.through == old.through;
         self.revision += u64::from(all.len() != self.all.len() || !all.iter().zip(&self.all).all(is_alike));

@@ -4,7 +4,7 @@
 //! for tools, and visits every instance.
 
 use oriel_assets::Topology;
-use oriel_core::{Error, Result, SortedMap, codes};
+use oriel_core::{Error, Result, SortedMap, at_most, codes};
 use oriel_frame::{
     channels::View,
     sight::{Cover, Layer, Samples, Survey},
@@ -19,7 +19,6 @@ use crate::{
     graph::{Compiled, Graph},
     scene::{Scene, plan::Batch, style::Stage},
     view::{Frustum, ViewState},
-    within,
 };
 
 /// `SURVEY` in `material.wgsl`: where a variant says what its fragments write in place of colour.
@@ -166,7 +165,7 @@ impl<'a> Drafter<'a> {
                 first..edges.len() as u32
             });
         }
-        within("triangles in a wireframe", edges.len() as u64 / 6, LIMITS.max_buffer_size / 24)?;
+        at_most("triangles in a wireframe", edges.len() as u64 / 6, LIMITS.max_buffer_size / 24)?;
         let lines = filled(graph.gpu, "edges", &edges, BufferUsages::INDEX);
         let draws = batches.into_iter().map(|(batch, list, mut call)| {
             if let Call::Indexed { indices, range, .. } = &mut call {

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use oriel_core::{Error, Guid, Result, SortedMap, math::Vec3};
+use oriel_core::{Error, Guid, Result, SortedMap, at_most, math::Vec3};
 use oriel_frame::{
     Frame,
     channels::{self, InstanceRow, Model, TransformRow},
@@ -14,7 +14,7 @@ use oriel_frame::{
 use oriel_gpu::{Dispatch, Gpu};
 
 use super::invalid_frame;
-use crate::{assets::geometry::Space, table::Table, within};
+use crate::{assets::geometry::Space, table::Table};
 
 const MAX_INSTANCES: u32 = Table::<[Vec3; 4]>::LIMIT;
 const MAX_MODELS: u32 = 1 << 20;
@@ -111,7 +111,7 @@ impl Instances {
             self.set_instance(row)?;
         }
         errors.extend(
-            [within("models", ids, MAX_MODELS), within("instances", slots, MAX_INSTANCES)]
+            [at_most("models", ids, MAX_MODELS), at_most("instances", slots, MAX_INSTANCES)]
                 .into_iter()
                 .filter_map(Result::err),
         );

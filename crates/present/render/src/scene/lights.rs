@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use oriel_core::{
-    Error, Guid, Result, SortedMap,
+    Error, Guid, Result, SortedMap, at_most,
     lean::may_meet,
     math::{Vec2, Vec3, cos},
 };
@@ -16,7 +16,7 @@ use oriel_frame::{
 };
 use oriel_gpu::{Dispatch, Gpu};
 
-use crate::{assets::Assets, passes::beams::Beams, table::Table, within};
+use crate::{assets::Assets, passes::beams::Beams, table::Table};
 
 /// `nearby` in `clusters.wgsl` has a bit for each.
 const MAX_LIGHTS: u32 = 16_384;
@@ -78,7 +78,7 @@ impl Lights {
             frame.value(LIGHT_SHAPES)?.into_iter().flatten().for_each(|(slot, shape)| self.shape(slot, shape));
         }
         let slots = rows.iter().filter(|row| row.range > 0.0).map(|row| u64::from(row.slot) + 1).max();
-        errors.extend(within("point, spot and area lights", slots.unwrap_or(0), MAX_LIGHTS).err());
+        errors.extend(at_most("point, spot and area lights", slots.unwrap_or(0), MAX_LIGHTS).err());
         Ok(())
     }
 

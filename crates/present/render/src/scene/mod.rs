@@ -14,7 +14,7 @@ pub mod values;
 use std::rc::Rc;
 
 use oriel_assets::Source;
-use oriel_core::{Error, Result, codes, lean::may_meet};
+use oriel_core::{Error, Result, at_most, codes, lean::may_meet};
 use oriel_frame::{
     Frame,
     air::{self, Atmosphere},
@@ -41,7 +41,7 @@ use crate::{
     },
     shadows::{self, Shadows},
     targets::{self, Targets},
-    view, within,
+    view,
 };
 
 /// The most directional lights. `View` in `view.wgsl` has room for as many.
@@ -146,7 +146,7 @@ impl Scene {
             shadows.casters.note(frame, &self.instances, true)?;
         }
         if let Some(suns) = frame.value(channels::SUNS)? {
-            errors.extend(within("directional lights", suns.len() as u64, MAX_SUNS as u64).err());
+            errors.extend(at_most("directional lights", suns.len(), MAX_SUNS).err());
             self.suns = suns;
             self.suns.truncate(MAX_SUNS);
         }

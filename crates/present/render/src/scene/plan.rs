@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use oriel_assets::Topology;
-use oriel_core::{Error, Guid, codes, math::Vec3};
+use oriel_core::{Error, Guid, at_most, codes, math::Vec3};
 use oriel_gpu::{Dispatch, Gpu, LIMITS};
 
 use super::{
@@ -23,7 +23,6 @@ use super::{
 use crate::{
     assets::{Assets, geometry::Part},
     table::Table,
-    within,
 };
 
 /// The items that one workgroup culls: `BLOCK` in `cull.wgsl`.
@@ -158,14 +157,14 @@ impl Plan {
         problems.dedup();
         errors.extend(problems.iter().filter(|problem| !self.told.contains(problem)).cloned());
         self.told = problems;
-        errors.extend(within("pairs of a mesh part and a material", unplaced.len() as u64, MAX_RUNS).err());
+        errors.extend(at_most("pairs of a mesh part and a material", unplaced.len(), MAX_RUNS).err());
         unplaced.sort_by_key(|run| (run.style, run.part.indices.start));
 
         let (mut batches, mut runs, mut first_item) = (Vec::<Batch>::new(), Vec::new(), 0);
         for Unplaced { style, part, group, material, layers, reach, ladder, level } in unplaced {
             let members = &instances.groups[group].range;
             let end = first_item + members.len() as u32;
-            if let Err(error) = within("parts of instances, with their room to grow", end, MAX_ITEMS) {
+            if let Err(error) = at_most("parts of instances, with their room to grow", end, MAX_ITEMS) {
                 errors.push(error);
                 break;
             }

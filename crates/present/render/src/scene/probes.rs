@@ -4,7 +4,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use oriel_core::{
-    Error, Result,
+    Error, Result, at_most,
     lean::may_meet,
     math::{Mat3, Vec3, Vec4},
 };
@@ -16,7 +16,7 @@ use oriel_frame::{
 use oriel_gpu::{Buffer, BufferUsages, Gpu, Texture};
 
 use super::instances::Instances;
-use crate::{assets::Assets, passes::prefilter, within};
+use crate::{assets::Assets, passes::prefilter};
 
 /// Whether this build may meet something that draws the scene into a cube.
 pub const MAY_CAPTURE: bool = may_meet(&["ReflectionProbe", "CubeCamera"]);
@@ -107,7 +107,7 @@ impl Probes {
 
     pub fn flush(&mut self, gpu: &Gpu, assets: &mut Assets, errors: &mut Vec<Error>) {
         if let Some(mut probes) = self.said.0.take() {
-            errors.extend(within("light probes in use", probes.len() as u64, air::MOST_IRRADIANCES as u64).err());
+            errors.extend(at_most("light probes in use", probes.len(), air::MOST_IRRADIANCES).err());
             probes.truncate(air::MOST_IRRADIANCES);
             let row = |probe: &Irradiance| {
                 [probe.centre.extend(probe.radius)].into_iter().chain(probe.terms.map(|term| term.extend(0.0)))

@@ -6,13 +6,10 @@ use oriel_assets::{
     AlphaMode, Sampler, Topology,
     material::{Cull, Declaration, Dimension, Layer, Pass, PassState},
 };
-use oriel_core::{Error, Guid, lean::may_meet};
+use oriel_core::{Error, Guid, at_most, lean::may_meet};
 use oriel_gpu::Shader;
 
-use crate::{
-    assets::{Assets, geometry::Part, materials::Look},
-    within,
-};
+use crate::assets::{Assets, geometry::Part, materials::Look};
 
 /// The standard material's.
 const NORMAL_MAP: usize = 2;
@@ -192,7 +189,7 @@ impl Style {
     /// The error for maps of layers that are left out.
     pub fn excess(&self, look: &Look) -> Option<Error> {
         let (most, what) = (self.maps.len() as u32, "sizes, formats and samplers among a material's maps");
-        within(what, most + u32::from(self.layers?.unbound), most).err().map(|error| error.in_file(&look.name))
+        at_most(what, most + u32::from(self.layers?.unbound), most).err().map(|error| error.in_file(&look.name))
     }
 
     /// Whether it is drawn into shadow maps.

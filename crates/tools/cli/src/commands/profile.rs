@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use oriel_core::{Result, Value, codes, json, spans};
+use oriel_core::{Result, Value, at_most, json, spans};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
 use oriel_profile::Profile;
 
@@ -95,9 +95,7 @@ pub fn trace(profile: &Profile, out: &Path) -> Result<Value> {
 
 fn open(path: &Path) -> Result<Profile> {
     let found = fs::metadata(path).map_err(|error| files::failure(path, &error))?.len();
-    if found > MOST_BYTES {
-        return Err(codes::LimitExceeded { what: "bytes in a profile".into(), found, limit: MOST_BYTES }.into());
-    }
+    at_most("bytes in a profile", found, MOST_BYTES)?;
     let bytes = fs::read(path).map_err(|error| files::failure(path, &error))?;
     Profile::decode(&bytes).map_err(|error| error.in_file(path.display()))
 }

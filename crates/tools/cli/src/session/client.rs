@@ -2,7 +2,7 @@
 
 use std::{fs, net::TcpStream};
 
-use oriel_core::{Code, Error, Map, Result, Value, codes, json};
+use oriel_core::{Code, Error, Map, Result, Value, at_most, codes, json};
 use oriel_inspect::{Kind, Operation, Reply, Signature};
 use tungstenite::Message;
 
@@ -50,10 +50,7 @@ pub fn call(project: &Project, name: &str, arguments: Map<String, Value>) -> Res
     let card @ Card { address, token, .. } = &card(project)?;
     let request =
         json!({ "jsonrpc": "2.0", "id": 1, "method": name.replace(' ', "."), "params": arguments }).to_string();
-    if request.len() > MOST_BYTES {
-        let (what, found, limit) = ("bytes in a message".into(), request.len() as u64, MOST_BYTES as u64);
-        return Err(codes::LimitExceeded { what, found, limit }.into());
-    }
+    at_most("bytes in a message", request.len(), MOST_BYTES)?;
     let stream = TcpStream::connect(card.host()).map_err(lost)?;
     stream.set_nodelay(true).map_err(lost)?;
     let (mut socket, _) =

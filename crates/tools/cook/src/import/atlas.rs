@@ -2,12 +2,12 @@
 
 use oriel_assets::{Atlas, AtlasClip, AtlasFrame, Texture, TileCollision};
 use oriel_core::{
-    Asset, Handle, Result, Value, json,
+    Asset, Handle, Result, Value, at_most, json,
     math::{Vec2, Vec4, vec4},
 };
 
 use super::{Import, invalid_numbers};
-use crate::{Node, files::at_most, link::Linker};
+use crate::{Node, link::Linker};
 
 const MEMBERS: &[&str] =
     &["texture", "grid", "margin", "spacing", "frames", "pixelsPerUnit", "pixelated", "clips", "tiles"];
@@ -69,7 +69,7 @@ fn cut(root: &Node, size: [u32; 2]) -> Result<Vec<Vec4>> {
             &format!("a width and a height that fit in {} by {} texels", size[0], size[1]),
         ));
     }
-    at_most("frames in an atlas", count(0) * count(1), Atlas::MOST_FRAMES.into()).map_err(|error| grid.blame(error))?;
+    at_most("frames in an atlas", count(0) * count(1), Atlas::MOST_FRAMES).map_err(|error| grid.blame(error))?;
     let start = |axis: usize, nth: u32| (margin + nth * (cell[axis] + spacing)) as f32;
     let region = |nth: u32| vec4(start(0, nth % count(0)), start(1, nth / count(0)), cell[0] as f32, cell[1] as f32);
     Ok((0..count(0) * count(1)).map(region).collect())

@@ -8,7 +8,7 @@ use oriel_assets::{
     material::{Cull, Declaration, Dimension, Parameter, ParameterType},
     written::material as written,
 };
-use oriel_core::{Asset, Guid, Result, Value, json};
+use oriel_core::{Asset, Guid, Result, Value, at_most, json};
 use oriel_shade::{
     File,
     feature::{MOST_FEEDBACK, Request},
@@ -18,7 +18,7 @@ use super::{
     Import, file_name,
     material::{find, passes},
 };
-use crate::{Node, files::at_most, link::Linker};
+use crate::{Node, link::Linker};
 
 const FIELDS: &[&str] = &["shader", "parameters", "passes", "feedback", "memory", "bounds", "whenCulled"];
 const TIMES: &[(&str, At)] =
@@ -53,7 +53,7 @@ pub fn add(
     let stem = file_name(&import.source.shown).split('.').next().unwrap_or_default();
     let lone = file.holding(json!({ stem: { "at": "light" } }));
     let all = file.get("passes").unwrap_or(&lone);
-    at_most("passes", all.members()?.len(), Pass::MOST as u64).map_err(|error| all.blame(error))?;
+    at_most("passes", all.members()?.len(), Pass::MOST).map_err(|error| all.blame(error))?;
     for node in all.members()? {
         let at = node.need("at")?.choice(TIMES)?;
         let (work, entries) = work(import, linker, node, at, &program.declaration)?;
@@ -70,7 +70,7 @@ pub fn add(
         let index =
             node.choice(&names).map_err(|error| error.with_hint("name a buffer that one of its passes uses"))?;
         let bytes = program.buffers[index as usize].bytes as usize;
-        at_most("bytes of feedback", bytes, MOST_FEEDBACK.into()).map_err(|error| node.blame(error))?;
+        at_most("bytes of feedback", bytes, MOST_FEEDBACK).map_err(|error| node.blame(error))?;
         (program.feedback, facts["feedback"]) = (Some(index), node.to_value());
     }
     for (buffer, _) in program.buffers.iter_mut().zip(0..).filter(|it| Some(it.1) != program.feedback) {

@@ -6,10 +6,10 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageReader, codecs::hdr::HdrDecoder};
 use oriel_assets::{Equirect, TexelFormat, Texture, TextureShape, decode_image, texels};
-use oriel_core::{Error, Handle, Result, Value, codes, json};
+use oriel_core::{Error, Handle, Result, Value, at_most, codes, json};
 
 use super::{Import, compress, ktx2, malformed, missing, unsupported};
-use crate::{files::at_most, link::Target};
+use crate::link::Target;
 
 const LONGEST_SIDE: u64 = Texture::LONGEST_SIDE as u64;
 

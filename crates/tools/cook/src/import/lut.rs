@@ -3,7 +3,7 @@
 //! Red changes fastest in the file, as X does in a volume.
 
 use oriel_assets::{TexelFormat, Texture, TextureShape, texels};
-use oriel_core::{Place, Result};
+use oriel_core::{Place, Result, at_most};
 
 use super::{Import, malformed, unsupported};
 use crate::files;
@@ -41,7 +41,7 @@ fn read_line(words: &[&str], side: &mut Option<u32>, data: &mut Vec<u8>) -> Resu
             let size = size.parse().ok().filter(|&size| size >= 2);
             let size = size.ok_or_else(|| malformed(FORMAT, "`LUT_3D_SIZE` is not a whole number of 2 or more"))?;
             *side = Some(size);
-            files::at_most("colours along a table's side", size, LONGEST_SIDE.into())
+            at_most("colours along a table's side", size, LONGEST_SIDE)
         }
         ["LUT_3D_SIZE", ..] => Err(malformed(FORMAT, "`LUT_3D_SIZE` comes once, with one number")),
         ["LUT_1D_SIZE", ..] => Err(unsupported(FORMAT, "a 1D table")),

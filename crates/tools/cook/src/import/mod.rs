@@ -43,7 +43,7 @@ use std::{
 };
 
 use oriel_assets::{Cooked, Digest, FeatureProgram, Material, Scene};
-use oriel_core::{Asset, Code, Error, Guid, Handle, Place, Result, Value, codes};
+use oriel_core::{Asset, Code, Error, Guid, Handle, Place, Result, Value, at_most, codes};
 use oriel_pack::Product;
 
 use crate::{files, link::Linker, source::SourceFile};
@@ -181,7 +181,7 @@ impl<'a> Import<'a> {
     /// Accounts for memory before it is taken.
     fn spend(&mut self, bytes: u64) -> Result<()> {
         self.unpacked = self.unpacked.saturating_add(bytes);
-        files::at_most("bytes unpacked from one source", self.unpacked, MOST_UNPACKED)
+        at_most("bytes unpacked from one source", self.unpacked, MOST_UNPACKED)
     }
 
     /// The bytes of a file that the source names. None if it is missing.

@@ -9,12 +9,12 @@ use oriel_assets::{
     written::{Content, scene},
 };
 use oriel_core::{
-    Result, Value, json,
+    Result, Value, at_most, json,
     math::{IVec2, Vec2, ivec2, vec2},
 };
 
 use super::Import;
-use crate::{Node, files::at_most, link::Linker};
+use crate::{Node, link::Linker};
 
 const SIDE: i32 = 16;
 const MOST_CHUNKS: u64 = 1 << 14;
@@ -31,10 +31,10 @@ impl Cells {
             return Ok(());
         }
         let farthest = cell.x.unsigned_abs().max(cell.y.unsigned_abs());
-        at_most("cells from a map's origin to a tile", farthest, u16::MAX.into())?;
+        at_most("cells from a map's origin to a tile", farthest, u16::MAX)?;
         let (chunk, within) = (cell.div_euclid(IVec2::splat(SIDE)), cell.rem_euclid(IVec2::splat(SIDE)));
         self.0.entry((chunk.y, chunk.x)).or_insert([0; _])[(within.y * SIDE + within.x) as usize] = value;
-        at_most("chunks of 16 by 16 tiles in a layer", self.0.len() as u64, MOST_CHUNKS)
+        at_most("chunks of 16 by 16 tiles in a layer", self.0.len(), MOST_CHUNKS)
     }
 
     /// The fields of a `TileLayer` that hold them.

@@ -4,10 +4,10 @@
 
 use naga::{AddressSpace, ArraySize, GlobalVariable, Handle, Scalar, ScalarKind, Type, TypeInner};
 use oriel_assets::feature::{Bound, Buffer, Number};
-use oriel_core::Result;
+use oriel_core::{Result, at_most};
 
 use super::prune::Pruned;
-use crate::{module::Module, within};
+use crate::module::Module;
 
 /// The most bytes in a buffer that is read back.
 pub const MOST_FEEDBACK: u32 = 4096;
@@ -65,8 +65,8 @@ fn buffer(
         return Err(file.invalid(at, "a buffer is as large as its type, so write `array<T, LENGTH>`"));
     }
     let (bytes, mut numbers) = (inner.size(module.to_ctx()), Vec::new());
-    within("bytes in a feature's buffer", bytes as usize, Buffer::MOST_BYTES as usize)
-        .and(within("buffers in one feature", buffers.len() + 1, Buffer::MOST))
+    at_most("bytes in a feature's buffer", bytes, Buffer::MOST_BYTES)
+        .and(at_most("buffers in one feature", buffers.len() + 1, Buffer::MOST))
         .map_err(|error| error.at(&file.place(at)))?;
     if bytes <= MOST_FEEDBACK {
         list(module, ty, 0, &mut numbers);
@@ -106,7 +106,11 @@ pub fn check(module: &naga::Module, used: &[&GlobalVariable]) -> Result<()> {
     let buffers = used.iter().filter(|it| matches!(it.space, AddressSpace::Storage { .. })).count();
     let textures = used.iter().filter(|it| matches!(inner(it), TypeInner::Image { .. })).count();
     let shared = used.iter().filter(|it| it.space == AddressSpace::WorkGroup);
-    within("buffers in one pass, the engine's included", buffers, 8)?;
-    within("textures in one pass, the engine's included", textures, 16)?;
-    within("bytes of `var<workgroup>`", shared.map(|it| inner(it).size(module.to_ctx()) as usize).sum(), 16_384)
+    at_most("buffers in one pass, the engine's included", buffers, 8)?;
+    at_most("textures in one pass, the engine's included", textures, 16)?;
+    at_most(
+        "bytes of `var<workgroup>`",
+        shared.map(|it| inner(it).size(module.to_ctx()) as usize).sum::<usize>(),
+        16_384,
+    )
 }

@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use oriel_core::{Error, Result, codes};
+use oriel_core::{Error, Result, at_most, codes};
 
 use super::{Cooker, MOST_BYTES};
 use crate::{files, import::Import};
@@ -55,7 +55,7 @@ fn wait(child: &mut Child, cooker: &Cooker, streams: &[File; 2]) -> Result<ExitS
     loop {
         let status = child.try_wait().map_err(&lost)?;
         for stream in streams {
-            files::at_most("bytes from a cooker", stream.metadata().map_err(&lost)?.len(), MOST_BYTES)?;
+            at_most("bytes from a cooker", stream.metadata().map_err(&lost)?.len(), MOST_BYTES)?;
         }
         if let Some(status) = status {
             return Ok(status);

@@ -12,7 +12,7 @@ use std::{
 };
 
 use oriel_assets::Digest;
-use oriel_core::{Error, Place, Result, codes, json};
+use oriel_core::{Error, Place, Result, at_most, codes, json};
 use oriel_pack::Product;
 use oriel_script::Limits;
 use serde::{Deserialize, Serialize, Serializer};
@@ -156,7 +156,7 @@ fn import(import: &mut Import, source: &[u8]) -> Result<()> {
         }
         None => command::run(import, &cooker, source)?,
     };
-    files::at_most("bytes from a cooker", bytes.len(), MOST_BYTES)?;
+    at_most("bytes from a cooker", bytes.len(), MOST_BYTES)?;
     let (key, dependencies, facts, relations) = Default::default();
     import.products.push(Product { key, kind: cooker.kind.clone(), bytes, dependencies, facts, relations });
     Ok(())

@@ -4,18 +4,15 @@ use std::collections::{BTreeMap, HashMap};
 
 use oriel_assets::{Influences, MeshPart, MorphTarget, Topology};
 use oriel_core::{
-    Color, Result,
+    Color, Result, at_most,
     math::{Vec2, Vec3, Vec4, vec2},
 };
 use ufbx::{BlendChannel, Mesh, Node};
 
 use super::{material::Imported, vector};
-use crate::{
-    files::at_most,
-    import::{
-        Import, malformed,
-        model::{Draft, normalise_weights},
-    },
+use crate::import::{
+    Import, malformed,
+    model::{Draft, normalise_weights},
 };
 
 /// A vertex's heaviest joints are kept, up to this many.

@@ -3,10 +3,10 @@
 //! Invariant: a count is checked against the bytes that are there, or a limit, before memory is taken for it.
 
 use bytemuck::Pod;
-use oriel_core::Result;
+use oriel_core::{Result, at_most};
 
 use super::{Document, fault};
-use crate::{Node, files::at_most, import::Import};
+use crate::{Node, import::Import};
 
 /// The most elements in an accessor that no bytes stand behind.
 const MOST_IMPLIED: u64 = 1 << 24;

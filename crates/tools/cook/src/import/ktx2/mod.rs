@@ -11,11 +11,10 @@ use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
 use half::f16;
 use ktx2::{Header, Reader, SupercompressionScheme, TransferFunction};
 use oriel_assets::{TexelFormat, Texture, TextureShape};
-use oriel_core::Result;
+use oriel_core::{Result, at_most};
 
 use self::layout::Layout;
 use super::{malformed, unsupported};
-use crate::files::at_most;
 
 pub const MARK: &[u8] = b"\xabKTX 20";
 const FORMAT: &str = "KTX2";
@@ -48,9 +47,9 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
     let reader = open(bytes)?;
     let header = reader.header();
     let sides = [header.pixel_width, header.pixel_height, header.pixel_depth, header.layer_count];
-    at_most("texels along a side", sides.into_iter().max().unwrap_or(0), Texture::LONGEST_SIDE.into())?;
-    at_most("layers in an array", header.layer_count, Texture::MOST_LAYERS.into())?;
-    at_most("bytes in a texture", unpacked_size(bytes), 2 << 30)?;
+    at_most("texels along a side", sides.into_iter().max().unwrap_or(0), Texture::LONGEST_SIDE)?;
+    at_most("layers in an array", header.layer_count, Texture::MOST_LAYERS)?;
+    at_most("bytes in a texture", unpacked_size(bytes), 2_u64 << 30)?;
     let shape = match (header.face_count, header.layer_count, header.pixel_depth) {
         (1, 0, 0) => TextureShape::Flat,
         (6, 0, 0) => TextureShape::Cube,

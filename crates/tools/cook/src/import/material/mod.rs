@@ -11,11 +11,11 @@ use oriel_assets::{
     material::{Declaration, Dimension, Resolved},
     written::material::{self as written, Find, STANDARD, Wanted},
 };
-use oriel_core::{Asset, Guid, Handle, Result, Value};
+use oriel_core::{Asset, Guid, Handle, Result, Value, at_most};
 
 pub use self::facts::of_standard;
 use super::{Import, image};
-use crate::{Node, files::at_most, link::Linker};
+use crate::{Node, link::Linker};
 
 /// What a child is laid over.
 struct Parent {
@@ -72,7 +72,7 @@ fn parent(file: &Node, linker: &mut Linker) -> Result<Parent> {
     let Some(node) = file.get("parent") else { return Ok(parent) };
     let (mut next, mut ancestors) = (Some(node.read::<&str>()?.to_owned()).filter(|name| name != STANDARD), Vec::new());
     while let Some(name) = next {
-        at_most("materials from a child up to its root", ancestors.len() + 2, Resolved::DEEPEST as u64)
+        at_most("materials from a child up to its root", ancestors.len() + 2, Resolved::DEEPEST)
             .map_err(|error| node.blame(error))?;
         let (row, material) = linker.load::<Material>(&name, &node.place())?;
         next = (!material.parent().is_none()).then(|| material.parent().guid().to_string());

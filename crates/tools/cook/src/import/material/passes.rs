@@ -6,7 +6,7 @@ use oriel_assets::{
     material::{Compare, Cull, Declaration, Pass, Program, Resolved, Stencil, StencilOperation},
     written::{material::ALPHA_MODES, text},
 };
-use oriel_core::{Code, Result};
+use oriel_core::{Code, Result, at_most};
 use oriel_shade::File;
 
 use crate::{
@@ -47,7 +47,7 @@ pub fn read(import: &mut Import, file: &Node, root: &Declaration, parent: Option
     let Some(all) = (if parent.is_some() { file.get("passes") } else { Some(file.need("passes")?) }) else {
         return Ok(Vec::new());
     };
-    files::at_most("passes", all.members()?.len(), Pass::MOST as u64).map_err(|error| all.blame(error))?;
+    at_most("passes", all.members()?.len(), Pass::MOST).map_err(|error| all.blame(error))?;
     let passes = all.members()?.iter().map(|node| {
         node.only(node.key(), FIELDS)?;
         match parent {

@@ -7,12 +7,12 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use oriel_assets::{BuiltinMesh, Mesh, Scene, SceneComponent, Topology};
 use oriel_core::{
-    Guid, Map, Place, Result, Value,
+    Guid, Map, Place, Result, Value, at_most,
     math::{Affine3A, Quat, Vec3, vec3},
     schema::Schema,
 };
 
-use crate::{files, link::Linker};
+use crate::link::Linker;
 
 const MOST_TRIANGLES: u64 = 20_000_000;
 const MOST_ENTITIES: u64 = 4_000_000;
@@ -120,8 +120,8 @@ impl Geometry {
 impl Walk<'_, '_, '_> {
     fn scene(&mut self, scene: &Scene, top: Above, overrides: &[Override], depth: u64) -> Result<Vec<Affine3A>> {
         self.entities += scene.entities.len() as u64;
-        files::at_most("entities under a navigation mesh", self.entities, MOST_ENTITIES)?;
-        files::at_most("levels of nested scenes", depth, 64)?;
+        at_most("entities under a navigation mesh", self.entities, MOST_ENTITIES)?;
+        at_most("levels of nested scenes", depth, 64)?;
         let (mut done, schemas) = (Vec::<(Above, String)>::new(), self.schemas.clone());
         for entity in &scene.entities {
             let (mut own, before) = entity.parent.map_or((top, ""), |at| (done[at as usize].0, &done[at as usize].1));
@@ -235,7 +235,7 @@ impl Geometry {
         let placed = triangles.into_iter().map(|it| it.map(|point| matrix.transform_point3(point)));
         let finite = placed.filter(|it| it.iter().all(|point| point.is_finite()));
         self.triangles.extend(finite.map(|[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] }));
-        files::at_most("triangles under a navigation mesh", self.triangles.len(), MOST_TRIANGLES)
+        at_most("triangles under a navigation mesh", self.triangles.len(), MOST_TRIANGLES)
     }
 }
 

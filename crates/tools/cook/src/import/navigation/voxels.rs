@@ -6,13 +6,12 @@ use std::{collections::BTreeMap, fmt::Display};
 
 use oriel_assets::{BuiltinMesh, NavMesh, NavPolygon};
 use oriel_core::{
-    Error, Result, codes,
+    Error, Result, at_most, codes,
     math::{self, Vec2, Vec3},
 };
 use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh};
 
 use super::{Geometry, Settings};
-use crate::files;
 
 const MOST_CELLS: u64 = 1 << 23;
 const MOST_CELLS_ACROSS: u64 = 60_000;
@@ -47,8 +46,8 @@ pub fn bake(geometry: &Geometry, settings: &Settings) -> Result<NavMesh> {
     let cell = if settings.cell > 0.0 { settings.cell } else { usual };
     let cells = flat(extent) / cell + 2.0;
     let hint = "raise the `cellSize` of the `NavSurface`, or bound it with its `size`";
-    files::at_most("cells in a navigation mesh", cells.element_product() as u64, MOST_CELLS)
-        .and(files::at_most("cells along a navigation mesh", cells.max_element() as u64, MOST_CELLS_ACROSS))
+    at_most("cells in a navigation mesh", cells.element_product() as u64, MOST_CELLS)
+        .and(at_most("cells along a navigation mesh", cells.max_element() as u64, MOST_CELLS_ACROSS))
         .map_err(|error| error.with_hint(hint))?;
     let layer = (cell / 3.0).min(0.05).max((extent.y + 2.0 * height) / MOST_LAYERS);
     let (headroom, reach) =

@@ -5,12 +5,11 @@ use oriel_assets::{
     feature::Buffer,
     material::{Declaration, Dimension, Parameter, ParameterType},
 };
-use oriel_core::{Result, Value, json};
+use oriel_core::{Result, Value, at_most, json};
 
 use super::settings::{ANY, COLOR, POSITIVE, Settings, VECTOR, ends, number};
 use crate::{
     Node,
-    files::at_most,
     import::feature::{BLENDS, MOST_MEMORY},
 };
 
@@ -97,8 +96,7 @@ impl<'a> Emitter<'a> {
         let sudden = self.bursts.iter().map(|it| it.1 as f32).sum::<f32>() * playings;
         let needed = (self.rate * (self.lifetime + 0.05) + sudden).ceil().max(THREADS as f32) as u32;
         self.capacity = node.get("capacity").map_or(Ok(needed), |it| it.within(1..=MOST_PARTICLES))?;
-        at_most("particles in one emitter", self.capacity as usize, MOST_PARTICLES.into())
-            .map_err(|it| node.blame(it))?;
+        at_most("particles in one emitter", self.capacity, MOST_PARTICLES).map_err(|it| node.blame(it))?;
         node.or("prewarm", false)?;
 
         let is_local = node.get("space").map_or(Ok(false), |it| it.choice(&[("world", false), ("local", true)]))?;

@@ -7,7 +7,7 @@ mod emitter;
 mod settings;
 
 use oriel_assets::{Digest, Mesh};
-use oriel_core::{Asset, Map, Result, Value, json};
+use oriel_core::{Asset, Map, Result, Value, at_most, json};
 use oriel_shade::{File, feature::Hook};
 
 use self::emitter::Emitter;
@@ -16,7 +16,7 @@ use super::{
     feature::{self, MOST_MEMORY},
     material::passes,
 };
-use crate::{Node, files::at_most, link::Linker};
+use crate::{Node, link::Linker};
 
 const FIELDS: &[&str] = &["emitters", "duration", "loop", "parameters", "bounds", "whenCulled"];
 const MOST_EMITTERS: u64 = 8;

@@ -6,9 +6,9 @@ use oriel_assets::{
     material::{Declaration, Parameter, ParameterType},
     written::material::value,
 };
-use oriel_core::{Guid, Result};
+use oriel_core::{Guid, Result, at_most};
 
-use crate::{Node, files::at_most, import::invalid_numbers};
+use crate::{Node, import::invalid_numbers};
 
 pub const ANY: RangeInclusive<f32> = -1e9..=1e9;
 pub const POSITIVE: RangeInclusive<f32> = 0.0..=1e9;

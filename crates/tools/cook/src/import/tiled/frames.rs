@@ -6,11 +6,11 @@ use std::{collections::BTreeMap, f32::consts::TAU};
 
 use oriel_assets::{Atlas, AtlasClip, MapObject, ObjectShape, Tags, Tile, TileCollision, Tileset};
 use oriel_core::{
-    Guid, Result,
+    Guid, Result, at_most,
     math::{Vec2, Vec4, cos, sin, vec2, vec4},
 };
 
-use crate::{files::at_most, import::atlas::frame};
+use crate::import::atlas::frame;
 
 /// The width and height of each texture.
 pub type Sizes = BTreeMap<Guid, Vec2>;
@@ -21,7 +21,7 @@ pub fn atlas(sets: &[(u32, Tileset)], sizes: &Sizes, pixels_per_unit: f32) -> Re
     (atlas.pixels_per_unit, atlas.pixelated) = (pixels_per_unit, true);
     for (first, set) in sets {
         let (start, span) = (*first as usize - 1, super::span(set));
-        at_most("tiles in a map's tilesets", start as u64 + u64::from(span), Atlas::MOST_FRAMES.into())?;
+        at_most("tiles in a map's tilesets", start as u64 + u64::from(span), Atlas::MOST_FRAMES)?;
         atlas.frames.resize(atlas.frames.len().max(start + span as usize), Default::default());
         for (nth, slot) in (0..).zip(&mut atlas.frames[start..start + span as usize]) {
             let (column, row) = (nth % set.columns.max(1), nth / set.columns.max(1));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use oriel_assets::{Chunk, LayerContent, MapLayer, MapObject, ObjectShape, Tilemap};
 use oriel_core::{
-    Map, Result, Value,
+    Map, Result, Value, at_most,
     math::{Vec2, ivec2, uvec2},
 };
 
@@ -14,7 +14,6 @@ use super::{
 };
 use crate::{
     Node,
-    files::at_most,
     import::{base64, inflate},
 };
 

@@ -3,7 +3,7 @@
 //! An element is an object. Its attributes, its children by tag, and its `#text` are members, whose keys may repeat.
 
 use oriel_assets::written::{Content, Cursor, Node};
-use oriel_core::{Error, Place, Result, Value, codes};
+use oriel_core::{Error, Place, Result, Value, at_most, codes};
 
 use crate::files;
 
@@ -12,7 +12,7 @@ const MOST_DEPTH: u64 = 256;
 /// The root element. An attribute that reads as a number is one, unless `textual` names it.
 pub fn parse(bytes: &[u8], file: &str, format: &str, textual: &[&str]) -> Result<Node> {
     let text = files::text(bytes).0;
-    files::at_most("levels of nested elements", depth(&text), MOST_DEPTH).map_err(|error| error.in_file(file))?;
+    at_most("levels of nested elements", depth(&text), MOST_DEPTH).map_err(|error| error.in_file(file))?;
     // Old versions of Tiled write a DOCTYPE. The parser fetches nothing, and bounds the growth of entities.
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(&text, options).map_err(|error| {
@@ -52,7 +52,7 @@ fn depth(mut text: &str) -> u64 {
 fn element(cursor: &mut Cursor, written: roxmltree::Node, textual: &[&str], depth: u64) -> Result<Node> {
     let start = written.range().start;
     let node = cursor.node(start, written.tag_name().name().into());
-    files::at_most("levels of nested elements", depth, MOST_DEPTH).map_err(|error| node.blame(error))?;
+    at_most("levels of nested elements", depth, MOST_DEPTH).map_err(|error| node.blame(error))?;
     let mut scalar = |key: &str, value: Value| cursor.node(start, key.into()).holding(value);
     let mut members = Vec::new();
     for attribute in written.attributes() {

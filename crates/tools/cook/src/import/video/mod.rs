@@ -9,7 +9,7 @@ mod webm;
 use std::borrow::Cow;
 
 use oriel_assets::{Audio, Texture, Video, VideoPacket, texels};
-use oriel_core::{Result, json};
+use oriel_core::{Result, at_most, json};
 use symphonia::core::{
     codecs::CodecParameters,
     formats::{Track, TrackType},
@@ -19,13 +19,12 @@ use symphonia::core::{
 
 use self::codec::{Codec, Pictures};
 use super::{Import, malformed, media, unsupported};
-use crate::files;
 
 const FORMAT: &str = "video";
 const MOST_BYTES: u64 = 1 << 30;
 
 pub fn import(import: &mut Import, bytes: &[u8]) -> Result<()> {
-    files::at_most("bytes in a video", bytes.len() as u64, MOST_BYTES)?;
+    at_most("bytes in a video", bytes.len(), MOST_BYTES)?;
     let listed = mp4::pictures(bytes);
     let readable = listed.map_or(Cow::Borrowed(bytes), |listed| mp4::readable(bytes, listed));
     let mut reader = media::open(&readable, FORMAT).map_err(|error| {
@@ -56,7 +55,7 @@ pub fn import(import: &mut Import, bytes: &[u8]) -> Result<()> {
     }
     seen.retain(|packet| !packet.data.is_empty());
     let first = seen.first().ok_or_else(|| malformed(FORMAT, "it has no pictures"))?;
-    files::at_most("bytes in a video", seen.iter().map(|packet| packet.data.len() as u64).sum::<u64>(), MOST_BYTES)?;
+    at_most("bytes in a video", seen.iter().map(|packet| packet.data.len() as u64).sum::<u64>(), MOST_BYTES)?;
 
     let mut video = Video::default();
     [video.width, video.height] = size;
