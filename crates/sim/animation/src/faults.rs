@@ -1,8 +1,8 @@
 //! Reports what is wrong with an entity once, and again only if it was right in between.
 
-use oriel_core::{Error, Result, SortedMap, codes};
+use oriel_core::{Error, Result, SortedMap};
 use oriel_ecs::{Entity, World};
-use oriel_scene::Hierarchy;
+use oriel_scene::invalid;
 
 #[derive(Default)]
 pub struct Faults {
@@ -33,11 +33,7 @@ impl Faults {
 
 /// Fails unless `holds`, saying what the entity's component should have had.
 pub fn require(holds: bool, world: &World, entity: Entity, component: &str, wanted: &str) -> Result<()> {
-    if holds {
-        return Ok(());
-    }
-    Err(codes::InvalidComponent { entity: world.path(entity), component: component.into(), wanted: wanted.into() }
-        .into())
+    if holds { Ok(()) } else { Err(invalid(world, entity, component, wanted)) }
 }
 
 /// Whether each is finite and not negative.

@@ -12,13 +12,12 @@ use oriel_frame::{
     FrameWriter,
     marks::{HAS_LETTERING, MARKS, MOST_MARKS, MOST_PIECES, Mark, PIECES, Piece, SHAPES, SURVEYED},
 };
-use oriel_scene::{Assets, Camera, Describer, Hierarchy, Layers, Occupant, Poses, Seen, lineage};
+use oriel_scene::{Assets, Camera, Describer, Hierarchy, Layers, Occupant, Poses, Seen, enabled, lineage};
 use oriel_ui::text::Fonts;
 
 use crate::{
     HAS_STROKES, Lettering, PointCloud, Polyline,
     glyphs::{Glyphs, theme_fonts},
-    holders,
     kinds::{Kind, Shaping, invalid},
 };
 
@@ -109,7 +108,7 @@ impl Describer for Marks {
 
 impl<T: Kind> Watched<T> {
     fn describe(&mut self, world: &mut World, index: usize, out: &mut Outbox) -> Result<()> {
-        let present: Vec<_> = holders::<T>(world).map(|(entity, it)| (entity, it.look(), it.mesh())).collect();
+        let present: Vec<_> = enabled::<T>(world).map(|(entity, it)| (entity, it.look(), it.mesh())).collect();
         if present.is_empty() && self.entries.is_empty() {
             return Ok(());
         }

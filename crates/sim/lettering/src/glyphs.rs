@@ -12,14 +12,14 @@ use oriel_frame::{
     FrameWriter,
     marks::{CURVES, CURVES_AT, MOST_CURVES, Mark, Piece},
 };
-use oriel_scene::Hierarchy;
+use oriel_scene::{Hierarchy, enabled};
 use oriel_ui::{
     TextAlign, UiTheme,
     text::{Face, Fonts, Paragraph},
 };
 
 use crate::{
-    Facing, Lettering, holders,
+    Facing, Lettering,
     kinds::{Kind, Shaping, invalid, is_finite, is_length, mark},
 };
 
@@ -69,7 +69,7 @@ impl Glyphs {
 
 /// The fonts of a World's theme.
 pub fn theme_fonts(world: &World) -> &[Handle<Font>] {
-    holders::<UiTheme>(world).next().map_or(&[], |(_, theme)| &theme.fonts)
+    enabled::<UiTheme>(world).next().map_or(&[], |(_, theme)| &theme.fonts)
 }
 
 impl Kind for Lettering {

@@ -1,10 +1,9 @@
 //! What the three kinds of mark have in common.
 
 use oriel_assets::Mesh;
-use oriel_core::{Color, Error, Handle, Result, codes, math::Vec3};
+use oriel_core::{Color, Error, Handle, Result, math::Vec3};
 use oriel_ecs::{Component, Entity, World};
 use oriel_frame::marks::{Mark, Piece};
-use oriel_scene::Hierarchy;
 
 use crate::{SizeUnit, glyphs::Glyphs};
 
@@ -64,5 +63,5 @@ pub fn is_length(length: f32) -> bool {
 
 #[cold]
 pub fn invalid<T: Kind>(world: &World, entity: Entity, wanted: &str) -> Error {
-    codes::InvalidComponent { entity: world.path(entity), component: T::CALLED.into(), wanted: wanted.into() }.into()
+    oriel_scene::invalid(world, entity, T::CALLED, wanted)
 }

@@ -11,10 +11,10 @@ mod strokes;
 
 use oriel_assets::{Font, Mesh};
 use oriel_core::{Handle, Result, lean::may_meet};
-use oriel_ecs::{Component, Disabled, Entity, World};
+use oriel_ecs::World;
 use oriel_frame::marks::HAS_LETTERING;
 use oriel_plugin::Scope;
-use oriel_scene::Assets;
+use oriel_scene::{Assets, enabled};
 use oriel_ui::text::Fonts;
 
 pub use self::{components::*, describer::Marks};
@@ -40,22 +40,17 @@ pub fn plugin(scope: &mut Scope) -> Result<()> {
 /// Asks for the fonts and meshes that marks name, so that those are there before the first picture that needs them.
 pub fn load_named(world: &mut World) -> Result<()> {
     if HAS_LETTERING {
-        let fonts = holders::<Lettering>(world).map(|(_, it)| it.font).filter(|font| !font.is_none());
+        let fonts = enabled::<Lettering>(world).map(|(_, it)| it.font).filter(|font| !font.is_none());
         for font in fonts.collect::<Vec<_>>() {
             Fonts::want(world, font)?;
         }
     }
     if HAS_STROKES {
-        let lines = holders::<Polyline>(world).map(|(_, it)| it.mesh);
-        let meshes = lines.chain(holders::<PointCloud>(world).map(|(_, it)| it.mesh));
+        let lines = enabled::<Polyline>(world).map(|(_, it)| it.mesh);
+        let meshes = lines.chain(enabled::<PointCloud>(world).map(|(_, it)| it.mesh));
         for mesh in meshes.filter(|mesh| !mesh.is_none()).collect::<Vec<Handle<Mesh>>>() {
             _ = world.resource_mut::<Assets>()?.registry().alone(mesh);
         }
     }
     Ok(())
-}
-
-fn holders<T: Component>(world: &World) -> impl Iterator<Item = (Entity, &T)> {
-    let all = world.id_of::<T>().into_iter().flat_map(move |id| world.holders(id));
-    all.filter(move |&it| !world.has::<Disabled>(it)).filter_map(move |it| Some((it, world.try_get(it)?)))
 }

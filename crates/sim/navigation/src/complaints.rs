@@ -1,8 +1,7 @@
 //! Invariant: a fault is reported when it begins, and not again until it has been mended or has become another.
 
-use oriel_core::{Error, SortedMap, SortedSet, codes};
+use oriel_core::{Error, SortedMap, SortedSet};
 use oriel_ecs::{Entity, World};
-use oriel_scene::Hierarchy;
 
 /// The faults of one system.
 #[derive(Default)]
@@ -28,9 +27,4 @@ impl Complaints {
             self.before.insert(fault);
         }
     }
-}
-
-#[cold]
-pub fn invalid(world: &World, entity: Entity, component: &str, wanted: &str) -> Error {
-    codes::InvalidComponent { entity: world.path(entity), component: component.into(), wanted: wanted.into() }.into()
 }

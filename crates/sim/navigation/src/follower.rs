@@ -10,13 +10,9 @@ use oriel_core::{
 };
 use oriel_ecs::{ChildOf, Component, Entity, FixedTime, FixedUpdate, Label, QueryState, World};
 use oriel_plugin::Scope;
-use oriel_scene::{GlobalTransform, Transform, lineage};
+use oriel_scene::{GlobalTransform, Transform, invalid, lineage};
 
-use crate::{
-    Curve, Path,
-    complaints::{Complaints, invalid},
-    curve_of, navigating,
-};
+use crate::{Curve, Path, complaints::Complaints, curve_of, navigating};
 
 /// Moves its entity along a `Path`, in each fixed step.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

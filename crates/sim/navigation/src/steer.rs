@@ -8,12 +8,12 @@ use oriel_core::{
 };
 use oriel_ecs::{Entity, FixedTime, FixedUpdate, QueryState, World};
 use oriel_plugin::Scope;
-use oriel_scene::{GlobalTransform, Hierarchy, Transform};
+use oriel_scene::{GlobalTransform, Hierarchy, Transform, invalid};
 
 use crate::{
     NavAgent, NavState, Navigation,
     avoid::{Crowd, Walker},
-    complaints::{Complaints, invalid},
+    complaints::Complaints,
     follower::{heading, space_of},
     ground::{Ground, Spot, flat, raised},
     navigating,

@@ -11,11 +11,11 @@ use oriel_core::{
 };
 use oriel_ecs::{Component, Entity, First, FixedUpdate, IntoSystem, QueryState, Resource, Startup, Update, World};
 use oriel_plugin::Scope;
-use oriel_scene::{Assets, GlobalTransform, Transform};
+use oriel_scene::{Assets, GlobalTransform, Transform, invalid};
 
 use crate::{
     NavPath,
-    complaints::{Complaints, invalid},
+    complaints::Complaints,
     ground::{Ground, Spot},
 };
 

@@ -24,7 +24,7 @@ pub use self::{
     publish::{CameraView, Describer, Mirror, Observer, Occupant, Outlines, Publisher, Seen, Shown, views_of},
     publish::{HeldTextures, Highlights, Slots, Watch, fit_to_pixels},
     spawn::{Origin, Spawner},
-    tree::{Hierarchy, add_descendants, lineage},
+    tree::{Hierarchy, add_descendants, enabled, invalid, lineage},
 };
 
 /// Adds the scene's components and rules, and the assets of a catalog.

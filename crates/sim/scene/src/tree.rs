@@ -1,7 +1,7 @@
 //! Questions about the hierarchy: names, paths and visibility.
 
 use oriel_core::{Error, Result, codes};
-use oriel_ecs::{ChildOf, Children, Disabled, Entity, World};
+use oriel_ecs::{ChildOf, Children, Component, Disabled, Entity, World};
 
 use crate::{Name, Visibility, VisibilityState};
 
@@ -100,7 +100,14 @@ pub(crate) fn is_shown(world: &World, entity: Entity) -> bool {
     !world.has::<Disabled>(entity) && world.is_visible(entity)
 }
 
+/// Each entity that has a `T` and is not disabled. It needs no query, so it takes a shared World.
+pub fn enabled<T: Component>(world: &World) -> impl Iterator<Item = (Entity, &T)> {
+    let all = world.id_of::<T>().into_iter().flat_map(move |id| world.holders(id));
+    all.filter(move |&it| !world.has::<Disabled>(it)).filter_map(move |it| Some((it, world.try_get(it)?)))
+}
+
+/// The error for an entity whose component should have had what is `wanted`.
 #[cold]
-pub(crate) fn invalid(world: &World, entity: Entity, component: &str, wanted: &str) -> Error {
+pub fn invalid(world: &World, entity: Entity, component: &str, wanted: &str) -> Error {
     codes::InvalidComponent { entity: world.path(entity), component: component.into(), wanted: wanted.into() }.into()
 }

@@ -4,11 +4,11 @@
 //! goes straight to `master` with no effects.
 
 use oriel_core::{Error, codes};
-use oriel_ecs::{Disabled, Entity, World};
+use oriel_ecs::{Entity, World};
 use oriel_frame::sound::{Bus, MASTER};
-use oriel_scene::Hierarchy;
+use oriel_scene::{Hierarchy, enabled, invalid};
 
-use crate::{SoundBus, playing::invalid};
+use crate::SoundBus;
 
 const MOST_BUSES: usize = 64;
 
@@ -99,9 +99,7 @@ impl Buses {
 
 /// Whether what is heard through a bus is held where it has got to.
 pub fn is_bus_paused(world: &World, name: &str) -> bool {
-    let holders = world.id_of::<SoundBus>().into_iter().flat_map(|id| world.holders(id));
-    let enabled = holders.filter(|&entity| !world.has::<Disabled>(entity));
-    let written: Vec<(Entity, &SoundBus)> = enabled.filter_map(|it| Some((it, world.try_get(it)?))).collect();
+    let written: Vec<_> = enabled::<SoundBus>(world).collect();
     written.iter().any(|(_, bus)| bus.paused) && Buses::of(world, written, &mut Vec::new()).is_paused(name)
 }
 

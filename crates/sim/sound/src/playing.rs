@@ -11,7 +11,7 @@ use std::{
 
 use oriel_core::{Error, Result, codes, math::Vec3};
 use oriel_ecs::{Entity, FixedTime, QueryState, Resource, Time, With, World};
-use oriel_scene::{Assets, Camera, GlobalTransform, Hierarchy, Viewport};
+use oriel_scene::{Assets, Camera, GlobalTransform, Hierarchy, Viewport, invalid};
 
 use crate::{
     SoundBus, SoundCue, SoundListener, SoundSource,
@@ -272,9 +272,4 @@ impl Sound {
         self.begin(None, clip, source, position);
         Ok(())
     }
-}
-
-#[cold]
-pub(crate) fn invalid(world: &World, entity: Entity, component: &str, wanted: &str) -> Error {
-    codes::InvalidComponent { entity: world.path(entity), component: component.into(), wanted: wanted.into() }.into()
 }

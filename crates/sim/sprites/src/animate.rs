@@ -5,8 +5,9 @@
 use oriel_core::{Result, SortedSet};
 use oriel_ecs::{Commands, Entity, First, FixedTime, FixedUpdate, IntoSystem, Local, Query, Res};
 use oriel_plugin::Scope;
+use oriel_scene::invalid;
 
-use crate::{Atlases, SPRITES, Sprite, SpriteAnimation, invalid};
+use crate::{Atlases, SPRITES, Sprite, SpriteAnimation};
 
 pub fn plugin(scope: &mut Scope) -> Result<()> {
     scope.world().register::<SpriteAnimation>()?;

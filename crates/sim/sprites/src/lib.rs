@@ -9,10 +9,8 @@ mod components;
 mod describe;
 mod outline;
 
-use oriel_core::{Error, Result, codes, lean::may_meet};
-use oriel_ecs::{Entity, World};
+use oriel_core::{Result, lean::may_meet};
 use oriel_plugin::Scope;
-use oriel_scene::Hierarchy;
 
 pub use self::{
     atlases::{Atlases, load_named},
@@ -40,9 +38,4 @@ pub fn plugin(scope: &mut Scope) -> Result<()> {
         colliders::plugin(scope)?;
     }
     Ok(())
-}
-
-#[cold]
-fn invalid(world: &World, entity: Entity, component: &str, wanted: &str) -> Error {
-    codes::InvalidComponent { entity: world.path(entity), component: component.into(), wanted: wanted.into() }.into()
 }

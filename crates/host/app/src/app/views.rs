@@ -3,9 +3,9 @@
 //! Invariant: it reaches a World only as mail, so a recording repeats it with no GPU.
 
 use oriel_core::{Error, Value, codes, json, lean::may_meet};
-use oriel_ecs::{Component, Disabled, Entity, World};
+use oriel_ecs::Entity;
 use oriel_frame::{EffectReport, FrameReceipt};
-use oriel_scene::{Camera, HeldPicture, Hierarchy, RenderTarget, Viewport};
+use oriel_scene::{Camera, HeldPicture, Hierarchy, RenderTarget, Viewport, enabled};
 use oriel_shell::{Mail, TargetNews, TargetPixels, TargetState, Targets};
 
 use super::App;
@@ -20,11 +20,6 @@ pub(super) struct Heard {
     effects: Vec<EffectReport>,
     /// The targets that hold a picture, and what Worlds were last told of that.
     drawn: [Vec<u64>; 2],
-}
-
-fn holders<T: Component>(world: &World) -> impl Iterator<Item = (Entity, &T)> {
-    let all = world.id_of::<T>().into_iter().flat_map(move |id| world.holders(id));
-    all.filter(move |&it| !world.has::<Disabled>(it)).filter_map(move |it| Some((it, world.try_get(it)?)))
 }
 
 impl App {
@@ -54,11 +49,11 @@ impl App {
     pub(crate) fn picture_requests(&self) -> Vec<(Entity, u64)> {
         let Ok(world) = self.named_world(&self.camera_world) else { return Vec::new() };
         let size = |it: &RenderTarget| u64::from(it.width) << 32 | u64::from(it.height) << 1 | u64::from(it.hdr);
-        let mut all: Vec<_> = holders(world).map(|(entity, target)| (entity, size(target))).collect();
-        all.extend(holders::<HeldPicture>(world).map(|(entity, held)| (entity, u64::from(held.requests))));
+        let mut all: Vec<_> = enabled(world).map(|(entity, target)| (entity, size(target))).collect();
+        all.extend(enabled::<HeldPicture>(world).map(|(entity, held)| (entity, u64::from(held.requests))));
         if !all.is_empty() {
             let target = |camera| world.try_get::<Viewport>(camera).map_or(0, |viewport| viewport.target.to_bits());
-            all.extend(holders::<Camera>(world).filter(|it| it.1.active).map(|(camera, _)| (camera, target(camera))));
+            all.extend(enabled::<Camera>(world).filter(|it| it.1.active).map(|(camera, _)| (camera, target(camera))));
         }
         all
     }
@@ -107,7 +102,7 @@ impl App {
         report["effects"] = effects.collect();
         let world = self.named_world(&self.camera_world).ok().filter(|_| KEEPS_PICTURES);
         let targets = world.into_iter().flat_map(|world| {
-            holders::<RenderTarget>(world).take(MOST_LISTED).map(move |(entity, target)| {
+            enabled::<RenderTarget>(world).take(MOST_LISTED).map(move |(entity, target)| {
                 let is_drawn = self.heard.drawn[0].contains(&entity.to_bits());
                 let state = if is_drawn { TargetState::Drawn } else { TargetState::Uninitialised };
                 json!({ "name": world.path(entity), "width": target.width, "height": target.height, "state": state })

@@ -22,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use oriel_core::{Error, Result, codes};
 use oriel_ecs::{Entity, First, FixedUpdate, IntoSystem, Last, Participant, Resource, World};
 use oriel_plugin::Scope;
-use oriel_scene::{Hierarchy, Transform, lineage};
+use oriel_scene::{Transform, lineage};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{steer::steer, why::why_touch};
@@ -171,8 +171,7 @@ fn entity_of(user_data: u128) -> Entity {
 
 #[cold]
 fn invalid(world: &World, entity: Entity, component: &str, wanted: &str) -> Error {
-    let component = format!("{component}{SUFFIX}");
-    codes::InvalidComponent { entity: world.path(entity), component, wanted: wanted.into() }.into()
+    oriel_scene::invalid(world, entity, &format!("{component}{SUFFIX}"), wanted)
 }
 
 /// What the first rule that does not hold wants.

@@ -7,11 +7,11 @@ use oriel_core::{
     lean::may_meet,
     math::{Quat, Vec3, atan},
 };
-use oriel_ecs::{Disabled, Entity, World};
+use oriel_ecs::{Entity, World};
 use oriel_frame::channels::{Lens, Opening, Target, View};
 
 use super::{effects::checked, looks::Faults};
-use crate::{HeldPicture, Layers, Portal, RenderTarget, Viewport, motion::Poses, rotation_of};
+use crate::{HeldPicture, Layers, Portal, RenderTarget, Viewport, motion::Poses, rotation_of, tree::enabled};
 
 /// Whether this build may meet a camera that has less than the whole screen in every frame.
 pub const MAY_MEET: bool = may_meet(&["Viewport", "Layers", "RenderTarget", "HeldPicture", "Portal", "Targets"]);
@@ -71,9 +71,7 @@ impl Place {
 /// A World's targets.
 pub fn targets(world: &World, faults: &mut Faults, errors: &mut Vec<Error>) -> Vec<Target> {
     let mut all = Vec::<Target>::new();
-    let holders = world.id_of::<RenderTarget>().into_iter().flat_map(|id| world.holders(id));
-    for entity in holders.filter(|&entity| !world.has::<Disabled>(entity)) {
-        let Some(&RenderTarget { texture, width, height, hdr }) = world.try_get(entity) else { continue };
+    for (entity, &RenderTarget { texture, width, height, hdr }) in enabled(world) {
         let (id, texture, size) = (entity.to_bits(), texture.guid(), [width, height]);
         let target = if !size.iter().all(|side| (1..=8192).contains(side)) {
             Err("a `width` and a `height` from 1 to 8192".into())

@@ -6,7 +6,7 @@
 use oriel_core::{Error, Guid, Result, SortedMap};
 use oriel_ecs::{Changed, Disabled, Entity, Or, QueryState, RemovedState, With, World};
 use oriel_frame::sprites::{LookRow, MOST_SLOTS};
-use oriel_scene::{GlobalTransform, HeldTextures, Hierarchy, Layers, Poses, Watch, add_descendants};
+use oriel_scene::{GlobalTransform, HeldTextures, Hierarchy, Layers, Poses, Watch, add_descendants, invalid};
 
 use super::{
     Out,
@@ -15,7 +15,7 @@ use super::{
     looks::{self, Fault},
     places::{NONE, Place, Places},
 };
-use crate::{Atlases, Parallax, Sprite, TileLayer, invalid};
+use crate::{Atlases, Parallax, Sprite, TileLayer};
 
 type Moved<T> = QueryState<(Entity, &'static GlobalTransform), (Changed<GlobalTransform>, With<T>)>;
 type Restyled = Or<(Changed<Sprite>, Changed<TileLayer>, Changed<Parallax>)>;
