@@ -68,10 +68,25 @@ impl Pass {
 }
 
 impl Attachment {
-    fn has_stencil(&self) -> bool {
-        matches!(&self.target, Target::Texture(texture) if texture.desc().format.has_stencil_aspect())
+    /// None if it is the screen, and there is none.
+    fn bound<'a>(&'a self, screen: Option<&'a Acquired>) -> Option<Bound<'a>> {
+        let (view, has_stencil) = match &self.target {
+            Target::Texture(texture) => (&texture.view, texture.desc().format.has_stencil_aspect()),
+            Target::Screen(_) => (&screen?.view, false),
+        };
+        Some(Bound { view, has_stencil, start: self.start, store: self.store })
     }
+}
 
+/// An attachment with its view, in a live pass or a replayed one.
+pub(crate) struct Bound<'a> {
+    pub view: &'a wgpu::TextureView,
+    pub has_stencil: bool,
+    pub start: Start,
+    pub store: bool,
+}
+
+impl Bound<'_> {
     fn operations<T>(&self, value: impl FnOnce([f32; 4]) -> T) -> Operations<T> {
         Operations { load: self.start.load(value), store: if self.store { StoreOp::Store } else { StoreOp::Discard } }
     }
@@ -128,11 +143,8 @@ impl Gpu {
                     }
                     let screen = screen.as_ref().and_then(Option::as_ref);
                     let timestamps = self.fences.time(&mut fence, name);
-                    let mut pass = begin(&mut encoder, name, [color, depth], screen, timestamps);
-                    if let Some([x, y, width, height]) = viewport.map(|rect| rect.map(|side| side as f32)) {
-                        pass.set_viewport(x, y, width, height, 0.0, 1.0);
-                    }
-                    bundle.play(self, &mut pass);
+                    let targets = [color, depth].map(|attachment| attachment.as_ref()?.bound(screen));
+                    bundle.play(self, &mut begin(&mut encoder, name, targets, *viewport, timestamps));
                 }
             }
         }
@@ -149,33 +161,28 @@ impl Gpu {
     }
 }
 
-fn begin<'e>(
+/// Begins a render pass.
+pub(crate) fn begin<'e>(
     encoder: &'e mut wgpu::CommandEncoder,
     name: &str,
-    attachments: [&Option<Attachment>; 2],
-    screen: Option<&Acquired>,
+    [color, depth]: [Option<Bound>; 2],
+    viewport: Option<[u32; 4]>,
     timestamps: Option<(&wgpu::QuerySet, u32)>,
 ) -> wgpu::RenderPass<'e> {
-    let [color, depth] = attachments.map(|attachment| {
-        attachment.as_ref().and_then(|attachment| match &attachment.target {
-            Target::Texture(texture) => Some((attachment, &texture.view)),
-            Target::Screen(_) => screen.map(|screen| (attachment, &screen.view)),
-        })
-    });
-    let color = color.map(|(attachment, view)| {
-        let ops = attachment.operations(|clear| {
+    let color = color.map(|bound| {
+        let ops = bound.operations(|clear| {
             let [r, g, b, a] = clear.map(f64::from);
             wgpu::Color { r, g, b, a }
         });
-        wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+        wgpu::RenderPassColorAttachment { view: bound.view, depth_slice: None, resolve_target: None, ops }
     });
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(name),
         color_attachments: if color.is_some() { std::slice::from_ref(&color) } else { &[] },
-        depth_stencil_attachment: depth.map(|(attachment, view)| wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops: Some(attachment.operations(|clear| clear[0])),
-            stencil_ops: attachment.has_stencil().then(|| attachment.operations(|_| 0)),
+        depth_stencil_attachment: depth.map(|bound| wgpu::RenderPassDepthStencilAttachment {
+            view: bound.view,
+            depth_ops: Some(bound.operations(|clear| clear[0])),
+            stencil_ops: bound.has_stencil.then(|| bound.operations(|_| 0)),
         }),
         timestamp_writes: timestamps.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
             query_set,
@@ -183,5 +190,9 @@ fn begin<'e>(
             end_of_pass_write_index: Some(first + 1),
         }),
         ..Default::default()
-    })
+    });
+    if let Some([x, y, width, height]) = viewport.map(|rect| rect.map(|side| side as f32)) {
+        pass.set_viewport(x, y, width, height, 0.0, 1.0);
+    }
+    pass
 }

@@ -7,7 +7,11 @@ use wgpu::{
 };
 
 use super::Replay;
-use crate::tape::{Binding, Contents, Group, Level, Name, Part, Pass, Pipeline, Raster, Stage, Target, Texture, View};
+use crate::{
+    passes::begin,
+    pipelines::options,
+    tape::{Binding, Contents, Group, Level, Name, Part, Pass, Pipeline, Raster, Stage, Target, Texture, View},
+};
 
 /// Draws a texture of floats into a depth, which nothing can be copied to.
 const DEPTH: &str = "
@@ -149,7 +153,7 @@ impl Replay<'_> {
         let view = View { texture, dimension: Name(TextureViewDimension::D2), part };
         let target = (self.view(&view), Target { view, clear: Some([0.0; 4]), store: true });
         self.gpu.run_now(|encoder| {
-            let mut pass = self.begin(encoder, "fill", None, Some(&target));
+            let mut pass = begin(encoder, "fill", [None, Some(self.bound(&target))], None, None);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &group, &[]);
             pass.draw(0..3, 0..1);
@@ -302,8 +306,4 @@ pub(super) fn buffer_type(ty: BufferBindingType) -> BindingType {
 
 fn constants(stage: &Stage) -> Vec<(&str, f64)> {
     stage.constants.iter().map(|(name, value)| (name.as_str(), *value)).collect()
-}
-
-fn options<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOptions<'a> {
-    wgpu::PipelineCompilationOptions { constants, ..Default::default() }
 }

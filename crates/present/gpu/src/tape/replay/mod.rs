@@ -9,12 +9,14 @@ mod peek;
 use std::ops::Range;
 
 use oriel_core::{Error, Result, codes};
-use wgpu::{LoadOp, Operations, StoreOp};
 
 pub use self::peek::Texels;
 use self::{build::Built, peek::Peeks};
 use super::{Call, Command, Frame, Pass, Target, View, Work};
-use crate::{AdapterInfo, Features, Gpu, Output};
+use crate::{
+    AdapterInfo, Features, Gpu, Output, Start,
+    passes::{Bound, begin},
+};
 
 /// A frame on a fresh device. It starts as the frame did.
 pub struct Replay<'a> {
@@ -83,14 +85,12 @@ impl<'a> Replay<'a> {
                 works[range].iter().for_each(|work| self.dispatch(&mut pass, work));
             }
             Pass::Render { name, color, depth, viewport, works } => {
-                let [color, depth] = [color, depth].map(|target| {
+                let targets = [color, depth].map(|target| {
                     let Target { view, clear, store } = (*target)?;
                     Some((self.view(&view), Target { view, clear: clear.filter(|_| opens), store: store || !closes }))
                 });
-                let mut pass = self.begin(encoder, name, color.as_ref(), depth.as_ref());
-                if let Some([x, y, width, height]) = viewport.map(|rect| rect.map(|side| side as f32)) {
-                    pass.set_viewport(x, y, width, height, 0.0, 1.0);
-                }
+                let targets = targets.each_ref().map(|target| target.as_ref().map(|it| self.bound(it)));
+                let mut pass = begin(encoder, name, targets, *viewport, None);
                 works[range].iter().for_each(|work| self.draw(&mut pass, work));
             }
         });
@@ -116,31 +116,9 @@ impl<'a> Replay<'a> {
         self.textures[view.texture].create_view(&descriptor)
     }
 
-    fn begin<'e>(
-        &self,
-        encoder: &'e mut wgpu::CommandEncoder,
-        name: &str,
-        color: Option<&(wgpu::TextureView, Target)>,
-        depth: Option<&(wgpu::TextureView, Target)>,
-    ) -> wgpu::RenderPass<'e> {
-        let color = color.map(|(view, target)| {
-            let ops = operations(target, |clear| {
-                let [r, g, b, a] = clear.map(f64::from);
-                wgpu::Color { r, g, b, a }
-            });
-            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
-        });
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(name),
-            color_attachments: if color.is_some() { std::slice::from_ref(&color) } else { &[] },
-            depth_stencil_attachment: depth.map(|(view, target)| wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: Some(operations(target, |clear| clear[0])),
-                stencil_ops: (self.textures[target.view.texture].format().has_stencil_aspect())
-                    .then(|| operations(target, |_| 0)),
-            }),
-            ..Default::default()
-        })
+    fn bound<'v>(&self, (view, target): &'v (wgpu::TextureView, Target)) -> Bound<'v> {
+        let has_stencil = self.textures[target.view.texture].format().has_stencil_aspect();
+        Bound { view, has_stencil, start: target.clear.map_or(Start::Kept, Start::Cleared), store: target.store }
     }
 
     fn dispatch(&self, pass: &mut wgpu::ComputePass, work: &Work) {
@@ -175,11 +153,6 @@ impl<'a> Replay<'a> {
             (Call::Dispatch(_), _) => unreachable!("it was checked"),
         }
     }
-}
-
-fn operations<T>(target: &Target, value: impl FnOnce([f32; 4]) -> T) -> Operations<T> {
-    let store = if target.store { StoreOp::Store } else { StoreOp::Discard };
-    Operations { load: target.clear.map_or(LoadOp::Load, |clear| LoadOp::Clear(value(clear))), store }
 }
 
 /// A refusal here is no bug of the engine's, as the device's own error would say.
