@@ -21,9 +21,11 @@ mod pipelines;
 #[cfg(not(target_arch = "wasm32"))]
 mod poller;
 mod promises;
+mod raster;
 mod readback;
 mod resources;
 mod screen;
+mod shaders;
 pub mod tape;
 mod waiting;
 
@@ -35,12 +37,14 @@ pub use device::{AdapterInfo, Features, Gpu, probe_adapter};
 pub use draws::{Bundle, Call, Draw};
 pub use loaded::{LoadedShader, Refusal};
 pub use passes::{Attachment, Dispatch, Pass, Target};
-pub use pipelines::{Entry, Formats, Raster, RenderPipeline, Shader, StencilUse, VertexLayout};
+pub use pipelines::RenderPipeline;
 pub use promises::Start;
+pub use raster::{Formats, Raster, StencilUse, VertexLayout};
 pub use resources::{Buffer, Sampler, SamplerDesc, Texture, TextureDesc};
 pub use screen::Output;
 #[cfg(not(target_arch = "wasm32"))]
 pub use screen::WindowHandle;
+pub use shaders::{Entry, Shader};
 pub use waiting::MaybeSend;
 pub use wgpu::{
     AddressMode, AstcBlock, AstcChannel, BlendComponent, BlendFactor, BlendOperation, BlendState, BufferUsages,
