@@ -18,8 +18,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     files,
-    import::{Import, locate, script::Modules},
+    import::{Import, script::Modules},
     link::Links,
+    references::locate,
     source::SourceFile,
 };
 

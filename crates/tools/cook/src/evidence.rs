@@ -16,7 +16,8 @@ use crate::{
     cache::Cache,
     cook::{Cook, Done},
     files,
-    import::{Run, locate},
+    import::Run,
+    references::locate,
     source::{SourceFile, Sources},
 };
 

@@ -13,6 +13,8 @@ mod import;
 mod link;
 mod moving;
 mod publish;
+mod references;
+mod resolve;
 mod source;
 
 use std::path::{Path, PathBuf};

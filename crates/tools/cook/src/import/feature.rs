@@ -15,10 +15,10 @@ use oriel_shade::{
 };
 
 use super::{
-    Import, file_name,
+    Import,
     material::{find, passes},
 };
-use crate::{Node, link::Linker};
+use crate::{Node, link::Linker, references::file_name};
 
 const FIELDS: &[&str] = &["shader", "parameters", "passes", "feedback", "memory", "bounds", "whenCulled"];
 const TIMES: &[(&str, At)] =

@@ -17,8 +17,8 @@ use crate::{
     Schemas,
     cache::{Cache, Receipt},
     cook_project, files,
-    import::{Run, file_name, folded, has_ending, is_absolute, locate, locate_from, pack, readings},
-    link::{named_file, splits},
+    import::{Run, has_ending, pack},
+    references::{file_name, folded, is_absolute, locate, locate_from, named_file, readings, splits},
     source::{SIDECAR, SourceFile, Sources, setting},
 };
 

@@ -6,7 +6,8 @@ use oriel_core::Result;
 
 use crate::{
     files,
-    import::{Import, file_name, is_absolute},
+    import::Import,
+    references::{file_name, is_absolute},
 };
 
 /// A file's text, with line feeds if an old Mac saved it with carriage returns.

@@ -6,8 +6,9 @@ use oriel_assets::{AlphaMode, Material, TexelFormat, Texture, TextureSlot, Wrap}
 use oriel_core::{Color, Handle, Result, math::vec2};
 use ufbx::{MaterialMap, Scene, WrapMode};
 
-use crate::import::{
-    Import, decoded_name, file_name, image, keys::Keys, material::of_standard, model::within, unsupported,
+use crate::{
+    import::{Import, image, keys::Keys, material::of_standard, model::within, unsupported},
+    references::{decoded_name, file_name},
 };
 
 /// A material's key and handle.

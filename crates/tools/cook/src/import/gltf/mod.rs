@@ -17,7 +17,7 @@ use oriel_core::{Error, Result};
 use self::buffers::Buffers;
 pub use self::buffers::open_container;
 use super::{Import, keys::Keys, malformed, model::Model, unsupported};
-use crate::Node;
+use crate::{Node, references::decoded_name};
 
 const FORMAT: &str = "glTF";
 
@@ -120,7 +120,7 @@ impl<'a> Document<'a> {
         let mut keys = Keys::default();
         let keyed = self.root.list(list)?.iter().map(|item| {
             item.members()?;
-            let file = item.optional::<&str>("uri")?.filter(|uri| !uri.starts_with("data:")).map(super::decoded_name);
+            let file = item.optional::<&str>("uri")?.filter(|uri| !uri.starts_with("data:")).map(decoded_name);
             let name = item.optional::<&str>("name")?.filter(|name| !name.is_empty());
             Ok((keys.next(name.or(file.as_deref()).unwrap_or_default()), item))
         });

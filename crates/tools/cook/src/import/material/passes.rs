@@ -11,8 +11,8 @@ use oriel_shade::File;
 
 use crate::{
     Node, files,
-    import::{Import, locate, malformed, missing},
-    link::named_file,
+    import::{Import, malformed, missing},
+    references::{locate, named_file},
 };
 
 const FIELDS: &[&str] =

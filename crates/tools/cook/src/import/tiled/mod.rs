@@ -19,8 +19,11 @@ use oriel_core::{
 };
 
 use self::values::{color, each, point, tags};
-use super::{Import, file_name, image, is_absolute, keys::Keys, malformed, missing, readings, unsupported};
-use crate::{Node, files};
+use super::{Import, image, keys::Keys, malformed, missing, unsupported};
+use crate::{
+    Node, files,
+    references::{file_name, is_absolute, readings},
+};
 
 const FORMAT: &str = "Tiled";
 
