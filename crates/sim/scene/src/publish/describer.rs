@@ -4,7 +4,7 @@ use oriel_core::Result;
 use oriel_ecs::World;
 use oriel_frame::{FrameWriter, channels::View};
 
-use super::{Mirror, Occupant};
+use super::{Mirror, Occupant, models::Models};
 
 /// Tells a renderer of one feature. It is made anew for each baseline, so it knows only what that renderer was told.
 pub trait Describer {
@@ -41,7 +41,7 @@ pub struct Seen<'a> {
 }
 
 /// Has the renderer hold textures that no material names. A baseline lets go of them all.
-pub struct HeldTextures<'a>(pub(super) &'a mut super::Models);
+pub struct HeldTextures<'a>(pub(super) &'a mut Models);
 
 impl HeldTextures<'_> {
     /// Holds one, and each later version of it, for one more user.

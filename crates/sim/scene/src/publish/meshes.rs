@@ -13,7 +13,7 @@ use super::{
     copies::Copies,
     looks::Looks,
     models::Look,
-    recycle,
+    outbox::recycle,
     transforms::{Moved, Spot},
 };
 use crate::{
