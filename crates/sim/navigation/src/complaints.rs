@@ -1,3 +1,5 @@
+//! Reports the faults of entities.
+//!
 //! Invariant: a fault is reported when it begins, and not again until it has been mended or has become another.
 
 use oriel_core::{Error, SortedMap, SortedSet};

@@ -1,3 +1,4 @@
+/** Matrices. */
 import { Quat } from './quat.js';
 import { Vec3, Vec4 } from './vectors.js';
 

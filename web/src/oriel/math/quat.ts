@@ -1,3 +1,4 @@
+/** Rotations. */
 import { Vec3, Vec4 } from './vectors.js';
 
 /** A rotation, as a quaternion of length 1. Angles are in radians. */

@@ -152,6 +152,8 @@ impl Declaration {
         this
     }
 
+    /// # Safety
+    /// `at` must hold a value of this type, with `fields` as [`Self::of`] asks, and `make` must make one.
     unsafe fn describe(&mut self, doc: &str, engine: bool, fields: &[FieldDeclaration], make: InPlace, at: *const u8) {
         (self.schema.doc, self.rules.engine, self.makers) = (doc.into(), engine, vec![(0, make)]);
         for (index, field) in fields.iter().enumerate() {

@@ -59,6 +59,9 @@ impl World {
     }
 
     /// Spawns `count` simple bundles that lie `stride` apart, and makes room for more.
+    ///
+    /// # Safety
+    /// `values` must hold that many of the bundle, which are moved out.
     unsafe fn append(
         &mut self,
         bundle: BundleId,
@@ -144,6 +147,8 @@ impl World {
         Ok(entity)
     }
 
+    /// # Safety
+    /// As for `add`, with a value of the type that `ty` and `parts` describe.
     unsafe fn add_typed(
         &mut self,
         entity: Option<Entity>,
@@ -239,6 +244,9 @@ impl World {
     }
 
     /// Moves the row, or makes it, and writes the bundle's columns.
+    ///
+    /// # Safety
+    /// `values` must hold the bundle, whose columns are moved out. `at` must be where the entity is, if it has a row.
     #[inline(always)]
     unsafe fn write(&mut self, entity: Entity, at: Option<Location>, bundle: BundleId, values: *const u8) {
         let (edge, now) = (self.edge(at.map_or(0, |at| at.table), bundle), self.now());

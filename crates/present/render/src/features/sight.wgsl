@@ -1,3 +1,5 @@
+// Keeps a frame's view and depth, for the steps of the next.
+
 @group(0) @binding(1) var<storage, read_write> kept: View;
 @group(0) @binding(1) var depths: texture_2d<f32>;
 

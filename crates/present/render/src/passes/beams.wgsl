@@ -1,3 +1,5 @@
+// Copies a spot's cookie into its layer.
+
 @group(0) @binding(0) var<uniform> layer: u32;
 @group(0) @binding(1) var pool: texture_2d_array<f32>;
 @group(0) @binding(2) var clamped: sampler;

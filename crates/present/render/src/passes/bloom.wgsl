@@ -1,3 +1,5 @@
+// Spreads a share of the light over its surroundings.
+
 struct Bloom {
     intensity: f32,
     spread: f32,

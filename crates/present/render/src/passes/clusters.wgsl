@@ -1,3 +1,5 @@
+// Lists the local lights that reach each cell of the frustum.
+
 @group(0) @binding(1) var<storage> local_lights: array<LocalLight>;
 @group(0) @binding(2) var<storage, read_write> clusters: array<u32>;
 

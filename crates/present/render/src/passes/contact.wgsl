@@ -1,3 +1,5 @@
+// Copies how far ahead each opaque surface is.
+
 @group(0) @binding(1) var depths: texture_2d<f32>;
 
 // As four bytes, since its binding is also that of a picture that is filtered.

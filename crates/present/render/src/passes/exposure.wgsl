@@ -1,3 +1,5 @@
+// Meters the picture, and adapts its exposure.
+
 struct AutoExposure {
     compensation: f32,
     least: f32,

@@ -1,3 +1,5 @@
+// Depth of field.
+
 struct DepthOfField {
     distance: f32,
     f_stop: f32,

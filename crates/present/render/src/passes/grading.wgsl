@@ -1,3 +1,5 @@
+// Contrast, saturation and a table of colours.
+
 struct ColorGrading {
     strength: f32,
     contrast: f32,

@@ -1,3 +1,5 @@
+// Chooses each instance's level of detail.
+
 @group(0) @binding(1) var<storage> transforms: array<Transform>;
 @group(0) @binding(2) var<storage> members: array<u32>;
 @group(0) @binding(3) var<storage> ladders: array<Ladder>;

@@ -1,3 +1,5 @@
+// Marks the pixels of outlined instances.
+
 struct Mark {
     number: u32,
     through: u32,

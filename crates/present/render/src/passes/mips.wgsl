@@ -1,3 +1,5 @@
+// Makes a level from the one above it.
+
 @group(0) @binding(0) var above: texture_2d<f32>;
 @group(0) @binding(1) var smoothly: sampler;
 

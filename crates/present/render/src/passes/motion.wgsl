@@ -1,3 +1,5 @@
+// How far surfaces have moved across the picture by themselves.
+
 @group(0) @binding(1) var<storage> transforms: array<Transform>;
 @group(0) @binding(2) var<storage> last_transforms: array<Transform>;
 @group(0) @binding(3) var<storage> values: array<vec4f>;

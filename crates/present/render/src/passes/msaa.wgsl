@@ -1,3 +1,5 @@
+// Brings the four samples of a pixel down to one.
+
 @group(0) @binding(0) var samples: texture_multisampled_2d<f32>;
 
 @fragment

@@ -1,3 +1,5 @@
+// Draws a line round marked pixels.
+
 struct Line {
     color: vec4f,
     width: f32,

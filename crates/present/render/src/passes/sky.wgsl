@@ -1,3 +1,5 @@
+// Fills the pixels that no surface covers.
+
 @fragment
 fn sky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let offset = lens_offset(pixel.xy) * view.perspective;

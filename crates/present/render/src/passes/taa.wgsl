@@ -1,3 +1,5 @@
+// Blends a frame with those before it.
+
 @group(0) @binding(3) var past: texture_2d<f32>;
 @group(0) @binding(4) var depths: texture_2d<f32>;
 @group(0) @binding(5) var motion: texture_2d<f32>;

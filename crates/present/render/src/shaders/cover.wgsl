@@ -1,3 +1,5 @@
+// The vertex stage of a pass that draws every pixel.
+
 struct Cover {
     @builtin(position) pixel: vec4f,
     // From 0 at the top left to 1.

@@ -1,3 +1,5 @@
+//! The errors of animation.
+
 super::section! {
     /// A clip or a skin names a joint that its entity's model lacks. None of it is applied.
     JointMissing = "joint-missing" { entity: String, joint: String, asset: String }

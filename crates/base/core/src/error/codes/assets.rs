@@ -1,3 +1,5 @@
+//! The errors of assets and their cooking.
+
 super::section! {
     /// A path or GUID names no asset in the catalog.
     AssetNotFound = "asset-not-found" { asset: String }

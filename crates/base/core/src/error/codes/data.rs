@@ -1,3 +1,5 @@
+//! The errors of files and values.
+
 super::section! {
     /// A file that was named does not exist.
     FileNotFound = "file-not-found" { file: String }

@@ -1,3 +1,5 @@
+//! The errors of running a game.
+
 super::section! {
     /// A window was asked for, but none could be opened.
     NoDisplay = "no-display" { reason: String }

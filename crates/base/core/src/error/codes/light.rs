@@ -1,3 +1,5 @@
+//! The errors of light and shadows.
+
 super::section! {
     /// A light's shadow maps do not fit beside those of the lights before it. It shines without shadows.
     ShadowBudgetExceeded = "shadow-budget-exceeded" { entity: String, what: String, needed: u64, free: u64 }

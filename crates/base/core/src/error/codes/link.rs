@@ -1,3 +1,5 @@
+//! The errors of TypeScript and playtests.
+
 super::section! {
     /// A script breaks the grammar of TypeScript, JavaScript or JSON.
     ScriptInvalid = "script-invalid" { reason: String }

@@ -1,3 +1,5 @@
+//! The errors of paths and navigation.
+
 super::section! {
     /// A `Path` cannot be followed: it is empty, has no length, or holds a number that is not finite.
     InvalidPath = "invalid-path" { entity: String, wanted: String }

@@ -1,3 +1,5 @@
+//! The errors of physics.
+
 super::section! {
     /// A dynamic or kinematic body, or a character, has a static `Mobility`. It is still simulated and drawn.
     StaticBodyMoves = "static-body-moves" { entity: String, body: String }

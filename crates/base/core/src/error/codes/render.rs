@@ -1,3 +1,5 @@
+//! The errors of rendering.
+
 super::section! {
     /// Bytes given to the renderer are not a frame that it can apply.
     FrameInvalid = "frame-invalid" { reason: String }

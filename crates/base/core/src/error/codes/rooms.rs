@@ -1,3 +1,5 @@
+//! The errors of rooms.
+
 super::section! {
     /// A room was opened or joined with a game that has no `Multiplayer` component once `Startup` has run.
     NotMultiplayer = "not-multiplayer" {}

@@ -1,3 +1,5 @@
+//! The errors of scenes.
+
 super::section! {
     /// Something is to be drawn, but no camera is active.
     NoCamera = "no-camera" {}

@@ -1,3 +1,5 @@
+//! The errors of running scripts.
+
 super::section! {
     /// A script threw. `stack` names its TypeScript files and lines. If the engine refused a call, the cause says why.
     ScriptThrew = "script-threw" { message: String, stack: Vec<String> }

@@ -1,3 +1,5 @@
+//! The errors of sessions.
+
 super::section! {
     /// A command needs a session, and the project has none. One that died has been cleaned up.
     NoSession = "no-session" { project: String }

@@ -1,3 +1,5 @@
+//! The errors of shipping.
+
 super::section! {
     /// `oriel build` would have replaced something that it did not write.
     OutputExists = "output-exists" { path: String }

@@ -1,3 +1,5 @@
+//! The errors of sound.
+
 super::section! {
     /// The host has nothing to play sound through. The game goes on in silence.
     NoSoundDevice = "no-sound-device" { reason: String }

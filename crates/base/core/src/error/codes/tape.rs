@@ -1,3 +1,5 @@
+//! The errors of tapes.
+
 super::section! {
     /// A capture ended before all of it had been read.
     CaptureLost = "capture-lost" { reason: String }

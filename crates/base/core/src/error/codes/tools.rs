@@ -1,3 +1,5 @@
+//! The errors of the `oriel` command.
+
 super::section! {
     /// A command's arguments are wrong. The exit status is 2.
     Usage = "usage" { reason: String }

@@ -1,3 +1,5 @@
+//! The errors of text and UI.
+
 super::section! {
     /// No font that a text may use has one of its characters, so a box is drawn in its place.
     GlyphMissing = "glyph-missing" { entity: String, character: String }

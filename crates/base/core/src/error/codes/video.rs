@@ -1,3 +1,5 @@
+//! The errors of video.
+
 super::section! {
     /// The host has nothing to decode a video with. Its texture stays as it is, and the game goes on.
     NoVideoDecoder = "no-video-decoder" { asset: String, reason: String }

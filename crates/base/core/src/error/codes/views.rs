@@ -1,3 +1,5 @@
+//! The errors of views and effects.
+
 super::section! {
     /// A render target was read that holds no picture.
     TargetNotDrawn = "target-not-drawn" {}

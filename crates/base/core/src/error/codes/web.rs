@@ -1,3 +1,5 @@
+//! The errors of the browser.
+
 super::section! {
     /// A headless browser run needs Chromium, and none was found.
     BrowserNotFound = "browser-not-found" {}

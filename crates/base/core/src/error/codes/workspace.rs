@@ -1,3 +1,5 @@
+//! The errors of the workspace.
+
 super::section! {
     /// The project's session is not the one that `--expect` named.
     SessionMismatch = "session-mismatch" { wanted: String, found: String }

@@ -1,3 +1,5 @@
+//! The errors of the World and its plugins.
+
 super::section! {
     /// An entity handle was used after its entity was despawned.
     StaleEntity = "stale-entity" { entity: String }

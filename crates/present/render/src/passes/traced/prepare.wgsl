@@ -1,3 +1,5 @@
+// Finds the points that are traced from, and carries the last result over to them.
+
 @group(0) @binding(1) var depth: texture_2d<f32>;
 @group(0) @binding(2) var back_depth: texture_2d<f32>;
 @group(0) @binding(3) var normals: texture_2d<f32>;

@@ -1,3 +1,5 @@
+// Smooths what was traced, across a surface and over frames.
+
 @group(0) @binding(1) var points: texture_2d<f32>;
 @group(0) @binding(2) var normals: texture_2d<f32>;
 @group(0) @binding(3) var sums: texture_2d_array<f32>;
