@@ -15,7 +15,7 @@ pub const COMMON: &str = "*RigidBody2d,Collider2d,CharacterController2d,Joint2d,
     LevelOfDetail,VideoPlayer,Lettering,Polyline,PointCloud,\
     SplineIk,VertexOverride,Pipeline,LightProbe,ReflectionProbe,CubeCamera,VolumetricFog,AreaLight,DepthOfField,\
     Sprite,SpriteAnimation,Parallax,TileLayer,TileCollider,MapObject,PixelCamera,atlas,tilemap,tileset,\
-    Multiplayer,Replicated,Net,";
+    Multiplayer,Replicated,Net,opentype,";
 
 /// Whether a tool may ask things of this build. What only a tool asks for is behind this, so a player's lacks it.
 pub const TOOLED: bool = WORDS.is_none();

@@ -4,7 +4,7 @@ use oriel_core::{Asset, Value, json};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Cooked,
+    BakedFont, Cooked,
     cooked::{plain, require},
 };
 
@@ -22,7 +22,11 @@ pub struct Font {
     pub axes: Vec<String>,
     /// The file.
     #[serde(with = "plain")]
+    #[doc(hidden)]
     pub data: Vec<u8>,
+    /// What the built-in font has in place of a file.
+    #[doc(hidden)]
+    pub baked: BakedFont,
 }
 
 /// A sound.
@@ -37,6 +41,7 @@ pub struct Audio {
     pub frames: u64,
     /// The file: WAV, Ogg Vorbis, MP3, FLAC, or a video's MP4 or WebM without its pictures.
     #[serde(with = "plain")]
+    #[doc(hidden)]
     pub data: Vec<u8>,
 }
 
@@ -57,7 +62,7 @@ impl Asset for Font {
 }
 
 impl Cooked for Font {
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
 }
 
 impl Audio {

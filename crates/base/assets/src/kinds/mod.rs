@@ -2,6 +2,7 @@
 
 mod animation;
 mod atlas;
+mod baked_font;
 pub mod feature;
 pub mod graph;
 mod ies;
@@ -26,6 +27,7 @@ use oriel_core::{Asset, Result, lean::may_meet};
 pub use self::{
     animation::*,
     atlas::*,
+    baked_font::*,
     feature::FeatureProgram,
     graph::AnimationGraph,
     ies::*,

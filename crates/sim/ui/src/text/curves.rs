@@ -2,13 +2,9 @@
 //!
 //! Invariant: every curve is quadratic and never turns back along either axis, so a ray along one meets it once at most.
 
-use harfrust::{
-    GlyphId,
-    font::glyph::outline::{DrawMemory, DrawOptions, PathSink},
-};
 use oriel_core::math::{Vec2, vec2};
 
-use super::Face;
+use super::{Face, typeface::PathSink};
 
 /// How many quadratic curves stand for a cubic one.
 const QUARTERS: u32 = 4;
@@ -25,9 +21,7 @@ impl Face {
     /// A glyph's outline, in ems with Y up.
     pub fn curves(&self, glyph: u32) -> Vec<[Vec2; 3]> {
         let mut curves = Curves { unit: self.unit(), ..Curves::default() };
-        if let Some(glyph) = self.font.outline_glyphs().get(GlyphId::new(glyph))
-            && glyph.draw(&DrawOptions::new(), DrawMemory::Scratch, &mut curves).is_ok()
-        {
+        if self.font.draw(glyph, &mut curves).is_some() {
             curves.close();
             return curves.all;
         }

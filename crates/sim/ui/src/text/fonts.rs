@@ -5,22 +5,24 @@
 use std::sync::Arc;
 
 use oriel_assets::Font;
-use oriel_core::{Guid, Handle, Result, SortedMap, codes};
+use oriel_core::{Guid, Handle, Result, SortedMap, codes, lean::may_meet};
 use oriel_ecs::{Resource, World};
 use oriel_scene::Assets;
+
+use super::{baked::Baked, opentype, typeface::Typeface};
 
 /// One font at one weight.
 #[derive(Clone)]
 pub struct Face {
     /// No other face of its World has had it.
     pub id: u32,
-    pub font: harfrust::Font,
+    pub(super) font: Arc<dyn Typeface>,
 }
 
 #[derive(Default)]
 pub struct Fonts {
     /// None for one that has not come.
-    files: SortedMap<Guid, Option<harfrust::Font>>,
+    files: SortedMap<Guid, Option<Arc<dyn Typeface>>>,
     faces: SortedMap<(Guid, u16), Face>,
     made: u32,
     /// Counts the fonts that have come.
@@ -28,14 +30,6 @@ pub struct Fonts {
 }
 
 impl Resource for Fonts {}
-
-struct File(Arc<Font>);
-
-impl AsRef<[u8]> for File {
-    fn as_ref(&self) -> &[u8] {
-        &self.0.data
-    }
-}
 
 impl Fonts {
     /// Starts to load a font, unless that has been done. Says whether there is such a font.
@@ -53,8 +47,14 @@ impl Fonts {
     }
 
     fn arrive(world: &mut World, guid: Guid, font: Arc<Font>) -> Result<()> {
-        let file: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(File(font));
-        let Some(font) = harfrust::Font::new(file, 0).filter(|font| font.units_per_em() > 0) else {
+        let opened: Option<Arc<dyn Typeface>> = if !font.baked.glyphs.is_empty() {
+            Some(Arc::new(Baked::new(font)))
+        } else if const { may_meet(&["opentype"]) } {
+            opentype::open(font)
+        } else {
+            None
+        };
+        let Some(font) = opened.filter(|font| font.units_per_em() > 0) else {
             let asset = world.resource::<Assets>()?.path(guid);
             world.report(codes::AssetCorrupt { asset, reason: "it is no TrueType or OpenType font".into() }.into());
             return Ok(());
@@ -71,7 +71,7 @@ impl Fonts {
         let file = self.files.get(&font.guid())?.as_ref()?;
         let face = self.faces.entry((font.guid(), weight)).or_insert_with(|| {
             self.made += 1;
-            Face { id: self.made, font: file.instance_builder().variations([("wght", f32::from(weight))]).build() }
+            Face { id: self.made, font: file.at_weight(weight) }
         });
         Some(face.clone())
     }
@@ -79,7 +79,7 @@ impl Fonts {
 
 impl Face {
     pub fn has(&self, character: char) -> bool {
-        self.font.charmap().map_unicode(character).is_some_and(|glyph| glyph.to_u32() != 0)
+        self.font.has(character)
     }
 
     /// The ems in one of its font's units.
@@ -89,7 +89,6 @@ impl Face {
 
     /// How far its baseline is below the middle of a line.
     pub fn drop(&self) -> f32 {
-        let middle = self.font.metrics().h_line().map(|line| (line.ascender.to_f64() + line.descender.to_f64()) / 2.0);
-        middle.map_or(0.35, |middle| middle as f32 * self.unit())
+        self.font.middle().map_or(0.35, |middle| middle * self.unit())
     }
 }

@@ -3,13 +3,9 @@
 //! Invariant: outlines are not hinted, so a text has one shape at every size and on every host.
 
 use ab_glyph_rasterizer::{Rasterizer, point};
-use harfrust::{
-    GlyphId,
-    font::glyph::outline::{DrawMemory, DrawOptions, PathSink},
-};
 use oriel_core::math::{UVec2, Vec2, vec2};
 
-use super::Face;
+use super::{Face, typeface::PathSink};
 
 /// The longest side of a glyph, in pixels.
 const LARGEST: f32 = 2048.0;
@@ -50,8 +46,7 @@ impl Coverage {
     pub fn of(face: &Face, glyph: u32, ink: Ink) -> Option<Self> {
         let scale = vec2(1.0, -1.0) * ink.size * face.unit();
         let mut outline = Edges { scale, phase: vec2(ink.phase, 0.0), ..Edges::default() };
-        let glyph = face.font.outline_glyphs().get(GlyphId::new(glyph))?;
-        glyph.draw(&DrawOptions::new(), DrawMemory::Scratch, &mut outline).ok()?;
+        face.font.draw(glyph, &mut outline)?;
         outline.close();
 
         let reach = ink.spread + ink.blur / 2.0 + 1.0;

@@ -5,12 +5,14 @@
 
 use std::ops::Range;
 
-use harfrust::{Buffer, Direction, Script, ShapeOptions, ShaperFont};
 use oriel_core::math::{Vec2, vec2};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Face;
+use super::{
+    Face,
+    typeface::{Run, Shaped, printable},
+};
 
 /// A shaped text, not yet broken into lines.
 #[derive(Default)]
@@ -37,14 +39,6 @@ pub struct Glyph {
     pub(super) level: Level,
     pub(super) is_space: bool,
     pub(super) may_start_line: bool,
-}
-
-/// What is shaped in one go.
-struct Run {
-    bytes: Range<usize>,
-    face: usize,
-    level: Level,
-    script: Option<Script>,
 }
 
 impl Paragraph {
@@ -80,8 +74,7 @@ impl Paragraph {
             let whole = |face: &Face| grapheme.chars().all(|character| face.has(printable(character)));
             let face = self.faces.iter().position(whole).or_else(|| self.faces.iter().position(|face| face.has(base)));
             let (bytes, face, level) = (at..at + grapheme.len(), face.unwrap_or(0), levels[at]);
-            let script = Some(harfrust::unicode::script(base.into()));
-            let script = script.filter(|script| ![Script::COMMON, Script::INHERITED, Script::UNKNOWN].contains(script));
+            let script = self.faces[face].font.script(base);
             match runs.last_mut() {
                 Some(run)
                     if (run.face, run.level) == (face, level) && run.script.or(script) == script.or(run.script) =>
@@ -94,41 +87,21 @@ impl Paragraph {
         runs
     }
 
-    fn add_run(&mut self, text: &str, &Run { ref bytes, face, level, script }: &Run) {
-        let mut buffer = Buffer::new();
-        for (at, character) in text[bytes.clone()].char_indices() {
-            buffer.push(printable(character).into(), (bytes.start + at) as u32);
-        }
-        buffer.set_pre_context(&text[..bytes.start]);
-        buffer.set_post_context(&text[bytes.end..]);
-        buffer.set_script(script);
-        buffer.set_direction(if level.is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight });
-        if harfrust::shape(&ShaperFont::new(&self.faces[face].font), &mut buffer, ShapeOptions::new()).is_err() {
-            return;
-        }
-        if level.is_rtl() {
-            buffer.reverse();
-        }
-        let unit = self.faces[face].unit();
-        for (info, place) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
-            let cluster = info.cluster as usize;
+    fn add_run(&mut self, text: &str, run: &Run) {
+        let (&Run { face, level, .. }, unit) = (run, self.faces[run.face].unit());
+        for Shaped { glyph, cluster, advance, offset } in self.faces[face].font.shape(text, run) {
             let character = text.get(cluster..).and_then(|rest| rest.chars().next()).map_or(' ', printable);
-            self.missing = self.missing.or((info.glyph_id == 0).then_some(character));
+            self.missing = self.missing.or((glyph == 0).then_some(character));
             self.glyphs.push(Glyph {
-                id: info.glyph_id,
+                id: glyph,
                 face,
                 cluster,
-                advance: place.x_advance as f32 * unit,
-                offset: vec2(place.x_offset as f32, -(place.y_offset as f32)) * unit,
+                advance: advance * unit,
+                offset: vec2(offset.x, -offset.y) * unit,
                 level,
                 is_space: character.is_whitespace(),
                 may_start_line: false,
             });
         }
     }
-}
-
-/// A tab, and any other control character, is a space.
-fn printable(character: char) -> char {
-    if character.is_control() { ' ' } else { character }
 }

@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeSet, fs};
 
-use oriel_assets::{Catalog, Cooked, Digest, Mesh, Scene, Script};
+use oriel_assets::{Catalog, Cooked, Digest, Font, Mesh, Scene, Script};
 use oriel_core::{Asset, Error, Result, codes};
 
 use super::Part;
@@ -20,7 +20,8 @@ pub struct Content {
     scripts: BTreeSet<String>,
     /// The modules that those were linked from.
     pub sources: BTreeSet<String>,
-    /// The kinds of its assets, the components of its scenes, and `LevelOfDetail` if a mesh has levels.
+    /// The kinds of its assets, the components of its scenes, `LevelOfDetail` if a mesh has levels, and `opentype` if
+    /// it has a font of its own.
     pub names: BTreeSet<String>,
 }
 
@@ -49,6 +50,8 @@ impl Content {
             } else if row.kind == Mesh::KIND {
                 let is_mesh = |guid: &_| catalog.get(*guid).is_none_or(|it| it.kind == Mesh::KIND);
                 names.extend(row.dependencies.iter().any(is_mesh).then(|| "LevelOfDetail".into()));
+            } else if row.kind == Font::KIND && row.path != Font::BUILTIN {
+                names.insert("opentype".into());
             } else if row.kind == Script::KIND {
                 scripts.insert(pack.clone());
                 sources.extend(Script::decode(bytes, &row.path)?.files);

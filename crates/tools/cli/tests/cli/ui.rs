@@ -176,3 +176,31 @@ fn the_built_in_font_is_cooked_only_for_a_project_that_names_text() {
     assert!(has_font());
     assert_eq!(oriel(project.path(), &["run", "--no-gpu", "--ticks", "2"]).value()["errors"], json!([]));
 }
+
+#[test]
+fn the_built_in_font_is_set_and_drawn_as_a_shaper_does_its_file() {
+    let project = new_ts_project();
+    let write = |path, contents: &[u8]| write(project.path(), path, contents);
+    let value = "AVATAR Towy fjord, Żółć Γάμμα Ђурђев e\u{301}c\u{327}a\u{200b}b";
+    let mut entities = json!({ "camera": { "Camera": {} }, "lines": { "Ui": { "anchor": "topLeft" } }, "theme": { "UiTheme": { "size": 0 } } });
+    let weights = [100, 250, 400, 500, 700, 900];
+    for weight in weights {
+        let text = json!({ "value": value, "weight": weight, "size": 32, "wrap": false, "shadow": false });
+        entities[format!("w{weight}")] = json!({ "parent": "lines", "Ui": { "align": "start" }, "Text": text });
+    }
+    write("assets/main.scene.json", json!({ "entities": entities }).to_string().as_bytes());
+    write("assets/inter.ttf", damascene_fonts_inter::INTER_VARIABLE);
+    write("src/game.ts", b"export default function game(): void {}");
+    let session = Session::start(project.path(), &["--size", "960x360"]);
+    let look = || {
+        session.line("step 2").value();
+        session.line("shot --out now.png").value();
+        Picture::read(&project.path().join("now.png")).pixels
+    };
+    let baked = look();
+    session.line(r#"set theme UiTheme.fonts ["inter.ttf"]"#).value();
+    let shaped = look();
+    let ink = shaped.iter().filter(|pixel| pixel[0] > 128).count();
+    let apart = baked.iter().zip(&shaped).filter(|(one, other)| one[0].abs_diff(other[0]) > 64).count();
+    assert!(ink > 20_000 && apart < ink / 200 && baked != shaped, "{apart} of {ink} pixels differ");
+}

@@ -2,7 +2,8 @@
 //!
 //! Invariant: it is cooked only for a project that may show text, so no other game ships it.
 
-mod trim;
+mod bake;
+mod kerning;
 
 use std::{fs, path::Path};
 
@@ -10,11 +11,13 @@ use oriel_assets::{Font, Row};
 use oriel_core::{Result, json};
 use oriel_pack::Product;
 
-use self::trim::trimmed;
 use crate::{cook::Cook, import::pack};
 
 /// The components that show text.
 pub const COMPONENTS: [&str; 3] = ["Text", "TextField", "Lettering"];
+
+/// Raise it when baking changes.
+const VERSION: u32 = 1;
 
 /// The font's row, if a scene has one of [`COMPONENTS`] or the project's code names one.
 pub fn font_row(cook: &Cook) -> Result<Option<Row>> {
@@ -33,10 +36,15 @@ pub fn font_row(cook: &Cook) -> Result<Option<Row>> {
     if !(in_code || receipts().any(|receipt| receipt.main().facts.contains_key("text")) || had_it()) {
         return Ok(None);
     }
+    let is_current = |row: &&Row| row.facts.get("version") == Some(&VERSION.into()) && cook.cache.bytes(row).is_ok();
+    if let Some(row) = cook.cache.catalog().get(Font::builtin().guid()).filter(is_current) {
+        return Ok(Some(row.clone()));
+    }
     let mut font = Font::default();
-    (font.family, font.weight, font.axes, font.data) =
-        ("Inter".into(), 400, vec!["opsz".into(), "wght".into()], trimmed());
-    let product = Product::new("", &font, json!({ "family": font.family, "weight": font.weight, "axes": font.axes }));
+    font.baked = bake::bake().expect("the font's version is pinned");
+    (font.family, font.weight, font.axes) = ("Inter".into(), 400, vec!["wght".into()]);
+    let facts = json!({ "family": font.family, "weight": font.weight, "axes": font.axes, "version": VERSION });
+    let product = Product::new("", &font, facts);
     cook.cache.store_builtin(Font::builtin().guid(), Font::BUILTIN, product).map(Some)
 }
 
