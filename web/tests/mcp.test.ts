@@ -40,6 +40,7 @@ test('a client starts a game, steps it, reads and writes its state, and gets a p
   assert.equal(tools.length, 15);
   const early = await call('step');
   assert.deepEqual([early.isError, early.error.code], [true, 'no-session']);
+  await assert.rejects(call('stp'), { code: -32602 });
 
   assert.equal((await call('dev_start', { size: [64, 48] })).value.state, 'paused');
   assert.equal((await call('step', { ticks: 40 })).value.tick, 40);

@@ -80,7 +80,16 @@ fn answer(context: &Context, registry: &Registry<Context>, method: &str, mut par
         "tools/list" => Ok(json!({ "tools": tools(registry) })),
         "tools/call" => {
             let arguments = object(parameters["arguments"].take())?;
-            Ok(content(&call(context, registry, parameters["name"].as_str().unwrap_or_default(), arguments)))
+            let tool = parameters["name"].as_str().unwrap_or_default();
+            // The protocol counts an unknown tool as a wrong parameter, and not as a tool's failure.
+            if tool != "command"
+                && let Err(unknown) = registry.find(&tool.replace('_', " "))
+            {
+                return Err(
+                    Error::from(codes::Usage { reason: format!("there is no tool `{tool:.80}`") }).with_cause(unknown)
+                );
+            }
+            Ok(content(&call(context, registry, tool, arguments)))
         }
         _ => Err(codes::UnknownOperation { operation: method.into() }.into()),
     }

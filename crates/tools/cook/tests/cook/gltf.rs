@@ -172,7 +172,7 @@ fn a_skinned_mesh_follows_all_its_joints_and_ignores_its_node() {
 #[test]
 fn a_material_keeps_its_factors_samplers_and_transforms() {
     let mut model = Model::new().textured(&data_uri(&png(1, &[[1, 2, 3, 4]])));
-    model.push("samplers", json!({ "magFilter": 9728, "wrapS": 33071, "wrapT": 33648 }));
+    model.push("samplers", json!({ "magFilter": 9728, "minFilter": 9729, "wrapS": 33071, "wrapT": 33648 }));
     model.json["textures"][0]["sampler"] = 0.into();
     let transform =
         json!({ "KHR_texture_transform": { "offset": [1, 2], "rotation": 0.5, "scale": [3, 4], "texCoord": 1 } });
@@ -191,6 +191,7 @@ fn a_material_keeps_its_factors_samplers_and_transforms() {
     let map = material.texture("normalMap");
     assert_eq!((map.offset, map.rotation, map.scale, map.uv_set), (vec2(1., 2.), 0.5, vec2(3., 4.), 1));
     assert_eq!((map.sampler.wrap, map.sampler.nearest, map.strength), ([Wrap::Clamp, Wrap::Mirror], true, 0.25));
+    assert!(!map.sampler.mipmaps);
     assert_eq!(map.texture.guid(), output.row("#texture/Picture@linear").guid);
     assert_eq!(output.load::<Texture>("#texture/Picture@linear").format, TexelFormat::Rgba8);
     assert_eq!(output.load::<Texture>("#texture/Picture").format, TexelFormat::Rgba8Srgb);

@@ -175,6 +175,7 @@ impl Reader<'_, '_> {
             let sampler = self.document.follow("samplers", index)?;
             slot.sampler.wrap = [wrap(sampler.get("wrapS"))?, wrap(sampler.get("wrapT"))?];
             slot.sampler.nearest = sampler.optional("magFilter")? == Some(9728u32);
+            slot.sampler.mipmaps = !matches!(sampler.optional("minFilter")?, Some(9728u32 | 9729));
         }
         Ok(slot)
     }
