@@ -44,13 +44,21 @@ def parse(name: str, text: str) -> File:
     return file
 
 
+def choices(line: str) -> Iterator[str]:
+    """A line for each label of a union, so that one more is an addition."""
+    unions = re.compile(r"'[^']*'(?: \| '[^']*')+")
+    yield (bare := unions.sub("LABEL", line))
+    yield from (f"{bare}: {label}" for union in unions.findall(line) for label in union.split(" | "))
+
+
 def members(declaration: str) -> Iterator[str]:
     """Each line, after the names of those that it is inside."""
     above: list[str] = []
     for line in declaration.splitlines():
         depth, line = (len(line) - len(line.lstrip())) // 4, line.strip()
         if re.search(r"\w", line) and not re.match(r"#private|private |protected ", line):
-            yield "".join(f"{name}." for name in above[:depth]) + line.rstrip("{; ")
+            path = "".join(f"{name}." for name in above[: depth + line.startswith("}")])
+            yield from choices(path + re.sub(r"\{ [\w, .]+ \}(?=\??:)", "_", line.rstrip("{; ")))
         if line.endswith("{") and not line.startswith("}"):
             above[depth:] = re.findall(r"(?:(?:const|class|function|interface|type|readonly) )?(\w+)", line)[:1] or ["_"]
 

@@ -1,5 +1,5 @@
 /** Vectors, and the globals that a script has in place of its host's. */
-import { Color, component, Mat3, Mat4, Quat, Transform, Vec3, vec3 } from 'oriel';
+import { Color, clamp, component, Mat3, Mat4, Quat, Transform, Vec2, Vec3, vec2, vec3 } from 'oriel';
 import { codeOf, equal, near, test } from './harness.js';
 
 test('vectors and rotations follow the right-hand rule', ({ world }) => {
@@ -23,6 +23,19 @@ test('vectors and rotations follow the right-hand rule', ({ world }) => {
     near(transform.forward(), way.normalize().toJSON());
     equal([Math.abs(transform.right().y) < 1e-6, transform.up().y > -1e-6], [true, true]);
   }
+});
+
+test('plane vectors turn from +X towards +Y, and become those of space and back', () => {
+  near(Vec2.fromAngle(Math.PI / 2), [0, 1]);
+  equal([vec2(-1, 0).toAngle(), clamp(7, 0, 5), clamp(-7, 0, 5)], [Math.PI, 5, 0]);
+  near(Vec2.ZERO.moveTowards(vec2(6, 8).div(2), 2.5).neg().extend(7), [-1.5, -2, 7]);
+  near(
+    vec3(5, -5, 9)
+      .clamp(Vec3.ZERO, vec3(4, 4, 4))
+      .truncate()
+      .clamp(Vec2.Y, vec2(3, 3)),
+    [3, 1],
+  );
 });
 
 test('`Math` and `**` keep their meaning', () => {

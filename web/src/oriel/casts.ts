@@ -1,6 +1,6 @@
 /** What the casts of `physics` and `physics2d` take and give. */
 import type { Collider } from './generated/types.js';
-import { type Quat, Vec2, Vec3 } from './math.js';
+import type { Quat, Vec2, Vec3 } from './math.js';
 import type { Entity } from './values.js';
 
 /** Which colliders a cast or an overlap can find. */
@@ -44,12 +44,3 @@ export type CastShape = Form<
   Quat | readonly [number, number, number, number]
 >;
 export type CastShape2d = Form<Vec2 | readonly [number, number], number>;
-
-export function parseHit<T>(json: string): T {
-  return JSON.parse(json, (key, value) => {
-    if (key === 'distance') return Math.fround(value);
-    if (!Array.isArray(value)) return value;
-    const [x = 0, y = 0, z = 0] = value.map(Math.fround);
-    return value.length === 2 ? new Vec2(x, y) : new Vec3(x, y, z);
-  });
-}

@@ -4,7 +4,7 @@ import './entries.js';
 export type { CastFilter, CastHit, CastHit2d, CastShape, CastShape2d } from './casts.js';
 export type { Context, KernelContext, Stream } from './context.js';
 export * from './generated/types.js';
-export { Color, Mat3, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4 } from './math.js';
+export { Color, clamp, Mat3, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4 } from './math.js';
 export type { NumberArray } from './memory.js';
 export type { NewAsset, PackData, PackEntry } from './packs.js';
 export type { Query, Row, Terms } from './query.js';

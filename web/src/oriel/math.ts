@@ -5,4 +5,4 @@
 export { Color } from './math/color.js';
 export { Mat3, Mat4 } from './math/matrices.js';
 export { Quat } from './math/quat.js';
-export { Vec2, Vec3, Vec4, vec2, vec3, vec4 } from './math/vectors.js';
+export { clamp, Vec2, Vec3, Vec4, vec2, vec3, vec4 } from './math/vectors.js';

@@ -9,7 +9,7 @@ import { extend } from './views.js';
 export interface StateValue<Label extends string> {
   /** The current state. */
   readonly current: Label;
-  /** Asks for this state from the next update on. Asking for the current one changes nothing. */
+  /** Asks for this state from the next update on. The last request wins, and the current state is not entered again. */
   set(next: Label): void;
 }
 

@@ -89,6 +89,14 @@ const globalTransform = {
   forward(this: engine.GlobalTransform): Vec3 {
     return column(this.matrix, 2).normalize().neg();
   },
+  /** Likewise its +X axis. */
+  right(this: engine.GlobalTransform): Vec3 {
+    return globalTransform.rotation.call(this).mulVec3(Vec3.X);
+  },
+  /** Likewise its +Y axis. */
+  up(this: engine.GlobalTransform): Vec3 {
+    return globalTransform.rotation.call(this).mulVec3(Vec3.Y);
+  },
 };
 
 export type Transform = engine.Transform & typeof transform;

@@ -50,7 +50,7 @@ type Loose<T> = T extends Color
   : T extends Vec2 | Vec3 | Vec4 | Quat
     ? T | readonly number[]
     : T extends readonly (infer One)[]
-      ? Iterable<Loose<One>>
+      ? Iterable<Loose<One>> | (One extends number ? Color | Vec2 | Vec3 | Vec4 : never)
       : T;
 
 /** Some of a type's fields. The rest get their defaults. */

@@ -88,6 +88,16 @@ export function parseVec3(json: string): Vec3 {
   return new Vec3(...parse<[number, number, number]>(json));
 }
 
+/** JSON whose lists of numbers are vectors or rotations. Whole numbers may be entities, and the rest were `f32`. */
+export function parseVectors<T>(json: string): T {
+  return JSON.parse(json, (_, value) => {
+    if (typeof value === 'number') return Number.isInteger(value) ? value : Math.fround(value);
+    if (!Array.isArray(value) || typeof value[0] !== 'number') return value;
+    const [x = 0, y = 0, z = 0, w = 0] = value;
+    return value.length === 2 ? new Vec2(x, y) : value.length === 3 ? new Vec3(x, y, z) : new Quat(x, y, z, w);
+  });
+}
+
 /** A picture that was read from a render target. `rgba` is sRGB, top row first, and empty if it was uninitialised. */
 export interface TargetPixels {
   target: Entity;

@@ -32,6 +32,8 @@ export interface StepOptions {
   /** Keys or actions that are down for these ticks. */
   readonly hold?: Keys;
   readonly input?: readonly InputEvent[];
+  /** Who holds those keys. In a room it is that client, and by default the one in view, or else the first. */
+  readonly player?: number;
 }
 
 export interface Stepped {
@@ -84,9 +86,10 @@ export class Game {
 
   /** Runs ticks until a condition such as `Score.value >= 3` holds. Fails if it does not `within` so many: 3,600. */
   until(condition: string, { within = 3600, ...options }: StepOptions & { readonly within?: number } = {}): Stepped {
-    const stepped = this.#step(within, options, condition);
+    const stepped: Stepped & { unmet?: Fields } = this.#step(within, options, condition);
     if (stepped.stopped === 'until') return stepped;
-    throw failure('test-failed', { message: `\`${condition}\` should hold within ${within} ticks` });
+    const found = Object.entries(stepped.unmet ?? {}).map(([path, value]) => `; ${path} is ${JSON.stringify(value)}`);
+    throw failure('test-failed', { message: `\`${condition}\` should hold within ${within} ticks${found.join('')}` });
   }
 
   /** Puts keys or actions down, from the next tick until they are released. */
@@ -165,10 +168,10 @@ export class Game {
     this.call('test picture', { name, ...options });
   }
 
-  #step(ticks: number, { hold = [], input = [], ...stray }: StepOptions, until?: string): Stepped {
+  #step(ticks: number, { hold = [], input = [], player = 0, ...stray }: StepOptions, until?: string): Stepped {
     const held = [hold].flat();
-    const given = [...this.#waiting, ...(held.length ? [{ press: held }] : []), ...input];
-    this.#waiting = held.length ? [{ release: held }] : [];
+    const given = [...this.#waiting, ...(held.length ? [{ press: held, player }] : []), ...input];
+    this.#waiting = held.length ? [{ release: held, player }] : [];
     return this.call('step', { ...stray, ticks, until, events: given.map((event) => ({ tick: 0, ...event })) });
   }
 }

@@ -7,7 +7,13 @@ export interface TestOptions {
   readonly seed?: number;
   /** Replaces the project's first scene, by its path under `assets/`. */
   readonly scene?: string;
+  /** Plays in a room, with a server and this many clients. */
+  readonly clients?: number;
+  /** What `storage` holds at the start, by key. */
+  readonly storage?: Readonly<Record<string, unknown>>;
 }
+
+const OPTIONS = ['seed', 'scene', 'clients', 'storage'];
 
 type Body = (game: Game) => void;
 
@@ -19,8 +25,8 @@ export function test(name: string, options: TestOptions, body: Body): void;
 export function test(name: string, ...rest: [Body] | [TestOptions, Body]): void {
   const [options, body] = rest.length === 1 ? [{}, rest[0]] : rest;
   if (typeof name !== 'string' || typeof body !== 'function') throw misuse('`test` to get a name and a function');
-  const stray = Object.keys(options).find((key) => key !== 'seed' && key !== 'scene');
-  if (stray) throw misuse(`\`seed\` or \`scene\`, but found \`${stray}\``);
+  const stray = Object.keys(options).find((key) => !OPTIONS.includes(key));
+  if (stray) throw misuse(`one of ${OPTIONS.join(', ')}, but found \`${stray}\``);
   if (tests.some((other) => other.name === name)) throw misuse(`one test in a file to be called \`${name}\``);
   tests.push({ name, options, body });
 }

@@ -229,5 +229,5 @@ fn take_piece<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
 
 #[cold]
 fn invalid(reason: &str) -> Error {
-    codes::FrameInvalid { reason: reason.into() }.into()
+    codes::InvalidFrame { reason: reason.into() }.into()
 }

@@ -43,7 +43,7 @@ pub fn places(scene: &Scene) -> Vec<Mat4> {
 /// The position of the entity whose key this is.
 fn joint(entity: &Node, scene: &Scene) -> Result<u32> {
     let (key, keys) = (entity.read()?, || scene.entities.iter().map(|entity| entity.name.as_str()));
-    let unknown = || entity.blame(codes::SceneKeyUnknown { key: String::from(key) }).with_nearest(key, keys());
+    let unknown = || entity.blame(codes::UnknownSceneKey { key: String::from(key) }).with_nearest(key, keys());
     keys().position(|name| name == key).map(|at| at as u32).ok_or_else(unknown)
 }
 

@@ -45,6 +45,8 @@ pub struct Launch {
     pub fixture: bool,
     /// What the game's `Page` is started with.
     pub data: Value,
+    /// The values that a playtest's storage starts with, by key.
+    pub storage: Value,
     /// The project's actions and axes.
     pub bindings: Value,
     /// Its part in a room: the `link` to join and the seat's `key`, or how many `clients` a session has; and the digest
@@ -127,6 +129,7 @@ impl Default for Launch {
             session: false,
             fixture: false,
             data,
+            storage: Value::Null,
             bindings: Value::Null,
             room: Value::Null,
             workers: Workers::default(),

@@ -14,9 +14,9 @@ mod scripts;
 mod settings;
 mod stage;
 
-pub use app::{App, AppCommands, AppState};
+pub use app::{App, AppCommands, AppState, KeptStore};
 pub use fixture::{FIXTURE_RUN, fixture_hash};
-pub use frame_loop::{FrameLoop, Measure, Measured, Wake, schemas};
+pub use frame_loop::{FrameLoop, Measure, Measured, Wake, builtin_types, schemas};
 pub use host::{Host, HostEvent, News, Order, Pace, Renewal, pack, unpack};
 pub use launch::{Launch, Outcome, Workers};
 pub use oriel_net::USED as ROOMS;

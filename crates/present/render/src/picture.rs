@@ -22,6 +22,7 @@ pub struct Picture {
 
 impl Picture {
     /// A picture of these bytes, four to a pixel.
+    #[doc(hidden)]
     pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
         Self { width, height, rgba }
     }

@@ -49,6 +49,7 @@ impl Path {
 
 impl Curve {
     /// Measures an entity's [`Path`], where that is now. [`curve_of`] keeps the result.
+    #[doc(hidden)]
     pub fn of(world: &World, entity: Entity) -> Result<Self> {
         let measured = Self::new(world.get(entity)?, &place(world, entity));
         measured.map_err(|wanted| codes::InvalidPath { entity: world.path(entity), wanted: wanted.into() }.into())

@@ -227,7 +227,7 @@ impl Type {
         let (now, part) = match (self.read(world, entity), part) {
             (Some(now), Some(part)) => (now, part),
             (None, Some(_)) if self.is_resource => {
-                return Err(codes::MissingResource { resource: self.name.clone() }.into());
+                return Err(codes::ResourceMissing { resource: self.name.clone() }.into());
             }
             (None, Some(part)) => return world.insert_fields(entity, [(self.id, &self.fields(part))], &mut ()),
             (Some(_), None) if !self.is_resource => return world.remove_id(entity, self.id),

@@ -62,6 +62,11 @@ impl Net {
         matches!(self.side, Side::Alone | Side::Server)
     }
 
+    /// False for a game that is played alone, and for every game until `Startup` has run.
+    pub fn is_in_room(&self) -> bool {
+        self.side != Side::Alone
+    }
+
     /// The number of the player at this machine: 1 when alone, and 0 on a server.
     pub fn player(&self) -> u32 {
         self.player

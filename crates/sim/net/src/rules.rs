@@ -6,7 +6,6 @@
 use oriel_assets::Digest;
 use oriel_core::{Error, Map, Result, Value, codes, json};
 use oriel_ecs::{Disabled, Entity, FixedTime, Role, World};
-use oriel_scene::Hierarchy;
 
 use crate::{
     Multiplayer, Replicated,
@@ -54,10 +53,7 @@ pub fn settings(world: &mut World) -> Result<(Entity, Multiplayer)> {
 /// The World's settings, if all that they name exists, and their layout.
 pub fn checked_settings(world: &mut World) -> Result<(Multiplayer, Layout)> {
     let (entity, settings) = settings(world)?;
-    let invalid = |wanted: &str| {
-        let (entity, component) = (world.path(entity), "Multiplayer".into());
-        Error::from(codes::InvalidComponent { entity, component, wanted: wanted.into() })
-    };
+    let invalid = |wanted: &str| oriel_scene::invalid(world, entity, "Multiplayer", wanted);
     let schema = world.declaration(world.component_id("oriel.Multiplayer")?).schema();
     for (field, value) in world.get_fields(entity, world.component_id("oriel.Multiplayer")?)? {
         schema.check(&field, &value, &mut ()).map_err(|cause| invalid("numbers in their ranges").with_cause(cause))?;

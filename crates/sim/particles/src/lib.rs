@@ -7,7 +7,7 @@ mod plan;
 
 use oriel_assets::FeatureProgram;
 use oriel_core::{Handle, Result};
-use oriel_ecs::{Component, Entity, FixedTime, FixedUpdate, IntoSystem, Last, QueryState, World};
+use oriel_ecs::{Component, Entity, FixedTime, FixedUpdate, IntoSystem, Last, QueryState, Startup, With, World};
 use oriel_feature::{Facts, Faults, Library, RenderFeature, STEP, WhenCulled, set_named};
 use oriel_plugin::Scope;
 
@@ -102,6 +102,12 @@ impl ParticlePlayer {
 /// Adds the player.
 pub fn plugin(scope: &mut Scope) -> Result<()> {
     scope.on_add::<ParticlePlayer>(|_, entity, commands| commands.run(move |world| prepare(world, entity)))?;
+    // A scene may write a `RenderFeature` after the player, over what that was given.
+    let prepare_all = |world: &mut World| -> Result<()> {
+        let all = Vec::from_iter(world.query::<Entity, With<ParticlePlayer>>()?.iter());
+        all.into_iter().try_for_each(|entity| prepare(world, entity))
+    };
+    scope.system(Startup, prepare_all.named("oriel.prepareParticles").in_set(Last))?;
     let mut players = QueryState::<(Entity, &ParticlePlayer, &RenderFeature)>::new(scope.world())?;
     let (mut plans, mut library, mut faults) = <(Library<Plan>, Library<Facts>, Faults)>::default();
     let play = move |world: &mut World| -> Result<()> {

@@ -67,25 +67,25 @@ impl DebugDraw {
     }
 
     /// A circle that faces along `normal`.
-    pub fn circle(&mut self, centre: Vec3, normal: Vec3, radius: f32, color: Color) {
+    pub fn circle(&mut self, center: Vec3, normal: Vec3, radius: f32, color: Color) {
         let (u, v) = normal.normalize_or(Vec3::Y).any_orthonormal_pair();
-        wires::circle(centre, [u * radius, v * radius], &mut |a, b| self.line(a, b, color));
+        wires::circle(center, [u * radius, v * radius], &mut |a, b| self.line(a, b, color));
     }
 
     /// A sphere, as three circles.
-    pub fn ball(&mut self, centre: Vec3, radius: f32, color: Color) {
-        wires::capsule(Vec3::splat(radius), 0.0, &mut |a, b| self.line(centre + a, centre + b, color));
+    pub fn ball(&mut self, center: Vec3, radius: f32, color: Color) {
+        wires::capsule(Vec3::splat(radius), 0.0, &mut |a, b| self.line(center + a, center + b, color));
     }
 
     /// A box of this whole size.
-    pub fn cuboid(&mut self, centre: Vec3, size: Vec3, rotation: Quat, color: Color) {
-        wires::cuboid(size / 2.0, &mut |a, b| self.line(centre + rotation * a, centre + rotation * b, color));
+    pub fn cuboid(&mut self, center: Vec3, size: Vec3, rotation: Quat, color: Color) {
+        wires::cuboid(size / 2.0, &mut |a, b| self.line(center + rotation * a, center + rotation * b, color));
     }
 
     /// A capsule around the line between two points.
     pub fn capsule(&mut self, from: Vec3, to: Vec3, radius: f32, color: Color) {
-        let (centre, turn) = (from.midpoint(to), Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y)));
-        let edge = &mut |a, b| self.line(centre + turn * a, centre + turn * b, color);
+        let (center, turn) = (from.midpoint(to), Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y)));
+        let edge = &mut |a, b| self.line(center + turn * a, center + turn * b, color);
         wires::capsule(Vec3::splat(radius), from.distance(to) / 2.0, edge);
     }
 

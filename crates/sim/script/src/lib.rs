@@ -18,7 +18,7 @@ mod systems;
 mod typescript;
 
 pub use self::{
-    api::{Function, Group, Json, Offered, Outcome, Parameter, Shape, take},
+    api::{Function, Group, Json, Offered, Outcome, Parameter, Shape, WithVectors, take},
     context::Context,
     converse::{PRINT, converse},
     engine::{Js, Limits},

@@ -14,8 +14,7 @@ use crate::{
     api::{GROUPS, camel_case},
 };
 
-const HEADER: &str =
-    "// Generated from the engine's schemas and functions. To write it again, run the tests with ORIEL_BLESS=1.\n";
+const HEADER: &str = "// Generated from the engine's schemas and functions. `./x docs` writes it again.\n";
 
 /// The name and text of each generated file, for a World with only the engine's plugins and what it is offered.
 pub fn typescript(world: &World, offered: Offered) -> [(&'static str, String); 2] {
@@ -112,10 +111,9 @@ fn functions(offered: Offered) -> String {
     let mut out = format!(
         "{HEADER}import type {{ Color, Quat, Vec2, Vec3 }} from '../math.js';\nimport {{ move }} from '../memory.js';\n"
     );
-    out += "import { type CastFilter, type CastHit, type CastHit2d, type CastShape, type CastShape2d, parseHit } \
-            from '../casts.js';\n";
+    out += "import { type CastFilter, type CastHit, type CastHit2d, type CastShape, type CastShape2d } from '../casts.js';\n";
     out += "import { call, type Failure } from '../realm.js';\n";
-    out += "import { type Entity, floatBytes, type Handle, parse, parsePixels, parseVec2, parseVec3, spell } \
+    out += "import { type Entity, floatBytes, type Handle, parse, parsePixels, parseVec2, parseVec3, parseVectors, spell } \
             from '../values.js';\n";
     out += "import type { Key } from './types.js';\n";
     out.extend(groups.iter().map(|(name, members)| format!("\nexport const {name} = {{\n{members}}};\n")));

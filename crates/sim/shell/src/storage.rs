@@ -77,6 +77,12 @@ impl Storage {
         self.inbox.pop_front()
     }
 
+    /// The answers that have not been taken, and the requests that have not been sent.
+    #[doc(hidden)]
+    pub fn pending(&mut self) -> (&mut VecDeque<Stored>, &mut Vec<StorageRequest>) {
+        (&mut self.inbox, &mut self.outbox)
+    }
+
     fn ask(&mut self, key: &str, action: StorageAction, text: Option<String>) -> Result<()> {
         // A key is a file's name, on systems that ignore case too.
         let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || "-_.".contains(letter);

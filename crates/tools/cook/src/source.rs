@@ -195,7 +195,7 @@ impl Sources {
             });
             let other = rivals.remove(0).shown.clone();
             for source in rivals {
-                let error = Error::from(codes::SourceIdRepeated { id: id.to_string(), other: other.clone() });
+                let error = Error::from(codes::DuplicateSourceId { id: id.to_string(), other: other.clone() });
                 (source.fault, source.id) = (Some(error.in_file(source.shown.clone() + SIDECAR)), Guid::NONE);
             }
         }

@@ -68,7 +68,12 @@ impl Linker {
             let text = |source: String| Origin::Text { name: snippet::NAME.into(), source };
             let engine = self.graph(text("export * from 'oriel';".into()))?;
             let module = snippet::to_module(source, &engine.exports(engine.entry()).into_keys().collect())?;
-            emit::script(&self.graph(text(module))?)
+            let mut script = emit::script(&self.graph(text(module))?)?;
+            // Its first line follows the opening of the function, so a column there means nothing to its writer.
+            let own = script.files.iter().position(|file| file == snippet::NAME);
+            let on_first = script.marks.iter_mut().filter(|it| Some(it.file as usize) == own && it.from.0 == 1);
+            on_first.for_each(|mark| mark.from.1 = 1);
+            Ok(script)
         })
     }
 

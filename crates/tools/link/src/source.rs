@@ -57,7 +57,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn invalid(&self, reason: impl ToString, offset: u32) -> Error {
-        Error::from(codes::ScriptInvalid { reason: reason.to_string() }).at(&self.place(offset))
+        Error::from(codes::InvalidScript { reason: reason.to_string() }).at(&self.place(offset))
     }
 
     /// Fails with the first error that oxc found.

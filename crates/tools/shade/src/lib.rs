@@ -152,5 +152,5 @@ fn beside(path: &str, relative: &str) -> String {
 
 #[cold]
 fn invalid(reason: impl Into<String>, place: &Place) -> Error {
-    Error::from(codes::ShaderInvalid { reason: reason.into() }).at(place)
+    Error::from(codes::InvalidShader { reason: reason.into() }).at(place)
 }

@@ -1,9 +1,9 @@
-// Generated from the engine's schemas and functions. To write it again, run the tests with ORIEL_BLESS=1.
+// Generated from the engine's schemas and functions. `./x docs` writes it again.
 import type { Color, Quat, Vec2, Vec3 } from '../math.js';
 import { move } from '../memory.js';
-import { type CastFilter, type CastHit, type CastHit2d, type CastShape, type CastShape2d, parseHit } from '../casts.js';
+import { type CastFilter, type CastHit, type CastHit2d, type CastShape, type CastShape2d } from '../casts.js';
 import { call, type Failure } from '../realm.js';
-import { type Entity, floatBytes, type Handle, parse, parsePixels, parseVec2, parseVec3, spell } from '../values.js';
+import { type Entity, floatBytes, type Handle, parse, parsePixels, parseVec2, parseVec3, parseVectors, spell } from '../values.js';
 import type { Key } from './types.js';
 
 export const animation = {
@@ -73,9 +73,9 @@ export const assets = {
 
 export const cameras = {
   /** The pixel of the screen, or of its target, where a camera shows a point of the world. Null behind the eye. */
-  project: (camera: Entity, point: Vec3 | readonly [number, number, number]): [number, number] | null => parse(call('cameras.project', camera, spell(point))),
+  project: (camera: Entity, point: Vec3 | readonly [number, number, number]): Vec2 | null => parseVectors(call('cameras.project', camera, spell(point))),
   /** The line of sight through a pixel, such as the pointer's. Null outside the camera's viewport. */
-  ray: (camera: Entity, pixel: Vec2 | readonly [number, number]): { origin: [number, number, number]; direction: [number, number, number] } | null => parse(call('cameras.ray', camera, spell(pixel))),
+  ray: (camera: Entity, pixel: Vec2 | readonly [number, number]): { origin: Vec3; direction: Vec3 } | null => parseVectors(call('cameras.ray', camera, spell(pixel))),
 };
 
 export const commands = {
@@ -95,11 +95,11 @@ export const debug = {
   /** A line with a head at `to`. */
   arrow: (from: Vec3 | readonly [number, number, number], to: Vec3 | readonly [number, number, number], color?: Color | readonly [number, number, number, number] | null): void => call('debug.arrow', spell(from), spell(to), spell(color)),
   /** A circle that faces along `normal`. */
-  circle: (centre: Vec3 | readonly [number, number, number], normal: Vec3 | readonly [number, number, number], radius: number, color?: Color | readonly [number, number, number, number] | null): void => call('debug.circle', spell(centre), spell(normal), radius, spell(color)),
+  circle: (center: Vec3 | readonly [number, number, number], normal: Vec3 | readonly [number, number, number], radius: number, color?: Color | readonly [number, number, number, number] | null): void => call('debug.circle', spell(center), spell(normal), radius, spell(color)),
   /** A sphere, as three circles. */
-  ball: (centre: Vec3 | readonly [number, number, number], radius: number, color?: Color | readonly [number, number, number, number] | null): void => call('debug.ball', spell(centre), radius, spell(color)),
+  ball: (center: Vec3 | readonly [number, number, number], radius: number, color?: Color | readonly [number, number, number, number] | null): void => call('debug.ball', spell(center), radius, spell(color)),
   /** A box of this whole size. */
-  cuboid: (centre: Vec3 | readonly [number, number, number], size: Vec3 | readonly [number, number, number], rotation?: Quat | readonly [number, number, number, number] | null, color?: Color | readonly [number, number, number, number] | null): void => call('debug.cuboid', spell(centre), spell(size), spell(rotation), spell(color)),
+  cuboid: (center: Vec3 | readonly [number, number, number], size: Vec3 | readonly [number, number, number], rotation?: Quat | readonly [number, number, number, number] | null, color?: Color | readonly [number, number, number, number] | null): void => call('debug.cuboid', spell(center), spell(size), spell(rotation), spell(color)),
   /** A capsule around the line between two points. */
   capsule: (from: Vec3 | readonly [number, number, number], to: Vec3 | readonly [number, number, number], radius: number, color?: Color | readonly [number, number, number, number] | null): void => call('debug.capsule', spell(from), spell(to), radius, spell(color)),
 };
@@ -181,7 +181,7 @@ export const input = {
   /** What was typed since this schedule last ran, in the player's own layout. */
   text: (player?: number | null): string => call('input.text', player),
   /** The fingers that were lifted since this schedule last ran, and then those that are down. */
-  touches: (player?: number | null): { finger: number; start: [number, number]; position: [number, number]; pressed: boolean; released: boolean }[] => parse(call('input.touches', player)),
+  touches: (player?: number | null): { finger: number; start: Vec2; position: Vec2; pressed: boolean; released: boolean }[] => parseVectors(call('input.touches', player)),
   /** Whether the player has a gamepad. */
   hasPad: (player?: number | null): boolean => call('input.hasPad', player),
   /** The left stick, at most 1 long, with +Y up. */
@@ -206,7 +206,7 @@ export const navigation = {
   /** The point of a mesh that is nearest to this one. */
   nearest: (point: Vec3 | readonly [number, number, number]): Vec3 => parseVec3(call('navigation.nearest', spell(point))),
   /** A short way between the ground nearest to two points. If it is not `complete`, it ends as near as can be walked. */
-  path: (from: Vec3 | readonly [number, number, number], to: Vec3 | readonly [number, number, number]): { points: [number, number, number][]; complete: boolean; length: number } => parse(call('navigation.path', spell(from), spell(to))),
+  path: (from: Vec3 | readonly [number, number, number], to: Vec3 | readonly [number, number, number]): { points: Vec3[]; complete: boolean; length: number } => parseVectors(call('navigation.path', spell(from), spell(to))),
   /** How far a straight walk from one point towards another gets before it meets a wall or a drop. */
   walk: (from: Vec3 | readonly [number, number, number], to: Vec3 | readonly [number, number, number]): Vec3 => parseVec3(call('navigation.walk', spell(from), spell(to))),
 };
@@ -214,6 +214,8 @@ export const navigation = {
 export const net = {
   /** Whether this World decides what happens: it is a room's server, or is played alone. */
   isServer: (): boolean => call('net.isServer'),
+  /** False for a game that is played alone, and for every game until `Startup` has run. */
+  isInRoom: (): boolean => call('net.isInRoom'),
   /** The number of the player at this machine: 1 when alone, and 0 on a server. */
   player: (): number => call('net.player'),
   /** All who have a seat, in order of number. */
@@ -260,16 +262,16 @@ export const paths = {
   /** How many metres long an entity's `Path` is, in the world. */
   length: (path: Entity): number => call('paths.length', path),
   /** The place in the world that is this many metres along it. `rotation` turns -Z along the path. */
-  sample: (path: Entity, distance: number): { position: [number, number, number]; rotation: [number, number, number, number] } => parse(call('paths.sample', path, distance)),
+  sample: (path: Entity, distance: number): { position: Vec3; rotation: Quat } => parseVectors(call('paths.sample', path, distance)),
   /** How many metres along it is the place that is nearest to a point. */
   nearest: (path: Entity, point: Vec3 | readonly [number, number, number]): number => call('paths.nearest', path, spell(point)),
 };
 
 export const physics = {
   /** The first collider along a ray, within `distance` metres. `direction` may have any length. */
-  castRay: (origin: Vec3 | readonly [number, number, number], direction: Vec3 | readonly [number, number, number], distance: number, filter?: CastFilter | null): CastHit | null => parseHit(call('physics.castRay', spell(origin), spell(direction), distance, JSON.stringify(filter))),
+  castRay: (origin: Vec3 | readonly [number, number, number], direction: Vec3 | readonly [number, number, number], distance: number, filter?: CastFilter | null): CastHit | null => parseVectors(call('physics.castRay', spell(origin), spell(direction), distance, JSON.stringify(filter))),
   /** The first collider that a shape meets as it moves from `position`. */
-  castShape: (shape: CastShape, position: Vec3 | readonly [number, number, number], direction: Vec3 | readonly [number, number, number], distance: number, filter?: CastFilter | null): CastHit | null => parseHit(call('physics.castShape', JSON.stringify(shape), spell(position), spell(direction), distance, JSON.stringify(filter))),
+  castShape: (shape: CastShape, position: Vec3 | readonly [number, number, number], direction: Vec3 | readonly [number, number, number], distance: number, filter?: CastFilter | null): CastHit | null => parseVectors(call('physics.castShape', JSON.stringify(shape), spell(position), spell(direction), distance, JSON.stringify(filter))),
   /** The colliders that a shape would overlap at `position`. */
   overlap: (shape: CastShape, position: Vec3 | readonly [number, number, number], filter?: CastFilter | null): Entity[] => parse(call('physics.overlap', JSON.stringify(shape), spell(position), JSON.stringify(filter))),
   /** The colliders that touch, or overlap as sensors, this entity's collider or any of its body's. */
@@ -278,9 +280,9 @@ export const physics = {
 
 export const physics2d = {
   /** The first collider along a ray, within `distance` metres. `direction` may have any length. */
-  castRay: (origin: Vec2 | readonly [number, number], direction: Vec2 | readonly [number, number], distance: number, filter?: CastFilter | null): CastHit2d | null => parseHit(call('physics2d.castRay', spell(origin), spell(direction), distance, JSON.stringify(filter))),
+  castRay: (origin: Vec2 | readonly [number, number], direction: Vec2 | readonly [number, number], distance: number, filter?: CastFilter | null): CastHit2d | null => parseVectors(call('physics2d.castRay', spell(origin), spell(direction), distance, JSON.stringify(filter))),
   /** The first collider that a shape meets as it moves from `position`. */
-  castShape: (shape: CastShape2d, position: Vec2 | readonly [number, number], direction: Vec2 | readonly [number, number], distance: number, filter?: CastFilter | null): CastHit2d | null => parseHit(call('physics2d.castShape', JSON.stringify(shape), spell(position), spell(direction), distance, JSON.stringify(filter))),
+  castShape: (shape: CastShape2d, position: Vec2 | readonly [number, number], direction: Vec2 | readonly [number, number], distance: number, filter?: CastFilter | null): CastHit2d | null => parseVectors(call('physics2d.castShape', JSON.stringify(shape), spell(position), spell(direction), distance, JSON.stringify(filter))),
   /** The colliders that a shape would overlap at `position`. */
   overlap: (shape: CastShape2d, position: Vec2 | readonly [number, number], filter?: CastFilter | null): Entity[] => parse(call('physics2d.overlap', JSON.stringify(shape), spell(position), JSON.stringify(filter))),
   /** The colliders that touch, or overlap as sensors, this entity's collider or any of its body's. */
@@ -393,8 +395,8 @@ export const targets = {
 export const tiles = {
   /** What is in a cell, given as its column and row. `class` and `properties` are those that its atlas gives it. */
   get: (layer: Entity, cell: Vec2 | readonly [number, number]): { frame: number; flipX: boolean; flipY: boolean; flipDiagonal: boolean; class: string; properties: Record<string, unknown> } | null => parse(call('tiles.get', layer, spell(cell))),
-  /** Puts a frame in a cell, or with none empties it. `flips` may have `flipX`, `flipY` and `flipDiagonal`. */
-  set: (layer: Entity, cell: Vec2 | readonly [number, number], frame?: number | null, flips?: unknown | null): void => call('tiles.set', layer, spell(cell), frame, JSON.stringify(flips)),
+  /** Puts a frame in a cell, or with none empties it. */
+  set: (layer: Entity, cell: Vec2 | readonly [number, number], frame?: number | null, flips?: { flipX?: boolean; flipY?: boolean; flipDiagonal?: boolean } | null): void => call('tiles.set', layer, spell(cell), frame, JSON.stringify(flips)),
   /** The column and the row of the cell that a point of the world is over. */
   cellAt: (layer: Entity, point: Vec3 | readonly [number, number, number]): Vec2 => parseVec2(call('tiles.cellAt', layer, spell(point))),
   /** The middle of a cell, in the world. */

@@ -1,4 +1,4 @@
-// Generated from the engine's schemas and functions. To write it again, run the tests with ORIEL_BLESS=1.
+// Generated from the engine's schemas and functions. `./x docs` writes it again.
 import type * as m from '../math.js';
 import { type Component, type Event, type Resource, typeNamed } from '../types.js';
 import type { Entity, Handle } from '../values.js';
@@ -1953,6 +1953,8 @@ export interface Viewport {
   width: number;
   /** Its height. At least 0.0001. At most 1. Default: `1.0`. */
   height: number;
+  /** Above 0, the picture keeps this ratio of width to height, in the middle of that part. At least 0. At most 100. Default: `0.0`. */
+  aspect: number;
   /** Whether cameras of lower priority that it covers are still drawn, to show through a clear background. Default: `false`. */
   overlay: boolean;
   /** An entity with a `RenderTarget` to draw to. With none, it is the camera's own, or else the screen. Default: `null`. */

@@ -7,6 +7,7 @@ export class Color {
 
   static readonly WHITE: Color = Object.freeze(new Color(1, 1, 1, 1));
   static readonly BLACK: Color = Object.freeze(new Color(0, 0, 0, 1));
+  static readonly TRANSPARENT: Color = Object.freeze(new Color(0, 0, 0, 0));
 
   constructor(r: number, g: number, b: number, a: number) {
     this.r = r;

@@ -7,10 +7,17 @@ export class Vec2 {
 
   static readonly ZERO: Vec2 = Object.freeze(new Vec2(0, 0));
   static readonly ONE: Vec2 = Object.freeze(new Vec2(1, 1));
+  static readonly X: Vec2 = Object.freeze(new Vec2(1, 0));
+  static readonly Y: Vec2 = Object.freeze(new Vec2(0, 1));
 
   constructor(x: number, y: number) {
     this.x = x;
     this.y = y;
+  }
+
+  /** Of length 1, at this many radians from +X towards +Y. */
+  static fromAngle(angle: number): Vec2 {
+    return new Vec2(Math.cos(angle), Math.sin(angle));
   }
 
   set(x: number, y: number): void {
@@ -34,8 +41,32 @@ export class Vec2 {
     return typeof by === 'number' ? new Vec2(this.x * by, this.y * by) : new Vec2(this.x * by.x, this.y * by.y);
   }
 
+  div(by: number): Vec2 {
+    return new Vec2(this.x / by, this.y / by);
+  }
+
+  neg(): Vec2 {
+    return new Vec2(-this.x, -this.y);
+  }
+
+  min(other: Vec2): Vec2 {
+    return new Vec2(Math.min(this.x, other.x), Math.min(this.y, other.y));
+  }
+
+  max(other: Vec2): Vec2 {
+    return new Vec2(Math.max(this.x, other.x), Math.max(this.y, other.y));
+  }
+
+  clamp(least: Vec2, most: Vec2): Vec2 {
+    return this.max(least).min(most);
+  }
+
   dot(other: Vec2): number {
     return this.x * other.x + this.y * other.y;
+  }
+
+  lengthSquared(): number {
+    return this.dot(this);
   }
 
   length(): number {
@@ -51,8 +82,27 @@ export class Vec2 {
     return this.mul(inverse(this.length()));
   }
 
+  /** The same, or shortened to this length. */
+  clampLengthMax(most: number): Vec2 {
+    return this.length() > most ? this.normalize().mul(most) : this.clone();
+  }
+
   lerp(other: Vec2, share: number): Vec2 {
     return this.add(other.sub(this).mul(share));
+  }
+
+  /** At most `distance` nearer to `target`, and never past it. */
+  moveTowards(target: Vec2, distance: number): Vec2 {
+    return this.distance(target) <= distance ? target.clone() : this.add(target.sub(this).clampLengthMax(distance));
+  }
+
+  /** In radians from +X towards +Y, from -π to π. */
+  toAngle(): number {
+    return Math.atan2(this.y, this.x);
+  }
+
+  extend(z: number): Vec3 {
+    return new Vec3(this.x, this.y, z);
   }
 
   toJSON(): [number, number] {
@@ -118,6 +168,10 @@ export class Vec3 {
     return new Vec3(Math.max(this.x, other.x), Math.max(this.y, other.y), Math.max(this.z, other.z));
   }
 
+  clamp(least: Vec3, most: Vec3): Vec3 {
+    return this.max(least).min(most);
+  }
+
   dot(other: Vec3): number {
     return this.x * other.x + this.y * other.y + this.z * other.z;
   }
@@ -160,6 +214,11 @@ export class Vec3 {
   /** In radians, from 0 to π. */
   angleBetween(other: Vec3): number {
     return Math.atan2(this.cross(other).length(), this.dot(other));
+  }
+
+  /** Without its `z`. */
+  truncate(): Vec2 {
+    return new Vec2(this.x, this.y);
   }
 
   toJSON(): [number, number, number] {
@@ -227,6 +286,7 @@ function inverse(length: number): number {
   return length > 0 ? 1 / length : 0;
 }
 
+export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 export const vec2 = (x: number, y: number): Vec2 => new Vec2(x, y);
 export const vec3 = (x: number, y: number, z: number): Vec3 => new Vec3(x, y, z);
 export const vec4 = (x: number, y: number, z: number, w: number): Vec4 => new Vec4(x, y, z, w);

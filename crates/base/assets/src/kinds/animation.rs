@@ -43,6 +43,7 @@ pub struct Skin {
     #[doc(hidden)]
     pub skeleton: Handle<Skeleton>,
     /// For each joint number, a position in the skeleton.
+    #[doc(hidden)]
     pub joints: Vec<u32>,
     /// For each, what takes the mesh into that joint's space.
     #[serde(with = "plain")]

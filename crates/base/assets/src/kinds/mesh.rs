@@ -21,6 +21,7 @@ pub struct Mesh {
     /// Its parts.
     pub parts: Vec<MeshPart>,
     /// Coarser meshes to draw in its place, finest first. Their coverages fall strictly.
+    #[doc(hidden)]
     pub lods: Vec<Lod>,
     /// How far past a level's coverage the mesh must go before it changes, as a share of that coverage.
     pub hysteresis: f32,
@@ -111,6 +112,7 @@ pub struct MorphTarget {
 
 /// What indices describe. Strips, fans and loops become lists when they are cooked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Topology {
     /// Three indices each.
     #[default]

@@ -23,6 +23,7 @@ pub struct Sampler {
 
 /// What lies past a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Wrap {
     /// The texture again.
     #[default]

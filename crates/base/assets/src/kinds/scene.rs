@@ -10,11 +10,13 @@ use crate::Cooked;
 #[non_exhaustive]
 pub struct Scene {
     /// The source file, for errors.
+    #[doc(hidden)]
     pub file: String,
     /// A parent comes before its children.
     #[doc(hidden)]
     pub entities: Vec<SceneEntity>,
     /// Every asset that its entities name.
+    #[doc(hidden)]
     pub dependencies: Vec<Guid>,
 }
 

@@ -10,8 +10,10 @@ use crate::{Cooked, cooked::require};
 #[non_exhaustive]
 pub struct Script {
     /// One expression: a function that takes the host's object, runs the modules, and returns the entry's exports.
+    #[doc(hidden)]
     pub text: String,
     /// The sources, from the project's folder. Those of the engine start with `oriel:`.
+    #[doc(hidden)]
     pub files: Vec<String>,
     /// Where the parts of `text` came from, in its order.
     #[doc(hidden)]

@@ -161,6 +161,7 @@ pub struct Equirect {
     pub height: u32,
     /// Linear RGBA as half-float bits, top row first.
     #[serde(with = "plain")]
+    #[doc(hidden)]
     pub texels: Vec<[u16; 4]>,
 }
 

@@ -29,6 +29,7 @@ pub struct Video {
     pub codec: String,
     /// When each picture is first shown, in seconds.
     #[serde(with = "plain")]
+    #[doc(hidden)]
     pub times: Vec<f64>,
     /// The texture that its pictures are shown in.
     #[doc(hidden)]

@@ -52,7 +52,7 @@ impl Registry {
         let empty =
             AssetRef { guid, kind: kind.into(), name: String::new(), digest, dependencies: Vec::new(), payload };
         if self.decoders.contains_key(kind) || decode_cooked(&empty, &[]).is_some() {
-            return Err(codes::AssetLoaderRepeated { kind: kind.into() }.into());
+            return Err(codes::DuplicateAssetLoader { kind: kind.into() }.into());
         }
         self.decoders.insert(kind.into(), decoder);
         self.decode_again(kind);

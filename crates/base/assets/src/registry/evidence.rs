@@ -87,6 +87,7 @@ pub enum Artifact {
 
 impl Evidence {
     /// Adds what a catalog's row says. `path` names the assets that it refers to.
+    #[doc(hidden)]
     pub fn with_row(self, row: &Row, path: impl Fn(Guid) -> Option<String>) -> Self {
         let named = |guids: &[Guid]| guids.iter().filter_map(|&guid| path(guid)).collect::<Vec<_>>();
         let corner = |end: &str| serde_json::from_value::<Vec3>(row.facts.get("bounds")?[end].clone()).ok();

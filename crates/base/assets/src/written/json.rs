@@ -76,7 +76,7 @@ impl Node {
             let mut lines = BTreeMap::new();
             for member in node.children().iter().filter(|_| matches!(node.content, Content::Object(_))) {
                 if let Some(first) = lines.insert(member.key(), member.line) {
-                    return Err(member.blame(codes::KeyRepeated { key: member.key().into(), first }));
+                    return Err(member.blame(codes::DuplicateKey { key: member.key().into(), first }));
                 }
             }
             waiting.extend(node.children().iter().filter(|node| node.scalar().is_none()));

@@ -40,7 +40,7 @@ pub fn read(root: &Node, schemas: &BTreeMap<String, Schema>, find: Find) -> Resu
 }
 
 fn unknown_key<'a>(key: &str, real: impl IntoIterator<Item = &'a str>) -> Error {
-    Error::from(codes::SceneKeyUnknown { key: key.into() }).with_nearest(key, real)
+    Error::from(codes::UnknownSceneKey { key: key.into() }).with_nearest(key, real)
 }
 
 /// The entities in the order written, except that each one's ancestors are moved ahead of it.

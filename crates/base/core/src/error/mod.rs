@@ -137,6 +137,7 @@ impl fmt::Display for Error {
         for (key, value) in &self.detail {
             match (key.as_str(), value) {
                 ("file" | "line" | "column" | "nearest", _) | (_, Value::Null) => {}
+                (_, Value::Array(items)) if items.is_empty() => {}
                 (_, Value::String(text)) => write!(f, "\n  {key}: {text}")?,
                 _ => write!(f, "\n  {key}: {value}")?,
             }

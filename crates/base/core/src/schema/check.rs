@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Field, FieldType, Schema};
-use crate::{Color, Error, Guid, Result, codes};
+use crate::{Color, Error, Guid, Result, codes, math::Quat};
 
 /// Turns the names of entities and assets into what a field stores. `()` knows no names.
 pub trait References {
@@ -25,6 +25,7 @@ impl References for () {
 }
 
 /// An `f32` as the shortest JSON number that reads back to it: 0.1, not 0.10000000149.
+#[doc(hidden)]
 pub fn float_value(number: f32) -> Value {
     // A game has JSON's parser anyway, and `parse` would add a table of ten kilobytes.
     let short = serde_json::from_slice::<f64>(number.to_string().as_bytes()).ok();
@@ -137,7 +138,16 @@ impl Check<'_> {
     }
 
     fn rotation(&self, value: &Value) -> Result<Value> {
-        let parts = self.numbers(value, 4, "a quaternion [x, y, z, w]")?;
+        const SHAPE: &str = "a quaternion [x, y, z, w], or {\"degrees\": [x, y, z]}";
+        let parts = match value.as_object().filter(|it| it.len() == 1).and_then(|it| it.get("degrees")) {
+            Some(degrees) => {
+                let degrees = self.numbers(degrees, 3, SHAPE)?;
+                let [x, y, z] = [0, 1, 2].map(|axis| degrees[axis].to_radians() as f32);
+                let turn = Quat::from_rotation_y(y) * Quat::from_rotation_x(x) * Quat::from_rotation_z(z);
+                turn.to_array().map(f64::from).into()
+            }
+            None => self.numbers(value, 4, SHAPE)?,
+        };
         let length = parts.iter().map(|part| part * part).sum::<f64>().sqrt();
         if length < 1e-6 {
             return Err(self.invalid("a quaternion that is not zero; [0, 0, 0, 1] is no rotation", value));

@@ -131,7 +131,7 @@ impl Registry {
         let plain = || self.by_key(role, &format!("oriel.{name}"));
         self.by_key(role, name).or_else(plain).ok_or_else(|| {
             let error: Error = match role {
-                Role::Resource => codes::MissingResource { resource: name.into() }.into(),
+                Role::Resource => codes::ResourceMissing { resource: name.into() }.into(),
                 _ => codes::UnknownComponent { component: name.into() }.into(),
             };
             error.with_nearest(name, self.listed(role).map(|(id, _)| self.public_name(id)))

@@ -281,7 +281,7 @@ impl World {
             false => entity.stale(),
             true if declaration.rules.sparse => declaration.invalid("a sparse tag has no value; ask with `has`"),
             true => {
-                codes::MissingComponent { entity: entity.to_string(), component: declaration.schema().name.clone() }
+                codes::ComponentMissing { entity: entity.to_string(), component: declaration.schema().name.clone() }
                     .into()
             }
         }

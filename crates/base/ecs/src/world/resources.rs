@@ -61,6 +61,6 @@ impl World {
 
 #[cold]
 pub(crate) fn missing(name: &str) -> Error {
-    codes::MissingResource { resource: name.rsplit("::").next().filter(|_| !name.contains('<')).unwrap_or(name).into() }
+    codes::ResourceMissing { resource: name.rsplit("::").next().filter(|_| !name.contains('<')).unwrap_or(name).into() }
         .into()
 }

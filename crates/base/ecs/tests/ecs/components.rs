@@ -70,7 +70,7 @@ fn a_despawned_handle_never_reaches_the_next_occupant() -> Result<()> {
     assert_eq!(new.index(), old.index(), "the slot is reused");
     assert_eq!(code(world.get::<Health>(old)), Code::StaleEntity);
     assert_eq!(code(world.despawn(old)), Code::StaleEntity);
-    assert_eq!(code(world.get::<Title>(new)), Code::MissingComponent);
+    assert_eq!(code(world.get::<Title>(new)), Code::ComponentMissing);
     assert_eq!(world.get::<Health>(Entity::from_bits(new.to_bits()))?, &Health(99));
     assert!(!world.contains(Entity::NONE));
     Ok(())

@@ -205,7 +205,7 @@ fn a_failing_system_poisons_the_world_until_it_is_recovered() -> Result<()> {
     let failures = [
         ((|| Err(Error::game("no"))).into_system(), Code::GameError),
         ((|_: Query<&Health>| assert_eq!(1, 2)).into_system(), Code::Panicked),
-        ((|_: Res<Score>| {}).into_system(), Code::MissingResource),
+        ((|_: Res<Score>| {}).into_system(), Code::ResourceMissing),
     ];
     for (system, cause) in failures {
         let (mut world, log) = (World::new(0), Log::new());

@@ -1,7 +1,10 @@
 //! What passes between an App's Worlds and its host's page, window and storage.
 
-use oriel_core::{SortedMap, Value};
-use oriel_shell::{Errand, Mail, StorageAction, StorageRequest};
+use std::collections::VecDeque;
+
+use oriel_core::{Result, SortedMap, Value};
+use oriel_shell::{Errand, Mail, Storage, StorageAction, StorageRequest, Stored};
+use serde::{Deserialize, Serialize};
 
 use super::App;
 
@@ -13,7 +16,46 @@ pub(super) enum Post {
     Sent(Vec<(String, Errand)>),
 }
 
+/// A store that is in memory, with all that is on its way between it and the main World.
+#[derive(Default, Serialize, Deserialize)]
+pub struct KeptStore {
+    texts: Vec<(String, String)>,
+    asked: Vec<StorageRequest>,
+    answered: Vec<(Option<String>, Mail)>,
+    unread: VecDeque<Stored>,
+}
+
 impl App {
+    /// What a tool keeps beside its snapshots. A player's store is no part of that.
+    #[doc(hidden)]
+    pub fn kept_store(&mut self) -> Result<Option<KeptStore>> {
+        let Post::Kept(texts) = &self.post else { return Ok(None) };
+        let texts = texts.iter().map(|(key, text)| (key.clone(), text.clone())).collect();
+        let answered = self.turn.mail.iter().filter(|it| matches!(it.1, Mail::Stored(_))).cloned().collect();
+        let (unread, asked) = self.world_mut()?.resource_mut::<Storage>()?.pending();
+        Ok(Some(KeptStore { texts, asked: asked.clone(), answered, unread: unread.clone() }))
+    }
+
+    /// Takes that back, unless the store is a player's.
+    #[doc(hidden)]
+    pub fn restore_store(&mut self, store: KeptStore) -> Result<()> {
+        if let Post::Kept(texts) = &mut self.post {
+            *texts = store.texts.into_iter().collect();
+            self.turn.mail.retain(|it| !matches!(it.1, Mail::Stored(_)));
+            self.turn.mail.extend(store.answered);
+            let (unread, asked) = self.world_mut()?.resource_mut::<Storage>()?.pending();
+            (*unread, *asked) = (store.unread, store.asked);
+        }
+        Ok(())
+    }
+
+    /// Fills a store that is in memory from an object.
+    pub(crate) fn fill_store(&mut self, values: &Value) {
+        if let (Post::Kept(texts), Some(values)) = (&mut self.post, values.as_object()) {
+            *texts = values.iter().map(|(key, value)| (key.clone(), value.to_string())).collect();
+        }
+    }
+
     /// Queues a message for the next update, as from the page.
     pub fn post(&mut self, message: impl Into<Value>) {
         self.deliver(None, Mail::Message(message.into()));

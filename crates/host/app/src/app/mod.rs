@@ -21,6 +21,7 @@ use oriel_ecs::{FixedTime, Resource, World};
 use oriel_plugin::Scope;
 use oriel_scene::Publisher;
 
+pub use self::mail::KeptStore;
 use crate::{AppSettings, Recording, recording::Turn, stage::Stage};
 
 /// An App that nobody asks for its errors keeps this many.

@@ -124,7 +124,7 @@ impl FrameLoop {
             return self.lose(error.clone(), false);
         }
         // A baseline mends a missed frame, so that is history and not an error.
-        for missed in receipt.errors.extract_if(.., |error| error.code == Code::FrameInvalid) {
+        for missed in receipt.errors.extract_if(.., |error| error.code == Code::InvalidFrame) {
             self.pipeline.note(now, "frame-missed", json!(missed.detail));
         }
         if let Some(error) = receipt.errors.iter().find(|error| self.launch.shot || FAULTS.contains(&error.code)) {

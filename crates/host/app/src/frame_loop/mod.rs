@@ -32,7 +32,7 @@ use self::{
 };
 pub use self::{
     measure::{Measure, Measured},
-    play::schemas,
+    play::{builtin_types, schemas},
 };
 use crate::{
     App, AppState, Content, Host, HostEvent, Launch, News, Order, Outcome, Pace, app::views::KEEPS_PICTURES,
@@ -109,6 +109,8 @@ impl FrameLoop {
         let mut app = App::with_settings(launch.settings(content), game)?;
         if launch.is_live() {
             app.send_errands();
+        } else if oriel_core::lean::TOOLED {
+            app.fill_store(&launch.storage);
         }
         let (mut pipeline, mut keys) = (Pipeline::default(), Keys::default());
         if !launch.draw {

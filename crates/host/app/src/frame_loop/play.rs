@@ -1,6 +1,7 @@
 //! The runs that no tool steers: live, for a number of ticks, or as a benchmark.
 
 use oriel_core::{Result, schema::Schema};
+use oriel_ecs::Role;
 use oriel_frame::Readback;
 use oriel_plugin::Scope;
 
@@ -12,6 +13,16 @@ const MOST_CATCH_UP: f64 = 0.25;
 /// The schemas of the engine's components and a game's.
 pub fn schemas(game: impl FnOnce(&mut Scope) -> Result<()> + 'static) -> Result<Vec<Schema>> {
     Ok(App::new(game)?.world()?.schemas())
+}
+
+/// Each of the engine's components, resources and events, with which of those it is.
+pub fn builtin_types() -> Result<Vec<(&'static str, Schema)>> {
+    let (app, roles) =
+        (App::new(|_| Ok(()))?, [("component", Role::Component), ("resource", Role::Resource), ("event", Role::Event)]);
+    let world = app.world()?;
+    let all = roles.into_iter().flat_map(|(name, role)| world.schemas_of(role).into_iter().map(move |it| (name, it)));
+    // Its fields are no game's to use.
+    Ok(all.filter(|(_, schema)| schema.name != "Random").collect())
 }
 
 impl FrameLoop {

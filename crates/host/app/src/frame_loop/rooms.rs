@@ -163,7 +163,7 @@ impl FrameLoop {
     pub fn with_party<T>(&mut self, work: impl FnOnce(&mut Party) -> Result<T>) -> Result<T> {
         let Some(Shared { among: Among::Party(party, seen), .. }) = shared(&mut self.company) else {
             let usage = Error::from(codes::Usage { reason: "this session has no clients".into() });
-            return Err(usage.with_hint("start it with `oriel dev start --clients 2`"));
+            return Err(usage.with_hint("start it with `oriel dev start --clients 2`, or give a test `{ clients: 2 }`"));
         };
         self.app.swap_worlds(party.app(*seen)?);
         let outcome = work(party);

@@ -6,7 +6,7 @@ use oriel_core::{
 };
 use oriel_ecs::{Entity, Label};
 use oriel_physics::{CastFilter, Collider, Collider2d, ColliderShape, HAS_2D, HAS_3D, Physics, Physics2d};
-use oriel_script::{Context, Js, Json, Outcome, Shape, functions};
+use oriel_script::{Context, Json, WithVectors, functions};
 use serde::Deserialize;
 
 use crate::invalid;
@@ -47,17 +47,6 @@ fn shape_of(label: Option<String>) -> Result<ColliderShape> {
         .ok_or_else(|| invalid("shape", "a `shape` that a collider can have", label))
 }
 
-/// JSON whose `point` and `normal` become vectors.
-struct Found(Value);
-
-impl Outcome for Found {
-    const SHAPE: Shape = Shape { ty: "unknown", optional: false, through: "parseHit" };
-
-    fn give(self) -> Js {
-        self.0.give()
-    }
-}
-
 fn list(entities: Vec<Entity>) -> Value {
     entities.into_iter().map(Entity::to_bits).collect()
 }
@@ -84,15 +73,15 @@ macro_rules! questions {
                 Ok(formed.with_offset(it.offset.unwrap_or_default()).with_rotation(it.rotation.unwrap_or_default()))
             }
 
-            fn found(entity: Entity, distance: f32, point: $vector, normal: $vector) -> Found {
-                Found(json!({ "entity": entity.to_bits(), "distance": distance, "point": point, "normal": normal }))
+            fn found(entity: Entity, distance: f32, point: $vector, normal: $vector) -> WithVectors {
+                WithVectors(json!({ "entity": entity.to_bits(), "distance": distance, "point": point, "normal": normal }))
             }
 
             functions! { $group:
                 /// The first collider along a ray, within `distance` metres. `direction` may have any length.
                 fn cast_ray(
                     cx, origin: $vector, direction: $vector, distance: f32, filter: Option<Json<Filter>> as "CastFilter"
-                ) -> Option<Found> as $hit {
+                ) -> Option<WithVectors> as $hit {
                     let hit = asked(cx)?.cast_ray(origin, direction, distance, filter_of(filter));
                     Ok(hit?.map(|it| found(it.entity, it.distance, it.point, it.normal)))
                 }
@@ -101,7 +90,7 @@ macro_rules! questions {
                 fn cast_shape(
                     cx, shape: Json<Probe<$vector, $turn>> as $probe, position: $vector, direction: $vector,
                     distance: f32, filter: Option<Json<Filter>> as "CastFilter"
-                ) -> Option<Found> as $hit {
+                ) -> Option<WithVectors> as $hit {
                     let physics = asked(cx)?;
                     let hit = physics.cast_shape(&collider_of(shape)?, position, direction, distance, filter_of(filter));
                     Ok(hit?.map(|it| found(it.entity, it.distance, it.point, it.normal)))

@@ -23,18 +23,18 @@ functions! { debug:
     }
 
     /// A circle that faces along `normal`.
-    fn circle(cx, centre: Vec3, normal: Vec3, radius: f32, color: Option<Color>) -> () {
-        draw(cx, color, |debug, color| debug.circle(centre, normal, radius, color))
+    fn circle(cx, center: Vec3, normal: Vec3, radius: f32, color: Option<Color>) -> () {
+        draw(cx, color, |debug, color| debug.circle(center, normal, radius, color))
     }
 
     /// A sphere, as three circles.
-    fn ball(cx, centre: Vec3, radius: f32, color: Option<Color>) -> () {
-        draw(cx, color, |debug, color| debug.ball(centre, radius, color))
+    fn ball(cx, center: Vec3, radius: f32, color: Option<Color>) -> () {
+        draw(cx, color, |debug, color| debug.ball(center, radius, color))
     }
 
     /// A box of this whole size.
-    fn cuboid(cx, centre: Vec3, size: Vec3, rotation: Option<Quat>, color: Option<Color>) -> () {
-        draw(cx, color, |debug, color| debug.cuboid(centre, size, rotation.unwrap_or_default(), color))
+    fn cuboid(cx, center: Vec3, size: Vec3, rotation: Option<Quat>, color: Option<Color>) -> () {
+        draw(cx, color, |debug, color| debug.cuboid(center, size, rotation.unwrap_or_default(), color))
     }
 
     /// A capsule around the line between two points.

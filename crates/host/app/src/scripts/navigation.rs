@@ -1,8 +1,8 @@
 //! What a script can ask of the navigation meshes.
 
-use oriel_core::{Value, json, math::Vec3};
+use oriel_core::{json, math::Vec3};
 use oriel_navigation::Navigation;
-use oriel_script::functions;
+use oriel_script::{WithVectors, functions};
 
 functions! { navigation:
     /// Whether there is a navigation mesh to ask.
@@ -16,11 +16,9 @@ functions! { navigation:
     }
 
     /// A short way between the ground nearest to two points. If it is not `complete`, it ends as near as can be walked.
-    fn path(cx, from: Vec3, to: Vec3) -> Value as
-        "{ points: [number, number, number][]; complete: boolean; length: number }"
-    {
+    fn path(cx, from: Vec3, to: Vec3) -> WithVectors as "{ points: Vec3[]; complete: boolean; length: number }" {
         let path = cx.world()?.resource::<Navigation>()?.path(from, to)?;
-        Ok(json!({ "points": path.points, "complete": path.complete, "length": path.length() }))
+        Ok(WithVectors(json!({ "points": path.points, "complete": path.complete, "length": path.length() })))
     }
 
     /// How far a straight walk from one point towards another gets before it meets a wall or a drop.

@@ -11,6 +11,11 @@ functions! { net:
         Ok(cx.world()?.resource::<Net>()?.is_server())
     }
 
+    /// False for a game that is played alone, and for every game until `Startup` has run.
+    fn is_in_room(cx) -> bool {
+        Ok(cx.world()?.resource::<Net>()?.is_in_room())
+    }
+
     /// The number of the player at this machine: 1 when alone, and 0 on a server.
     fn player(cx) -> u32 {
         Ok(cx.world()?.resource::<Net>()?.player())

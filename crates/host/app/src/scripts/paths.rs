@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use oriel_core::{Result, Value, json, math::Vec3};
+use oriel_core::{Result, json, math::Vec3};
 use oriel_ecs::Entity;
 use oriel_navigation::{Curve, curve_of};
-use oriel_script::{Context, functions};
+use oriel_script::{Context, WithVectors, functions};
 
 /// A condition or a hook only reads, and so measures it afresh.
 fn curve(cx: &mut Context, path: Entity) -> Result<Arc<Curve>> {
@@ -22,11 +22,9 @@ functions! { paths:
     }
 
     /// The place in the world that is this many metres along it. `rotation` turns -Z along the path.
-    fn sample(cx, path: Entity, distance: f32) -> Value as
-        "{ position: [number, number, number]; rotation: [number, number, number, number] }"
-    {
+    fn sample(cx, path: Entity, distance: f32) -> WithVectors as "{ position: Vec3; rotation: Quat }" {
         let pose = curve(cx, path)?.sample(distance);
-        Ok(json!({ "position": pose.position, "rotation": pose.rotation }))
+        Ok(WithVectors(json!({ "position": pose.position, "rotation": pose.rotation })))
     }
 
     /// How many metres along it is the place that is nearest to a point.

@@ -52,8 +52,10 @@ functions! { tiles:
         }))
     }
 
-    /// Puts a frame in a cell, or with none empties it. `flips` may have `flipX`, `flipY` and `flipDiagonal`.
-    fn set(cx, layer: Entity, cell: Vec2, frame: Option<u32>, flips: Option<Json<Flips>>) -> () {
+    /// Puts a frame in a cell, or with none empties it.
+    fn set(cx, layer: Entity, cell: Vec2, frame: Option<u32>,
+        flips: Option<Json<Flips>> as "{ flipX?: boolean; flipY?: boolean; flipDiagonal?: boolean }") -> ()
+    {
         let world = cx.world()?;
         if let Some((frame, count)) = frame.zip(frames_of(world, layer_of(world, layer)?))
             && u64::from(frame) >= count

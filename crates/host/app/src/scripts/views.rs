@@ -1,13 +1,13 @@
 //! What a script can ask of a camera, and of a render target.
 
 use oriel_core::{
-    Result, Value, json,
+    Result, json,
     math::{Vec2, Vec3},
 };
 use oriel_ecs::Entity;
 use oriel_input::Input;
 use oriel_scene::CameraView;
-use oriel_script::{Context, Js, Outcome, Shape, functions};
+use oriel_script::{Context, Js, Outcome, Shape, WithVectors, functions};
 use oriel_shell::{TargetPixels, TargetState, Targets};
 
 pub mod cameras {
@@ -20,16 +20,14 @@ pub mod cameras {
 
     functions! { cameras:
         /// The pixel of the screen, or of its target, where a camera shows a point of the world. Null behind the eye.
-        fn project(cx, camera: Entity, point: Vec3) -> Option<Value> as "[number, number]" {
-            Ok(view(cx, camera)?.project(point).map(|pixel| json!(pixel)))
+        fn project(cx, camera: Entity, point: Vec3) -> Option<WithVectors> as "Vec2" {
+            Ok(view(cx, camera)?.project(point).map(|pixel| WithVectors(json!(pixel))))
         }
 
         /// The line of sight through a pixel, such as the pointer's. Null outside the camera's viewport.
-        fn ray(cx, camera: Entity, pixel: Vec2) -> Option<Value> as
-            "{ origin: [number, number, number]; direction: [number, number, number] }"
-        {
+        fn ray(cx, camera: Entity, pixel: Vec2) -> Option<WithVectors> as "{ origin: Vec3; direction: Vec3 }" {
             let ray = view(cx, camera)?.ray(pixel);
-            Ok(ray.map(|(origin, direction)| json!({ "origin": origin, "direction": direction })))
+            Ok(ray.map(|(origin, direction)| WithVectors(json!({ "origin": origin, "direction": direction }))))
         }
     }
 }

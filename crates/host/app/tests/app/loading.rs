@@ -167,7 +167,7 @@ fn a_games_own_kind_is_read_for_as_long_as_its_plugin_runs() {
 
     let plugin = plugins.start(app.world_mut().unwrap(), dialogues).unwrap();
     let again = plugins.start(app.world_mut().unwrap(), dialogues).unwrap_err();
-    assert_eq!(again.cause.as_ref().unwrap().code, Code::AssetLoaderRepeated);
+    assert_eq!(again.cause.as_ref().unwrap().code, Code::DuplicateAssetLoader);
     put(&[0xff]);
     refresh(&mut app);
     assert_eq!(*assets(&mut app).get(hello).unwrap().unwrap(), Dialogue("Hi".into()));

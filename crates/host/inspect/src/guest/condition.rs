@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use oriel_core::{Result, Value};
+use oriel_core::{Map, Result, Value};
 use oriel_ecs::Entity;
 
 use super::{
@@ -31,6 +31,8 @@ const OPERATORS: [(&str, &[Option<Ordering>]); 8] = {
 pub struct Condition(Vec<Vec<Comparison>>);
 
 struct Comparison {
+    /// The left side, as it was written.
+    path: String,
     left: Subject,
     /// The orders in which it holds. None stands for unlike values that have no order.
     holds: &'static [Option<Ordering>],
@@ -92,6 +94,12 @@ impl Condition {
     pub fn holds(&self, names: &Names, row: Entity) -> bool {
         self.0.iter().any(|all| all.iter().all(|comparison| comparison.holds(names, row)))
     }
+
+    /// The value that the left side of each failing comparison has now.
+    pub fn unmet(&self, names: &Names) -> Map<String, Value> {
+        let failing = self.0.iter().flatten().filter(|it| !it.holds(names, Entity::NONE));
+        failing.map(|it| (it.path.clone(), it.left.read(names, Entity::NONE))).collect()
+    }
 }
 
 impl Comparison {
@@ -117,7 +125,13 @@ impl Comparison {
         {
             return Err(invalid(text.trim(), format!("`{mark}` compares numbers, so name one part, such as `.y`")));
         }
-        Ok(Self { left, holds, right })
+        if let (Some(labels), Operand::Literal(Value::String(label))) = (left.labels(), &right)
+            && !labels.contains(label)
+        {
+            let error = invalid(text.trim(), format!("`{label}` is none of {}", labels.join(", ")));
+            return Err(error.with_nearest(label, labels.iter().map(String::as_str)));
+        }
+        Ok(Self { path: text[..at].trim().into(), left, holds, right })
     }
 
     fn holds(&self, names: &Names, row: Entity) -> bool {

@@ -99,7 +99,7 @@ async fn set(guest: &mut Guest, Set { name, field, value }: Set) -> Result<Value
             let whole = format!("add it first: `oriel set NAME {} '{{\"{field}\": VALUE}}'`", inside.schema.name);
             let old = names.world.get_field(entity, &inside.schema.name, field);
             let old =
-                old.map_err(|error| if error.code == Code::MissingComponent { error.with_hint(whole) } else { error })?;
+                old.map_err(|error| if error.code == Code::ComponentMissing { error.with_hint(whole) } else { error })?;
             let value = patched(&mut names, inside, field, old, value)?;
             names.world.set_field(entity, &inside.schema.name, field, &value)?;
         }

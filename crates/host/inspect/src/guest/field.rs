@@ -4,10 +4,11 @@
 //! means that the entity or the component is not there now.
 
 use oriel_core::{
-    Error, Result, Value, codes,
-    schema::{FieldType, Schema},
+    Error, Result, Value, codes, json,
+    schema::{Field, FieldType, Schema},
 };
 use oriel_ecs::{ComponentId, Entity, FixedTime};
+use oriel_scene::GlobalTransform;
 
 use super::names::Names;
 
@@ -38,7 +39,7 @@ pub enum Subject {
 }
 
 pub fn invalid(expression: &str, reason: impl Into<String>) -> Error {
-    codes::ExpressionInvalid { expression: expression.into(), reason: reason.into() }.into()
+    codes::InvalidExpression { expression: expression.into(), reason: reason.into() }.into()
 }
 
 /// The words of a path. `a[2]` is `a.2`, and `oriel.Name` is one word.
@@ -120,6 +121,9 @@ impl Member {
         let component = names.world.component_id(&words[0])?;
         let mut schema = names.world.declaration(component).schema().clone();
         schema.name = names.world.component_name(component).into();
+        if words.len() > 1 && names.world.id_of::<GlobalTransform>() == Some(component) {
+            schema.fields.extend([Field::new("position", FieldType::Vec3), Field::new("rotation", FieldType::Quat)]);
+        }
         Ok(Self { component, inside: Inside::new(schema, &words[1..], path)? })
     }
 
@@ -127,10 +131,14 @@ impl Member {
     pub fn read(&self, names: &Names, entity: Entity) -> Option<Value> {
         let Self { component, inside } = self;
         names.world.has_id(entity, *component).then_some(())?;
-        match inside.field_name() {
-            Some(field) => inside.show_part(names, names.world.get_field(entity, &inside.schema.name, field).ok()?),
-            None => Some(names.show_all(&inside.schema, names.world.get_fields(entity, *component).ok()?)),
-        }
+        let Some(field) = inside.field_name() else {
+            return Some(names.show_all(&inside.schema, names.world.get_fields(entity, *component).ok()?));
+        };
+        let worked_out = || {
+            let place = names.world.try_get::<GlobalTransform>(entity)?;
+            Some(if field == "position" { json!(place.position()) } else { json!(place.rotation()) })
+        };
+        inside.show_part(names, names.world.get_field(entity, &inside.schema.name, field).ok().or_else(worked_out)?)
     }
 }
 
@@ -163,6 +171,12 @@ impl Subject {
                 format!("`{path}` is none of NAME.Component.field, Resource.field, count(Component) and tick"),
             )),
         }
+    }
+
+    /// What it can be, if it is an enum.
+    pub fn labels(&self) -> Option<&[String]> {
+        let (Self::Entity(_, Member { inside, .. }) | Self::Resource(inside)) = self else { return None };
+        if let Some(FieldType::Enum(labels)) = &inside.ty { Some(labels) } else { None }
     }
 
     /// Its value now. `row` is the entity that a query is at.

@@ -2,7 +2,7 @@
 //!
 //! Invariant: a restore that fails leaves every World as it was, if it was healthy.
 
-use oriel_app::{App, Recording};
+use oriel_app::{App, KeptStore, Recording};
 use oriel_core::{Result, Value, codes, json};
 use oriel_ecs::{Save, Snapshot};
 use oriel_input::ScriptedInput;
@@ -20,6 +20,7 @@ struct State {
     worlds: Vec<(String, usize)>,
     /// Scripted input that was still to come.
     input: Vec<ScriptedInput>,
+    store: Option<KeptStore>,
 }
 
 arguments!(Given {
@@ -56,7 +57,8 @@ async fn snapshot(guest: &mut Guest, Taking { named }: Taking) -> Result<Value> 
     }
     let input = frames.take_input();
     frames.queue_input(input.clone());
-    let mut state = json!(State { tick: frames.app.tick(), hash: frames.app.hash(), worlds, input });
+    let store = frames.app.kept_store()?;
+    let mut state = json!(State { tick: frames.app.tick(), hash: frames.app.hash(), worlds, input, store });
     if frames.app.world()?.entity_count() <= named {
         state["save"] = save(guest, Nothing {}).await?;
     }
@@ -65,7 +67,8 @@ async fn snapshot(guest: &mut Guest, Taking { named }: Taking) -> Result<Value> 
 
 async fn restore(guest: &mut Guest, Given { state }: Given) -> Result<Value> {
     let malformed = |reason: String| codes::FileMalformed { format: "snapshot".into(), reason };
-    let State { worlds, input, .. } = serde_json::from_value(state).map_err(|error| malformed(error.to_string()))?;
+    let State { worlds, input, store, .. } =
+        serde_json::from_value(state).map_err(|error| malformed(error.to_string()))?;
     let (bytes, mut snapshots) = (std::mem::take(&mut guest.bytes), Vec::new());
     let mut rest = &bytes[..];
     for (name, length) in worlds {
@@ -80,6 +83,7 @@ async fn restore(guest: &mut Guest, Given { state }: Given) -> Result<Value> {
     if let Err(error) = snapshots.iter().try_for_each(|(name, snapshot)| put_back(app, name, snapshot)) {
         return before.iter().try_for_each(|(name, snapshot)| put_back(app, name, snapshot)).and(Err(error));
     }
+    store.into_iter().try_for_each(|store| app.restore_store(store))?;
     guest.frames.take_input();
     guest.frames.queue_input(input);
     restored(guest).await

@@ -143,6 +143,9 @@ async fn step(guest: &mut Guest, step: Step) -> Result<Value> {
 
     let app = &guest.frames.app;
     let mut reply = json!({ "tick": app.tick(), "hash": app.hash(), "stopped": stopped.unwrap_or("ticks") });
+    if let (None, Some(until)) = (stopped, &until) {
+        reply["unmet"] = until.unmet(&guest.names()?).into();
+    }
     if step.every.is_some() {
         reply["samples"] = samples.into();
     } else if !subjects.is_empty() {

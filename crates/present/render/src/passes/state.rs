@@ -38,9 +38,9 @@ pub fn styled(raster: Raster, style: &Style) -> Raster {
 pub fn primitive(style: &Style) -> PrimitiveState {
     PrimitiveState {
         topology: match style.topology {
-            Topology::Triangles => PrimitiveTopology::TriangleList,
             Topology::Lines => PrimitiveTopology::LineList,
             Topology::Points => PrimitiveTopology::PointList,
+            _ => PrimitiveTopology::TriangleList,
         },
         front_face: if style.mirrored { FrontFace::Cw } else { FrontFace::Ccw },
         cull_mode: match style.state.cull {
@@ -54,9 +54,9 @@ pub fn primitive(style: &Style) -> PrimitiveState {
 
 pub fn sampler(gpu: &Gpu, sampler: Sampler) -> oriel_gpu::Sampler {
     let mode = |wrap| match wrap {
-        Wrap::Repeat => AddressMode::Repeat,
         Wrap::Mirror => AddressMode::MirrorRepeat,
         Wrap::Clamp => AddressMode::ClampToEdge,
+        _ => AddressMode::Repeat,
     };
     gpu.sampler(SamplerDesc {
         wrap: sampler.wrap.map(mode),

@@ -249,5 +249,5 @@ impl Scene {
 
 #[cold]
 pub fn invalid_frame(reason: String) -> Error {
-    codes::FrameInvalid { reason }.into()
+    codes::InvalidFrame { reason }.into()
 }

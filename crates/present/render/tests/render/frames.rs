@@ -51,7 +51,7 @@ fn a_frame_that_cannot_be_applied_keeps_the_picture_until_a_baseline() {
         rig.wall(&unlit(GREEN), 1.0);
         let frame = spoil(&mut rig);
         let receipt = rig.send(&frame);
-        assert_eq!((codes(&receipt), receipt.needs_baseline), (vec!["frame-invalid"], true));
+        assert_eq!((codes(&receipt), receipt.needs_baseline), (vec!["invalid-frame"], true));
         let receipt = rig.try_draw();
         assert_eq!((codes(&receipt), receipt.needs_baseline), (vec![], true));
         assert_eq!(rig.kept().light(0.0, 0.0), Vec3::X);

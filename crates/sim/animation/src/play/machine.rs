@@ -42,7 +42,7 @@ impl Machine {
 
         let unknown = |what: &str, name: &str, names: Vec<&str>| {
             let (entity, all) = (world.path(entity), names.iter().map(|&it| it.into()).collect());
-            let error = codes::AnimationNameUnknown { entity, what: what.into(), name: name.into(), names: all };
+            let error = codes::UnknownAnimationName { entity, what: what.into(), name: name.into(), names: all };
             Err(Error::from(error).with_nearest(name, names))
         };
         let is_paired = animator.names.len() == animator.values.len();

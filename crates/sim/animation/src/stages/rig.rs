@@ -81,7 +81,7 @@ impl<'a> Rig<'a> {
 
     pub fn no_chain(&self, wanted: &str) -> Error {
         let (entity, component) = (self.world.path(self.owner), self.component.into());
-        codes::ChainInvalid { entity, component, wanted: wanted.into() }.into()
+        codes::InvalidChain { entity, component, wanted: wanted.into() }.into()
     }
 
     pub fn require(&self, holds: bool, wanted: &str) -> Result<()> {

@@ -105,11 +105,11 @@ fn a_layer_moves_only_its_mask_by_its_weight() {
 fn a_wrong_name_is_reported_once_and_the_graph_plays_on() {
     let mut bench = animated(json!({ "parameters": { "speed": 0 }, "states": { "idle": { "clip": "short" } } }));
     bench.own::<Animator>().play("idel");
-    assert_eq!(bench.fails(Code::AnimationNameUnknown, "hero").detail["nearest"], "idle");
+    assert_eq!(bench.fails(Code::UnknownAnimationName, "hero").detail["nearest"], "idle");
     bench.own::<Animator>().set("speed", f32::NAN);
     bench.fails(Code::InvalidComponent, "hero");
     bench.own::<Animator>().set("sped", 1);
-    bench.fails(Code::AnimationNameUnknown, "hero");
+    bench.fails(Code::UnknownAnimationName, "hero");
     near(bench.local("hip").position.x, 0.9);
 
     let layers = json!([{ "mask": "tail", "states": { "wag": {} } }]);

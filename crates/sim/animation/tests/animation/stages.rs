@@ -64,9 +64,9 @@ fn ik_follows_the_clip_of_the_same_tick_and_springs_follow_ik() {
 #[test]
 fn joints_that_are_no_chain_are_reported_and_left_alone() {
     let cases = [
-        (Code::ChainInvalid, TwoBoneIk::new("knee")),
-        (Code::ChainInvalid, TwoBoneIk::new("ankle").with_middle("toe")),
-        (Code::ChainInvalid, TwoBoneIk::default()),
+        (Code::InvalidChain, TwoBoneIk::new("knee")),
+        (Code::InvalidChain, TwoBoneIk::new("ankle").with_middle("toe")),
+        (Code::InvalidChain, TwoBoneIk::default()),
         (Code::JointMissing, TwoBoneIk::new("wrist")),
         (Code::InvalidComponent, TwoBoneIk::new("ankle").with_weight(f32::NAN)),
     ];
@@ -79,10 +79,10 @@ fn joints_that_are_no_chain_are_reported_and_left_alone() {
     let mut bench = Bench::new();
     let goal = bench.goal(Vec3::X, TwoBoneIk::new("ankle"));
     bench.world.insert(bench.joint("knee"), Transform::default()).unwrap();
-    bench.fails(Code::ChainInvalid, "hero/goal");
+    bench.fails(Code::InvalidChain, "hero/goal");
     bench.world.remove::<TwoBoneIk>(goal).unwrap();
     bench.world.insert(goal, (SplineIk::new("toe", "hip"), Path::default())).unwrap();
-    bench.fails(Code::ChainInvalid, "hero/goal");
+    bench.fails(Code::InvalidChain, "hero/goal");
     bench.world.insert(goal, SplineIk::new("hip", "toe")).unwrap();
     bench.fails(Code::InvalidPath, "hero/goal");
 }

@@ -142,6 +142,16 @@ impl GlobalTransform {
     pub fn forward(&self) -> Vec3 {
         self.rotation() * Vec3::NEG_Z
     }
+
+    /// Likewise its +X axis.
+    pub fn right(&self) -> Vec3 {
+        self.rotation() * Vec3::X
+    }
+
+    /// Likewise its +Y axis.
+    pub fn up(&self) -> Vec3 {
+        self.rotation() * Vec3::Y
+    }
 }
 
 /// The rotation that keeps a matrix's Z axis, and its Y axis as far as it can, whatever its scale and shear.

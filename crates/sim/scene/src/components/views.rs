@@ -23,6 +23,9 @@ pub struct Viewport {
     /// Its height.
     #[field(min = 0.0001, max = 1)]
     pub height: f32,
+    /// Above 0, the picture keeps this ratio of width to height, in the middle of that part.
+    #[field(min = 0, max = 100)]
+    pub aspect: f32,
     /// Whether cameras of lower priority that it covers are still drawn, to show through a clear background.
     pub overlay: bool,
     /// An entity with a `RenderTarget` to draw to. With none, it is the camera's own, or else the screen.
@@ -87,7 +90,7 @@ pub struct Pipeline {
 
 impl Default for Viewport {
     fn default() -> Self {
-        Self { left: 0.0, top: 0.0, width: 1.0, height: 1.0, overlay: false, target: Entity::NONE }
+        Self { left: 0.0, top: 0.0, width: 1.0, height: 1.0, aspect: 0.0, overlay: false, target: Entity::NONE }
     }
 }
 

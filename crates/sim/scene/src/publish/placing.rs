@@ -38,7 +38,7 @@ impl Place {
         faults: &mut Faults,
         errors: &mut Vec<Error>,
     ) -> Option<Self> {
-        let Viewport { left, top, width, height, overlay, mut target } = match world.has::<Viewport>(camera) {
+        let Viewport { left, top, width, height, overlay, mut target, .. } = match world.has::<Viewport>(camera) {
             true => checked(world, (camera, "Viewport"), faults, errors)?,
             false => Viewport::default(),
         };

@@ -1,7 +1,8 @@
 //! What the `oriel` module builds the rest of `world` from.
 
-use oriel_core::{Map, Value, json};
+use oriel_core::{Code, Map, Value, codes, json};
 use oriel_ecs::{ComponentId, Entity};
+use oriel_scene::Hierarchy;
 
 use super::commands::{Bundle, open};
 use crate::{Json, engine::Thrown, functions, manifest::SystemSpec};
@@ -31,7 +32,11 @@ functions! { direct:
 
     /// Fails unless `holds`.
     fn check(cx, entity: Entity, id: ComponentId) -> () {
-        cx.world()?.check_holds(entity, id)
+        let world = cx.world()?;
+        world.check_holds(entity, id).map_err(|error| match error.code == Code::ComponentMissing {
+            true => codes::ComponentMissing { entity: world.path(entity), component: world.component_name(id).into() }.into(),
+            false => error,
+        })
     }
 
     /// Whether a resource was written since this system's last run.

@@ -80,10 +80,10 @@ functions! { input:
     }
 
     /// The fingers that were lifted since this schedule last ran, and then those that are down.
-    fn touches(cx, player: Option<u32>) -> Value as
-        "{ finger: number; start: [number, number]; position: [number, number]; pressed: boolean; released: boolean }[]"
+    fn touches(cx, player: Option<u32>) -> crate::WithVectors as
+        "{ finger: number; start: Vec2; position: Vec2; pressed: boolean; released: boolean }[]"
     {
-        Ok(of(cx, player)?.touches().map(|touch| json!(touch)).collect())
+        Ok(crate::WithVectors(of(cx, player)?.touches().map(|touch| json!(touch)).collect()))
     }
 
     /// Whether the player has a gamepad.

@@ -22,7 +22,7 @@ mod world;
 use oriel_core::Result;
 use oriel_ecs::{Resource, World};
 
-pub use self::wire::{Json, Outcome, Parameter, take};
+pub use self::wire::{Json, Outcome, Parameter, WithVectors, take};
 use crate::{Context, Js, context::misuse};
 
 pub(crate) const GROUPS: &[Group] = &[

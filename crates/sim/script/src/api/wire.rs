@@ -35,6 +35,9 @@ pub trait Outcome {
 /// A parameter that crosses as JSON.
 pub struct Json<T>(pub T);
 
+/// A result that crosses as JSON, in which lists of two, three and four numbers become `Vec2`, `Vec3` and `Quat`.
+pub struct WithVectors(pub Value);
+
 /// Takes one argument, or says which is wrong.
 pub fn take<T: Parameter>(context: &Context, value: Option<&mut Js>, function: &str, parameter: &str) -> Result<T> {
     let mut absent = Js::Null;
@@ -171,6 +174,7 @@ outcomes! {
     Entity, "Entity", "", |entity| Js::Number(entity.to_bits() as f64);
     Guid, "Handle", "", |guid| Js::Text(guid.to_string());
     Value, "unknown", "parse", |value| Js::Text(value.to_string());
+    WithVectors, "unknown", "parseVectors", |it| it.0.give();
     Vec2, "Vec2", "parseVec2", |pair| json!([f64::from(pair.x), f64::from(pair.y)]).give();
     Vec3, "Vec3", "parseVec3", |triple| json!(triple.to_array().map(f64::from)).give();
 }

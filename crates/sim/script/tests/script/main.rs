@@ -96,10 +96,10 @@ fn the_generated_part_of_the_oriel_module_is_current() -> Result<()> {
     let mut app = App::new(|scope| scope.world().register_event::<oriel_scene::AssetEvent>().map(drop))?;
     for (name, text) in oriel_script::typescript(app.world_mut()?, oriel_app::SCRIPT_FUNCTIONS) {
         let path = Path::new(ROOT).join("web/src/oriel/generated").join(name);
-        if std::env::var_os("ORIEL_BLESS").is_some() {
+        if std::env::var_os("ORIEL_WRITE_DOCS").is_some() {
             fs::write(&path, &text).unwrap();
         }
-        assert!(fs::read_to_string(path).unwrap() == text, "{name} is stale: run this test with ORIEL_BLESS=1");
+        assert!(fs::read_to_string(path).unwrap() == text, "{name} is stale: run `./x docs`");
     }
     Ok(())
 }

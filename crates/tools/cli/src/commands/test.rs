@@ -1,6 +1,6 @@
 //! `oriel test`.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::Instant};
 
 use oriel_core::{Error, Result, Value, codes, json};
 use oriel_inspect::{Kind, Operation, Parameter, Reply, arguments};
@@ -47,9 +47,9 @@ fn test(context: &Context, test: Test) -> Result<Reply> {
     let is_chosen = |title: &str| title.to_lowercase().contains(&filter);
     let (results, mut stems) = (playtest::fresh_results(&project)?, BTreeSet::new());
     let (mut passed, mut failures) = (0, Vec::new());
-    let mut judge = |title: String, failure: Option<Failure>| match failure {
+    let mut judge = |title: String, began: Instant, failure: Option<Failure>| match failure {
         None => {
-            note(format_args!("ok      {title}"));
+            note(format_args!("ok      {title} ({:.1} s)", began.elapsed().as_secs_f32()));
             passed += 1;
         }
         Some(failure) => {
@@ -63,12 +63,12 @@ fn test(context: &Context, test: Test) -> Result<Reply> {
     };
     for file in playtest::files(&project) {
         match Suite::load(&project, &file) {
-            Err(error) => judge(file, Some(error.into())),
+            Err(error) => judge(file, Instant::now(), Some(error.into())),
             Ok(suite) => {
                 for (test, title) in suite.tests.iter().map(|test| (test, format!("{file}: {}", test.name))) {
                     if is_chosen(&title) {
                         let stem = results.join(unique_stem(&test.name, &mut stems));
-                        judge(title, suite.run(context, &project, &options, test, stem)?);
+                        judge(title, Instant::now(), suite.run(context, &project, &options, test, stem)?);
                     }
                 }
             }

@@ -48,7 +48,7 @@ pub fn bind(wasm: &Path, names: Names) -> Result<Bindings> {
         }
         output.emit(&folder)
     });
-    bound.map_err(|error| Error::from(codes::WasmInvalid { reason: format!("{error:#}") }).in_file(wasm.display()))?;
+    bound.map_err(|error| Error::from(codes::InvalidWasm { reason: format!("{error:#}") }).in_file(wasm.display()))?;
     let mut made = files::read_tree(folder.path())?;
     let glue = made.get_mut("game.js").expect("it is named after its input");
     let words = glue.chunk_by(|a, b| is_in_name(a) == is_in_name(b));

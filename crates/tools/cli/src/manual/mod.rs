@@ -23,7 +23,7 @@ pub struct Entry {
 
 pub fn entries() -> Result<Vec<Entry>> {
     let mut all: Vec<_> = PAGES.iter().flat_map(|(page, text)| sections(page, text)).collect();
-    all.extend(oriel_app::schemas(|_| Ok(()))?.iter().map(component));
+    all.extend(oriel_app::builtin_types()?.iter().map(|(role, schema)| described(role, schema)));
     all.extend(codes::TABLE.iter().flat_map(|(_, rows)| *rows).map(error));
     all.extend(registry().operations().iter().map(|command| {
         let arguments: String = command.parameters.iter().map(|it| format!("\n  {}: {}", it.usage(), it.doc)).collect();
@@ -53,14 +53,14 @@ fn sections(page: &str, text: &str) -> Vec<Entry> {
     entries
 }
 
-fn component(schema: &Schema) -> Entry {
+fn described(role: &'static str, schema: &Schema) -> Entry {
     let fields = schema.fields.iter().map(|field| {
         let unit = if field.unit.is_empty() { String::new() } else { format!(" {}", field.unit) };
         let bound = |word, bound: Option<f64>| bound.map(|bound| format!(", {word} {bound}")).unwrap_or_default();
         let (ty, range) = (json!(field.ty).to_string(), bound("at least", field.min) + &bound("at most", field.max));
         format!("\n  {}: {} = {}{unit}{range}. {}", field.name, ty.trim_matches('"'), field.default, field.doc)
     });
-    Entry { kind: "component", name: schema.name.clone(), text: schema.doc.clone() + &fields.collect::<String>() }
+    Entry { kind: role, name: schema.name.clone(), text: schema.doc.clone() + &fields.collect::<String>() }
 }
 
 fn error(row: &CodeInfo) -> Entry {

@@ -35,9 +35,13 @@ pub fn search<'a>(entries: &'a [Entry], words: &str) -> Vec<&'a Entry> {
             *score += rarity * count / (count + 0.9 + 0.3 * text.len() as f64 / mean_length);
         }
     }
-    let is_named = |entry: &Entry| entry.name.eq_ignore_ascii_case(words.trim_end_matches(".md"));
-    let scored =
-        entries.iter().zip(scores).map(|(entry, score)| (entry, if is_named(entry) { f64::MAX } else { score }));
+    // `Ui` is a component, and `ui` a page.
+    let name = words.trim_end_matches(".md").trim_start_matches("oriel.");
+    let scored = entries.iter().zip(scores).map(|(entry, score)| match &entry.name {
+        exact if exact == name => (entry, f64::INFINITY),
+        alike if alike.eq_ignore_ascii_case(name) => (entry, f64::MAX),
+        _ => (entry, score),
+    });
     let mut found: Vec<_> = scored.filter(|&(_, score)| score > 0.0).collect();
     found.sort_by(|a, b| b.1.total_cmp(&a.1));
     found.into_iter().map(|(entry, _)| entry).collect()

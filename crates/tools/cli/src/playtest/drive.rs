@@ -84,7 +84,9 @@ impl Drive {
     }
 
     fn record(&mut self) -> Result<()> {
-        self.recorded = call(&self.session, "record start", Value::Null)?["hash"].take();
+        if !self.session.has_clients() {
+            self.recorded = call(&self.session, "record start", Value::Null)?["hash"].take();
+        }
         Ok(())
     }
 
@@ -102,6 +104,7 @@ impl Drive {
         let mut log: Vec<_> = lines.take(LOG_LINES).map(|line| format!("{line:.200}")).collect();
         log.reverse();
         let (replay, picture) = (leave("record stop", "out", path("replay")), leave("shot", "out", path("png")));
-        Failure { error, picture, snapshot: leave("snapshot save", "name", name), replay, log }
+        let snapshot = if self.session.has_clients() { None } else { leave("snapshot save", "name", name) };
+        Failure { error, picture, snapshot, replay, log }
     }
 }

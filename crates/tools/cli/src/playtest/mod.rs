@@ -10,7 +10,7 @@ mod twin;
 use std::{fs, path::PathBuf};
 
 use oriel_assets::Script;
-use oriel_core::{Code, Error, Result, Value, codes};
+use oriel_core::{Code, Error, Map, Result, Value, codes};
 use oriel_link::Linker;
 use oriel_script::Limits;
 use serde::{Deserialize, Serialize};
@@ -37,6 +37,8 @@ pub struct Test {
     pub name: String,
     seed: Option<u64>,
     scene: Option<String>,
+    clients: Option<u8>,
+    storage: Option<Map<String, Value>>,
 }
 
 /// Why a test failed, and what it left. A game that has died leaves less.
@@ -89,10 +91,13 @@ impl Suite {
             // What the file's top level prints is shown when its tests run.
             let listed =
                 oriel_script::converse(&script, Limits::default(), ("listTests", ""), &mut |_, _| Ok(Value::Null));
-            tests = serde_json::from_value(listed.map_err(unwrapped)?)
-                .map_err(|error| misuse(format!("a whole `seed` and a path for `scene`: {error}")))?;
+            tests = serde_json::from_value(listed.map_err(unwrapped)?).map_err(|error| {
+                misuse(format!("whole `seed` and `clients`, a path for `scene` and an object for `storage`: {error}"))
+            })?;
         }
-        if tests.is_empty() {
+        if tests.iter().any(|test: &Test| test.clients.is_some_and(|clients| !(1..=16).contains(&clients))) {
+            return Err(misuse("from 1 to 16 `clients`".into()));
+        } else if tests.is_empty() {
             return Err(misuse("at least one call of `test`, from `oriel/test`".into()));
         }
         Ok(Self { script, tests })
@@ -113,9 +118,12 @@ impl Suite {
             let launch = &mut plan.job.launch;
             (launch.seed, launch.draw) = (test.seed.unwrap_or(launch.seed), draw);
             launch.scene = test.scene.clone().or(launch.scene.take());
+            launch.storage = test.storage.clone().into();
+            test.clients.into_iter().for_each(|clients| launch.room["clients"] = clients.into());
             plan
         };
-        let twin = options.determinism.then(|| plan(false));
+        // A copy goes on from snapshots, which a room has none of.
+        let twin = (options.determinism && test.clients.is_none()).then(|| plan(false));
         let mut drive = Drive::start(context, project, plan(options.draw), twin, options.update, stem)?;
         let limits = Limits { seconds: options.seconds, ..Limits::default() };
         let outcome = drive.check_start().and_then(|()| {

@@ -67,7 +67,7 @@ impl Twin {
         let saves = both("save")?;
         let found = differences(&saves.0, &saves.1).into_iter().next().unwrap_or(elsewhere);
         let text = |key: &str, lacking: &str| found[key].as_str().unwrap_or(lacking).to_owned();
-        let (entity, field) = (text("entity", "the resources"), text("field", "its existence"));
+        let (entity, field) = (text("entity", "the resources"), text("field", "whether it exists"));
         let (tick, first, second) =
             (one["tick"].as_u64().unwrap_or_default(), found["from"].to_string(), found["to"].to_string());
         Err(codes::RunsDiffer { tick, entity, field, first, second }.into())

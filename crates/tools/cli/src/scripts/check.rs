@@ -70,6 +70,7 @@ fn type_error(line: &str) -> Option<Error> {
         let (line, column) = numbers.split_once(',')?;
         Some(Place { file: file.into(), line: line.parse().ok()?, column: column.parse().ok()? })
     });
-    let error = Error::from(codes::TypeInvalid { rule: format!("TS{number}"), reason: format!("{reason:.400}") });
+    let reason = reason.split_whitespace().collect::<Vec<_>>().join(" ");
+    let error = Error::from(codes::InvalidType { rule: format!("TS{number}"), reason: format!("{reason:.800}") });
     Some(error.at(&place.unwrap_or(Place { file: "tsconfig.json".into(), ..Place::default() })))
 }

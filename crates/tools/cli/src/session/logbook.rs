@@ -48,6 +48,11 @@ impl Logbook {
         }
     }
 
+    /// Drops what an earlier run printed. Errors that no reply has given stay.
+    pub fn forget_lines(&mut self) {
+        self.groups.clear();
+    }
+
     /// Notes how far the game has come.
     pub fn reach(&mut self, tick: Option<u64>) {
         self.tick = tick.unwrap_or(self.tick);

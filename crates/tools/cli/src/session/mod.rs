@@ -186,7 +186,7 @@ impl Session {
         }
     }
 
-    fn has_clients(&self) -> bool {
+    pub fn has_clients(&self) -> bool {
         self.plan.job.launch.room["clients"].is_u64()
     }
 

@@ -163,7 +163,7 @@ fn following_a_hint_mends_a_mistake_in_a_session() {
     hints(&["despawn", "twin"], "ambiguous-name", "oriel find");
     ask(&["despawn", ask(&["find", "twin"])["items"][0]["id"].as_str().unwrap()]);
 
-    hints(&["set", "twin", "ChildOf.value", "box"], "missing-component", r#"ChildOf '{"value": VALUE}'"#);
+    hints(&["set", "twin", "ChildOf.value", "box"], "component-missing", r#"ChildOf '{"value": VALUE}'"#);
     ask(&["set", "twin", "ChildOf", r#"{"value": "box"}"#]);
     assert_eq!(
         ask(&["set", "box/twin", "GlobalTransform.matrix.0", "3"])["value"],

@@ -31,7 +31,7 @@ fn the_page_of_commands_is_the_registry() {
 
 #[test]
 fn the_page_of_fields_is_the_schemas() {
-    check("fields.md", &reference::schemas(oriel_app::schemas(|_| Ok(())).unwrap()));
+    check("fields.md", &reference::schemas(oriel_app::builtin_types().unwrap().into_iter().map(|it| it.1).collect()));
 }
 
 #[test]

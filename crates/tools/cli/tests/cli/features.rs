@@ -133,7 +133,7 @@ fn each_tick_runs_once_with_its_own_data_however_its_frames_fare() {
     set.app.start_over();
     assert_eq!(hear(&mut set), after(1, 13), "a baseline, which holds steps that have run");
     set.app.publish(Vec::new(), true).unwrap();
-    assert_eq!(set.step(1).renderer_error(), "frame-invalid");
+    assert_eq!(set.step(1).renderer_error(), "invalid-frame");
     assert_eq!(hear(&mut set), after(1, 15), "a frame that never came");
 
     let snapshot = set.world().snapshot().unwrap();
@@ -240,7 +240,7 @@ fn what_a_gpu_would_refuse_is_refused_when_it_is_cooked() {
         format!("{top}\n@vertex fn vertex({takes}) -> @builtin(position) vec4f {{ {body} return vec4f(); }}\n{COLOR}")
     };
     for (pass, wgsl, said) in [
-        (step, kernel("", "let x: u32 = 1.5;"), ["shader-invalid assets/it.wgsl:2", "`x`"]),
+        (step, kernel("", "let x: u32 = 1.5;"), ["invalid-shader assets/it.wgsl:2", "`x`"]),
         (step, kernel("var<storage, read_write> all: array<u32>;", "all[0] = 1u;"), ["it.wgsl:1", "array<T, LENGTH>"]),
         (
             step,
@@ -257,7 +257,7 @@ fn what_a_gpu_would_refuse_is_refused_when_it_is_cooked() {
         (step, kernel("", "let it = oriel::through_air(vec4f(), vec4f(), true);"), ["it.wgsl:2", "no lighting"]),
         (step, "@compute @workgroup_size(512) fn go() {}".into(), ["it.wgsl:1", "at most 256"]),
         (step, "fn go() {}".into(), ["it.wgsl:1", "@compute"]),
-        (scene, vertex("var<storage, read_write> it: f32;", "", "it = 1.0;"), ["shader-invalid", "it.wgsl:2"]),
+        (scene, vertex("var<storage, read_write> it: f32;", "", "it = 1.0;"), ["invalid-shader", "it.wgsl:2"]),
         (scene, vertex("", "in: oriel::Vertex", ""), ["it.wgsl:2", "has a `mesh`"]),
         (
             scene,

@@ -13,6 +13,9 @@ fn docs(words: &str) -> Vec<Value> {
 fn a_name_gives_its_entry_whole() {
     let cases = [
         ("camera", "component", "fovDegrees"),
+        ("Ui", "component", "anchor"),
+        ("ui", "page", "ui#fonts"),
+        ("Contact", "event", "started"),
         ("module-not-esm", "error", "lodash-es"),
         ("oriel test", "command", "--determinism"),
         ("playtests", "page", "playtests#pictures"),
@@ -30,6 +33,9 @@ fn plain_words_find_their_subject_among_the_first_three() {
         ("how do I import npm packages?", "typescript#imports"),
         ("comparing pictures in tests", "playtests#pictures"),
         ("how to move with the keyboard", "games#a-first-game"),
+        ("letterbox", "cameras#several-cameras"),
+        ("save a high score", "saving#storage"),
+        ("fromEuler", "scripts#math"),
         ("point light range", "PointLight"),
     ];
     for (words, wanted) in cases {

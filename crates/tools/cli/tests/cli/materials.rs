@@ -185,9 +185,9 @@ fn draws_and_reloads(session: &Session) {
     edit(project, "red.material.json", "#ff0000", "#ffffff");
     assert_eq!(see(session).outline, [WHITE, BLUE, BLACK]);
 
-    breaks(session, ("surface.wgsl", 3), ["tint.bgr", "tint.bgq"], "shader-invalid");
+    breaks(session, ("surface.wgsl", 3), ["tint.bgr", "tint.bgq"], "invalid-shader");
     breaks(session, ("lib/look.wgsl", 3), ["::faces", "::face"], "unknown-field");
-    breaks(session, ("rim.wgsl", 3), ["*= 1.5", "*= vec2f(1.5)"], "shader-invalid");
+    breaks(session, ("rim.wgsl", 3), ["*= 1.5", "*= vec2f(1.5)"], "invalid-shader");
 
     let own = r#"{ "parameters": ["body"], "values": [[0, 1, 0]] }"#;
     session.run(&["set", "red", "MaterialValues", own]).value();

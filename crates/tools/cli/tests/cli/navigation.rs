@@ -79,7 +79,7 @@ fn an_agent_climbs_a_ramp_to_its_target_alike_after_restores() {
     let test = "import { expect, test } from 'oriel/test';
 test('the enemy gets to the flag', (game) => {
   expect(game.eval('navigation.path([-4, 0, 7], [4, 0, 7]).points.length')).toBe(2);
-  expect(game.eval(`paths.sample(world.find('rail'), 2.5).position[2]`)).toBeCloseTo(2);
+  expect(game.eval(`paths.sample(world.find('rail'), 2.5).position.z`)).toBeCloseTo(2);
   game.until('enemy.NavAgent.state == arrived', { within: 400 });
   expect(game.get('enemy', 'Transform.position.y')).toBeCloseTo(2.5);
   expect(game.get('enemy', 'Transform.position.z')).toBeLessThan(-5.9);

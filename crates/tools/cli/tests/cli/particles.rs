@@ -307,7 +307,7 @@ fn a_hook_with_another_signature_is_named_in_its_own_file() {
     ] {
         let found = cook(hook);
         assert!(
-            ["shader-invalid assets/own.wgsl:2", wanted, "particles.md"].iter().all(|it| found.contains(it)),
+            ["invalid-shader assets/own.wgsl:2", wanted, "particles.md"].iter().all(|it| found.contains(it)),
             "{found}"
         );
     }

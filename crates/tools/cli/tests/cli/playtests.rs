@@ -74,7 +74,7 @@ fn each_way_for_a_test_to_go_wrong_is_a_failure_of_its_own() {
     let found: Vec<_> = failures(here, &["--no-gpu", "--timeout", "3"], 1).iter().map(summary).collect();
     let codes = ["test-failed tests/a.test.ts:2", "entity-not-found tests/a.test.ts:3", "script-async :null"];
     assert_eq!(found[..3], codes);
-    assert!(found[3].starts_with("script-timeout") && found[4] == "script-invalid tests/deep/b.test.ts:2", "{found:?}");
+    assert!(found[3].starts_with("script-timeout") && found[4] == "invalid-script tests/deep/b.test.ts:2", "{found:?}");
     fs::remove_dir_all(here.join("tests")).unwrap();
     oriel(here, &["test"]).error("file-not-found");
 }
@@ -171,5 +171,49 @@ fn determinism_names_the_first_tick_entity_and_field_that_a_variable_changes() {
     assert_eq!(
         json!([error["code"], detail["tick"], detail["entity"], detail["field"]]),
         json!(["runs-differ", 9, "box", "Transform.position"])
+    );
+}
+
+#[test]
+fn the_store_starts_as_a_test_says_and_goes_with_its_copy() {
+    let project = new_ts_project();
+    let game = "import { component, resource, type Scope, Update } from 'oriel';
+        component('Spin', { speed: 'f32' });
+        const Sum = resource('Sum', { value: 'u32' });
+        export default (scope: Scope) => scope.system(Update, 'add', ({ storage, world }) => {
+            for (let it = storage.receive(); it; it = storage.receive()) world.resource(Sum).value += Number(it.value);
+            storage.read('step');
+        });";
+    write(project.path(), "src/game.ts", game);
+    let test = "test('adds', { storage: { step: 2 } }, (game) => {
+        game.step(3);
+        expect(game.resource('Sum.value')).toBe(4);
+        game.eval(`storage.write('step', 10)`);
+        game.step(18);
+        expect(game.resource('Sum.value')).toBe(176);
+    });";
+    write(project.path(), "tests/store.test.ts", format!("{IMPORT}{test}"));
+    assert_eq!(oriel(project.path(), &["test", "--no-gpu", "--determinism", "adds"]).value()["passed"], 1);
+}
+
+#[test]
+fn a_condition_that_never_holds_gives_its_values_and_a_misspelt_label_is_refused() {
+    let project = new_ts_project();
+    let tests = "test('wrong: far', (game) => {
+        game.spawn('arm', { Transform: { rotation: { degrees: [0, 90, 0] } } });
+        game.spawn('hand', { parent: 'arm', Transform: { position: [0, 0, -2] } });
+        game.until('tick > 0 && hand.GlobalTransform.position.x > 0', { within: 2 });
+    });
+    test('wrong: label', (game) => { game.until('camera.Camera.projection == ortographic'); });
+    test('wrong: name', (game) => { game.eval(`world.get(world.find('camera'), Visibility)`); });";
+    write(project.path(), "tests/wrong.test.ts", format!("{IMPORT}{tests}"));
+    let failures = failures(project.path(), &["--no-gpu", "wrong:"], 0);
+    let [far, label, name] = [0, 1, 2].map(|at| &failures[at]["error"]);
+    let found = far["detail"]["message"].as_str().unwrap().split_once("ticks; hand.GlobalTransform.position.x is ");
+    assert!((found.unwrap().1.parse::<f32>().unwrap() + 2.0).abs() < 1e-5, "{far}");
+    assert!(label["detail"]["nearest"].to_string().contains("orthographic"), "{label}");
+    assert_eq!(
+        json!([name["cause"]["detail"]["column"], name["cause"]["cause"]["detail"]["entity"]]),
+        json!([1, "camera"])
     );
 }

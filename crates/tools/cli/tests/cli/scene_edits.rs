@@ -99,7 +99,7 @@ fn a_preview_shows_edits_at_once_and_play_gets_them_when_they_are_saved() {
         ("set box Walker.sped 1", "unknown-field"),
         ("set box Walker.speed \"fast\"", "invalid-value"),
         ("set box MeshRenderer.mesh tree.scene.json", "asset-wrong-kind"),
-        ("set bx Walker.speed 1", "scene-key-unknown"),
+        ("set bx Walker.speed 1", "unknown-scene-key"),
         ("set box parent hat", "scene-cycle"),
         ("set trunk scene main.scene.json --scene tree.scene.json", "scene-cycle"),
         ("remove hat", "invalid-value"),

@@ -145,8 +145,8 @@ fn state_is_read_and_written_by_name_and_a_refused_edit_changes_nothing() {
         ("invalid-value", &["set", "box", "Transform.position", "[1,2]"]),
         ("invalid-value", &["set", "box", "Walker", r#"{"speed": 9, "mood": "glad"}"#]),
         ("asset-not-found", &["spawn", "odd", r#"{"Walker": {}, "MeshRenderer": {"mesh": "no.glb"}}"#]),
-        ("expression-invalid", &["step", "5", "--until", "box.Transform.position > 1"]),
-        ("expression-invalid", &["step", "5", "--until", "box.Transform.position.q > 1"]),
+        ("invalid-expression", &["step", "5", "--until", "box.Transform.position > 1"]),
+        ("invalid-expression", &["step", "5", "--until", "box.Transform.position.q > 1"]),
         ("unknown-component", &["step", "5", "--until", "box.Transfrm.position.x > 1"]),
         ("unknown-snapshot", &["snapshot", "restore", "none"]),
         ("invalid-value", &["snapshot", "save", "../outside"]),
@@ -203,14 +203,14 @@ fn failures_are_survived(host: &[&str]) {
     );
 
     assert_eq!(ask(&["eval", "world.get(world.find('box'), Transform).scale.x + 1"])["result"], 2);
-    session.run(&["eval", "1 +"]).error("script-invalid");
+    session.run(&["eval", "1 +"]).error("invalid-script");
     session.run(&["eval", "throw new Error('no')"]).error("eval-failed");
     session.run(&["eval", "const a = {}; a.a = a; a"]).error("eval-unserialisable");
 
     // A broken edit is told once, stays a problem, and leaves the old code running.
     write(project.path(), "src/game.ts", GAME.replace("scope.resource(Score);", "scope.resource(Score;"));
     let broken = ask(&["step", "1", "--hold", "Space", "--report", "Score.value"]);
-    assert_eq!(json!([broken["errors"][0]["code"], broken["report"]["Score.value"]]), json!(["script-invalid", 1]));
+    assert_eq!(json!([broken["errors"][0]["code"], broken["report"]["Score.value"]]), json!(["invalid-script", 1]));
     let status = ask(&["dev", "status"]);
     assert_eq!(json!([status["errors"], status["problems"][0]["detail"]["line"]]), json!([[], 5]));
     write(project.path(), "src/game.ts", GAME);

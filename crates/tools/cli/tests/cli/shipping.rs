@@ -156,7 +156,7 @@ fn a_build_replaces_only_a_build_and_refuses_a_faulty_page_before_compiling() {
     for (source, code) in [
         ("\nimport './absent';", "module-not-found"),
         ("\nimport { Transform } from 'oriel'; console.log(Transform);", "module-not-found"),
-        ("\nconst broken = ;", "script-invalid"),
+        ("\nconst broken = ;", "invalid-script"),
     ] {
         write(here, "page/main.ts", source);
         let detail = build("site").error(code)["detail"].take();
@@ -182,6 +182,6 @@ fn check_knows_the_types_of_a_page() {
     write(here, "page/main.ts", main);
     oriel(here, &["check"]).value();
     write(here, "page/main.ts", main.replace("low", "lowest"));
-    let detail = oriel(here, &["check"]).error("type-invalid")["detail"].take();
+    let detail = oriel(here, &["check"]).error("invalid-type")["detail"].take();
     assert_eq!(json!([detail["file"], detail["line"]]), json!(["page/main.ts", 2]));
 }

@@ -76,7 +76,7 @@ fn a_game_is_cooked_again_when_any_module_changes_and_its_last_good_version_stay
     let good = game()["digest"].take();
 
     write(here, "src/parts.ts", parts("speed") + "\nconst broken = ;");
-    let detail = cook().error("script-invalid")["detail"].take();
+    let detail = cook().error("invalid-script")["detail"].take();
     assert_eq!(json!([detail["file"], detail["line"]]), json!(["src/parts.ts", 3]));
     let kept = game();
     assert_eq!(json!([kept["freshness"], kept["digest"]]), json!(["last-known-good", good]));
@@ -109,7 +109,7 @@ fn check_finds_wrong_types_and_state_outside_the_world() {
     );
 
     write(here, "src/game.ts", template.replace(".speed *", ".sped *"));
-    let detail = oriel(here, &["check"]).error("type-invalid")["detail"].take();
+    let detail = oriel(here, &["check"]).error("invalid-type")["detail"].take();
     assert_eq!(json!([detail["file"], detail["line"], detail["rule"]]), json!(["src/game.ts", 8, "TS2551"]));
 }
 

@@ -120,7 +120,7 @@ fn picks_labels_and_a_scripts_rays_land_through_a_viewport_and_its_distortion() 
     assert_eq!(json!([picked["name"], picked["camera"]]), json!(["square", "bent"]));
     assert!((0..3).all(|axis| picked["position"][axis].as_f64().unwrap().abs() < 0.08), "{picked}");
 
-    let code = format!("const it = cameras.ray(world.find('bent'), {pixel})!; it.direction[0] / it.direction[2]");
+    let code = format!("const it = cameras.ray(world.find('bent'), {pixel})!; it.direction.x / it.direction.z");
     assert!((eval(&session, &code).as_f64().unwrap() + 0.15).abs() < 1e-3);
     assert_eq!(eval(&session, "cameras.ray(world.find('bent'), [5, 5])"), Value::Null);
     session.run(&["set", "bent", "Camera.active", "false"]).value();
@@ -152,6 +152,25 @@ fn the_report_says_which_effects_ran_and_counts_only_the_pipelines_that_nothing_
     assert!(report["pipelines"]["duringPlay"] == 0 && report["pipelines"]["ahead"] != 0, "{}", report["pipelines"]);
     let pipelines = after("set later Fxaa {}")["pipelines"].take();
     assert!(pipelines["duringPlay"] != 0 && pipelines["latest"].to_string().contains("fxaa"), "{pipelines}");
+}
+
+#[test]
+fn an_aspect_letterboxes_and_pixel_art_then_shows_exactly_its_height() {
+    let camera = json!({ "Transform": { "position": [0, 0, 3] }, "Viewport": { "aspect": 2 },
+        "Camera": { "projection": "orthographic", "height": 2, "background": "#ffffff" } });
+    let project = project(json!({ "camera": camera }));
+    let session = Session::start(project.path(), &[]);
+    let lit = || {
+        session.line("step 1").value();
+        session.line("shot --out now.png").value();
+        let picture = Picture::read(&project.path().join("now.png"));
+        let across = (0..96).filter(|&x| picture.at(x, 32)[0] > 100).count();
+        let corner = eval(&session, "cameras.project(world.find('camera'), [-2, 1, 0]).toJSON().map(Math.round)");
+        json!([across, (0..64).filter(|&y| picture.at(48, y)[0] > 100).count(), corner])
+    };
+    assert_eq!(lit(), json!([96, 48, [0, 8]]));
+    session.line(r#"set camera PixelCamera {"pixelsPerUnit":10}"#).value();
+    assert_eq!(lit(), json!([80, 40, [8, 12]]));
 }
 
 #[test]

@@ -111,7 +111,7 @@ impl Importer {
         let saved_by_tiled = || plain && files::read(file, "").is_ok_and(|bytes| tiled::is_json(&bytes));
         by_name(file).or_else(|| by_name(Path::new("map.tmj")).filter(|_| saved_by_tiled())).ok_or_else(|| {
             let endings = IMPORTERS.iter().flat_map(|importer| importer.endings).map(|&ending| ending.into()).collect();
-            codes::FormatUnknown { endings }.into()
+            codes::UnknownFormat { endings }.into()
         })
     }
 

@@ -55,7 +55,7 @@ fn a_copied_sidecar_is_reported_and_the_original_keeps_its_guid() {
     }
     for _ in 0..2 {
         let error = project.problem();
-        assert_eq!(error.code, Code::SourceIdRepeated);
+        assert_eq!(error.code, Code::DuplicateSourceId);
         assert_eq!([&error.detail["file"], &error.detail["other"]], ["assets/a.png.meta.json", "assets/t.png"]);
         assert_eq!(project.output().catalog, before.clone().with_failures([("a.png".into(), error)].into()));
     }
@@ -129,7 +129,7 @@ fn in_a_fresh_clone_the_file_that_an_id_was_made_for_keeps_it() {
     assert_eq!(project.output().row("t.png").guid, guid);
     let copy = about(&project, "a.png", false);
     assert_eq!((copy.freshness, copy.guid), (Freshness::Failed, None));
-    assert_eq!(copy.problems[0].code, Code::SourceIdRepeated);
+    assert_eq!(copy.problems[0].code, Code::DuplicateSourceId);
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn a_picture_that_is_cut_short_or_is_a_web_page_is_refused() {
         assert_eq!(refusal(name, &bytes[..bytes.len() * 3 / 4]).code, Code::FileMalformed, "{name}");
         assert_eq!(refusal(name, "<!doctype html>").code, Code::FileMalformed);
     }
-    assert_eq!(refusal("t.psd", "8BPS").code, Code::FormatUnknown);
+    assert_eq!(refusal("t.psd", "8BPS").code, Code::UnknownFormat);
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn editing_a_shader_recooks_only_its_users() {
 
     // A broken edit is one problem, and every last good version stays.
     let before = project.output().catalog;
-    assert_eq!(project.write("shaders/lib/noise.wgsl", "fn grain(").problem().code, Code::ShaderInvalid);
+    assert_eq!(project.write("shaders/lib/noise.wgsl", "fn grain(").problem().code, Code::InvalidShader);
     assert!(project.output().catalog.rows().eq(before.rows()));
 }
 

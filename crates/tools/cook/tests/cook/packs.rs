@@ -129,7 +129,7 @@ fn a_mistake_in_data_has_a_code_and_a_line() {
         ("\"width\": 2", "\"width\": 3", Code::InvalidValue, 4),
         ("[0, 1], \"channels", "[0], \"channels", Code::InvalidValue, 5),
         ("MeshRenderer", "MeshRender", Code::UnknownComponent, 6),
-        ("\"entity\": \"a\"", "\"entity\": \"b\"", Code::SceneKeyUnknown, 7),
+        ("\"entity\": \"a\"", "\"entity\": \"b\"", Code::UnknownSceneKey, 7),
     ] {
         let error = refusal("a.pack.json", FLAG.replace(old, new));
         assert_eq!((&error.code, &error.detail["line"]), (&code, &json!(line)), "{error}");
@@ -215,7 +215,7 @@ fn preparing_checks_a_pack_and_runs_none_of_it() {
     let project = towers();
     let prepare =
         |code: &str| prepare_pack(&project.write("tower.pack.ts", code).file("tower.pack.ts"), &project.root());
-    assert_eq!(prepare("const a: = 1;").unwrap_err().code, Code::ScriptInvalid);
+    assert_eq!(prepare("const a: = 1;").unwrap_err().code, Code::InvalidScript);
     assert_eq!(prepare("export const a = 1;").unwrap_err().code, Code::FileMalformed);
     let text = prepare(&format!("{TOWER}\nthrow new Error('ran' as string);")).unwrap();
     assert!(!text.contains("as string"));

@@ -61,11 +61,11 @@ fn each_mistake_has_a_code_a_place_and_the_nearest_name() {
         (r#""a": { "Transform": 3 }"#, Code::InvalidValue, 8, None),
         (
             r#""a": { "parent": "bocks" }, "box": {}, "socks!!!!": {}, "blocks": {}"#,
-            Code::SceneKeyUnknown,
+            Code::UnknownSceneKey,
             8,
             Some("blocks"),
         ),
-        (r#""a": { "Portal": { "exit": "dor" } }, "door": {}"#, Code::SceneKeyUnknown, 20, Some("door")),
+        (r#""a": { "Portal": { "exit": "dor" } }, "door": {}"#, Code::UnknownSceneKey, 20, Some("door")),
         (r#""a": { "Portal": { "exit": 0 } }"#, Code::InvalidValue, 20, None),
         (r#""a": { "scene": "Fxo.glb" }"#, Code::AssetNotFound, 8, Some("Fox.glb")),
         (r#""a": { "MeshRenderer": { "mesh": "builtin:cub" } }"#, Code::AssetNotFound, 26, Some("builtin:cube")),
@@ -76,7 +76,7 @@ fn each_mistake_has_a_code_a_place_and_the_nearest_name() {
             Some("Fox.glb#mesh/Tri"),
         ),
         (r#""a": { "MeshRenderer": { "mesh": "Fox.glb" } }"#, Code::AssetWrongKind, 26, None),
-        (r#""a": {}, "a": {}"#, Code::KeyRepeated, 10, None),
+        (r#""a": {}, "a": {}"#, Code::DuplicateKey, 10, None),
         (r#""a": { "parent": "b" }, "b": { "parent": "a" }"#, Code::SceneCycle, 32, None),
         (r#""a": { "scene": "s.scene.json" }"#, Code::SceneCycle, 8, None),
         (r#""a/b": {}"#, Code::InvalidValue, 1, None),
@@ -188,5 +188,5 @@ fn a_lost_name_gets_its_cause_or_a_suggestion_among_many_sources() {
     for name in ["props/crat.glb", "crate.glb", "drops/crate.glb"] {
         assert_eq!(error(name).detail["nearest"], "props/crate.glb", "{name}");
     }
-    assert_eq!(error("props/crate.blend").code, Code::FormatUnknown);
+    assert_eq!(error("props/crate.blend").code, Code::UnknownFormat);
 }

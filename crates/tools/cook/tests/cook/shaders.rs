@@ -58,7 +58,7 @@ fn an_error_names_the_games_file_and_line_and_speaks_of_its_names() {
         }
     }
     let error = problem(&project, "rim.wgsl", &format!("/* é */ const a = oriel::nope;\n{END}")).unwrap();
-    assert_eq!((&error.code, &error.detail["column"]), (&Code::ShaderInvalid, &json!(26)));
+    assert_eq!((&error.code, &error.detail["column"]), (&Code::InvalidShader, &json!(26)));
 }
 
 #[test]

@@ -105,7 +105,7 @@ pub fn transform<'a>(
 pub fn json_module(source: &Source) -> Result<String> {
     serde_json::from_str::<serde::de::IgnoredAny>(source.text).map_err(|error| {
         let place = Place { file: source.name.into(), line: error.line() as u32, column: error.column() as u32 };
-        Error::from(codes::ScriptInvalid { reason: error.to_string() }).with_expected("valid JSON").at(&place)
+        Error::from(codes::InvalidScript { reason: error.to_string() }).with_expected("valid JSON").at(&place)
     })?;
     Ok(format!("export default JSON.parse({});", Value::from(source.text)))
 }

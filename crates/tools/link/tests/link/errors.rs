@@ -5,9 +5,9 @@ use crate::support::{failure, summary};
 #[test]
 fn a_fault_has_its_code_file_and_line() {
     let cases = [
-        ("const a = ;", "script-invalid"),
-        ("let twice; let twice;", "script-invalid"),
-        ("import { value } from './other'; value = 2;", "script-invalid"),
+        ("const a = ;", "invalid-script"),
+        ("let twice; let twice;", "invalid-script"),
+        ("import { value } from './other'; value = 2;", "invalid-script"),
         ("import './nowhere';", "module-not-found"),
         ("import 'node:fs';", "module-not-found"),
         ("import 'oriel/nothing';", "module-not-found"),
@@ -33,7 +33,7 @@ fn a_fault_has_its_code_file_and_line() {
         assert_eq!(summary(&error), format!("{code} bad.ts:3"), "{line}: {error}");
     }
     let json = failure(&[("main.ts", "import './a.json';"), ("a.json", "{\n  \"a\": oops }")]);
-    assert_eq!(summary(&json), "script-invalid a.json:2");
+    assert_eq!(summary(&json), "invalid-script a.json:2");
 }
 
 #[test]

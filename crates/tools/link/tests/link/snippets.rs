@@ -18,5 +18,5 @@ fn a_snippet_gives_its_last_expression() {
         let script = project.linker().snippet(source).unwrap();
         assert_eq!(evaluate(&script, "exports.default({ world: 7 })").unwrap(), wanted, "{source}");
     }
-    assert_eq!(summary(&project.linker().snippet("1;\n2 +").unwrap_err()), "script-invalid eval.ts:2");
+    assert_eq!(summary(&project.linker().snippet("1;\n2 +").unwrap_err()), "invalid-script eval.ts:2");
 }

@@ -49,6 +49,7 @@ pub struct TextureSlot {
 
 /// One number of a texel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum TexelChannel {
     /// The first.
     Red,

@@ -12,12 +12,12 @@ super::section! {
     hint "see the cause; `oriel asset list` names each clip, such as `models/Fox.glb#clip/Run`";
 
     /// An `Animator` names a state, a parameter or a layer that its graph lacks.
-    AnimationNameUnknown = "animation-name-unknown" { entity: String, what: String, name: String, names: Vec<String> }
+    UnknownAnimationName = "unknown-animation-name" { entity: String, what: String, name: String, names: Vec<String> }
     expected "a {what} of the graph of `{entity}`, but found `{name}`"
     hint "use one of `names`, or add it to the graph";
 
     /// The joints of an IK solver, a spring or a ragdoll do not form what it needs, so it has no effect.
-    ChainInvalid = "chain-invalid" { entity: String, component: String, wanted: String }
+    InvalidChain = "invalid-chain" { entity: String, component: String, wanted: String }
     expected "the `{component}` of `{entity}` to have {wanted}"
     hint "name joints that descend from one another and lie apart; `oriel query` lists a model's joints";
 }

@@ -32,7 +32,7 @@ super::section! {
     hint "choose a free name under `assets/`, and move a model together with its files, as a folder";
 
     /// A file's name does not end as that of any format which can be imported.
-    FormatUnknown = "format-unknown" { endings: Vec<String> }
+    UnknownFormat = "unknown-format" { endings: Vec<String> }
     expected "a file of a format that Oriel imports"
     hint "convert or rename it, so that its name has one of the `endings`";
 
@@ -52,12 +52,12 @@ super::section! {
     hint "copy it under `assets/`, and correct the reference";
 
     /// An object in a JSON file has the same key twice.
-    KeyRepeated = "key-repeated" { key: String, first: u32 }
+    DuplicateKey = "duplicate-key" { key: String, first: u32 }
     expected "`{key}` once, but it is also on line {first}"
     hint "rename or remove one of the two";
 
     /// A scene file names an entity that it does not hold.
-    SceneKeyUnknown = "scene-key-unknown" { key: String }
+    UnknownSceneKey = "unknown-scene-key" { key: String }
     expected "an entity with the key `{key}` in this scene"
     hint "use one of the keys of `entities`";
 
@@ -67,7 +67,7 @@ super::section! {
     hint "remove one `parent` or `scene` along the `chain`";
 
     /// Two sidecars hold the same id, as happens when one is copied.
-    SourceIdRepeated = "source-id-repeated" { id: String, other: String }
+    DuplicateSourceId = "duplicate-source-id" { id: String, other: String }
     expected "an id of its own, but `{other}` has the same"
     hint "delete the copy's `.meta.json`; cooking gives it a new one";
 

@@ -2,7 +2,7 @@
 
 super::section! {
     /// A script breaks the grammar of TypeScript, JavaScript or JSON.
-    ScriptInvalid = "script-invalid" { reason: String }
+    InvalidScript = "invalid-script" { reason: String }
     expected "valid TypeScript"
     hint "correct the file at the place named";
 
@@ -32,7 +32,7 @@ super::section! {
     hint "move it into a resource: a variable is not hashed, saved or restored, and a reload resets it";
 
     /// `tsc` found fault with a project's types. `rule` is its own code, such as `TS2322`.
-    TypeInvalid = "type-invalid" { rule: String, reason: String }
+    InvalidType = "invalid-type" { rule: String, reason: String }
     expected "the types to check"
     hint "correct the file at the place named";
 
@@ -44,7 +44,7 @@ super::section! {
     /// A playtest's assertion did not hold, or the test threw. The place is that of the failing line.
     TestFailed = "test-failed" { message: String }
     expected "the test to pass: {message}"
-    hint "look at the picture, snapshot and replay that the failure left";
+    hint "look at what the failure left: a snapshot, a replay and, if the game was drawn, a picture";
 
     /// Some playtests failed. Under `--json`, `failures` describes the first five.
     TestsFailed = "tests-failed" { passed: u64, failed: u64, failures: Vec<crate::Value> }

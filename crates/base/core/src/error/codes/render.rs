@@ -2,7 +2,7 @@
 
 super::section! {
     /// Bytes given to the renderer are not a frame that it can apply.
-    FrameInvalid = "frame-invalid" { reason: String }
+    InvalidFrame = "invalid-frame" { reason: String }
     expected "a whole frame from the same build, following the last one"
     hint "publish a baseline; the last picture stays until one arrives";
 
@@ -27,7 +27,7 @@ super::section! {
     hint "report this as a bug in Oriel, with the output of `oriel doctor`; this renderer draws no more";
 
     /// A game's WGSL does not compile, or does not fit its material or its feature.
-    ShaderInvalid = "shader-invalid" { reason: String }
+    InvalidShader = "invalid-shader" { reason: String }
     expected "valid WGSL that fits its use: {reason}"
     hint "correct the shader at the place named; `docs/materials.md` and `docs/features.md` list what `oriel::` offers";
 

@@ -37,7 +37,7 @@ super::section! {
     hint "call `scope.asset_loader` in a plugin that is still running";
 
     /// A loader is added for a kind that has one.
-    AssetLoaderRepeated = "asset-loader-repeated" { kind: String }
+    DuplicateAssetLoader = "duplicate-asset-loader" { kind: String }
     expected "one loader for the kind {kind}"
     hint "give the kind another name, or stop the plugin that has its loader";
 

@@ -42,7 +42,7 @@ super::section! {
     hint "pause the game, and start again with no cursor";
 
     /// A condition or a field's path could not be read.
-    ExpressionInvalid = "expression-invalid" { expression: String, reason: String }
+    InvalidExpression = "invalid-expression" { expression: String, reason: String }
     expected "a valid expression: {reason}"
     hint "write it like `player.Transform.position.y < 0 && Score.value >= 3`";
 

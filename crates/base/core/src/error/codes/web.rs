@@ -17,7 +17,7 @@ super::section! {
     hint "run `rustup target add wasm32-unknown-unknown`; without rustup, run `micromamba create -y -p {folder} -c conda-forge rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0`";
 
     /// A game's WebAssembly could not be bound to JavaScript.
-    WasmInvalid = "wasm-invalid" { reason: String }
+    InvalidWasm = "invalid-wasm" { reason: String }
     expected "WebAssembly built from `oriel::main!` by this version of Oriel"
     hint "use the same version of the `oriel` crate and the command, and do not set `strip` in the game's profile";
 

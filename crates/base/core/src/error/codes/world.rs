@@ -7,12 +7,12 @@ super::section! {
     hint "check `world.contains(entity)` before using a stored handle";
 
     /// An entity was asked for a component that it does not have.
-    MissingComponent = "missing-component" { entity: String, component: String }
+    ComponentMissing = "component-missing" { entity: String, component: String }
     expected "entity {entity} to have `{component}`"
     hint "insert it first, or check with `world.has`";
 
     /// A resource was asked for that the World does not hold.
-    MissingResource = "missing-resource" { resource: String }
+    ResourceMissing = "resource-missing" { resource: String }
     expected "the World to hold the resource `{resource}`"
     hint "add it with `scope.resource`, or take it as an `Option`";
 

@@ -57,7 +57,7 @@ pub fn registry() -> Registry<Session> {
     ];
     let last = [Operation::new("eval", "Runs TypeScript against the World, between ticks.", eval)
         .with_description(
-            "The reply has the `result` as JSON, and the `hash`. It fails with `script-invalid`, `eval-failed` or \
+            "The reply has the `result` as JSON, and the `hash`. It fails with `invalid-script`, `eval-failed` or \
              `eval-unserialisable`.",
         )
         .with_example("oriel eval \"world.get(world.find('player'), Transform).position.length()\""),
@@ -131,6 +131,7 @@ fn status(session: &Session, _: Nothing) -> Result<Reply> {
 }
 
 fn restart(session: &Session, _: Nothing) -> Result<Reply> {
+    session.player().book.forget_lines();
     session.restart(Built::new(
         &Game::new(&session.project, session.plan.release),
         session.plan.web,

@@ -55,7 +55,7 @@ pub fn operations() -> Vec<Operation<Session>> {
         Operation::new("step", "Runs ticks with scripted input, and pauses.", step)
             .with_description(
                 "The reply has `tick`, `hash`, why it `stopped` (`ticks`, `until`, `error`, or `game` if that stopped \
-                 itself), the `report`, and the `errors` that are new.",
+                 itself), the `report`, and the `errors` that are new. If `--until` never held, `unmet` has its values.",
             )
             .with_example("oriel step 600 --hold KeyW --until \"player.Transform.position.z < -5\""),
         Operation::new("pause", "Stops time.", pause)

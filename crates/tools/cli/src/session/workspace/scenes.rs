@@ -195,7 +195,7 @@ impl Editing<'_> {
 fn entity<'a>(root: &'a Node, key: &str) -> Result<&'a Node> {
     let all = root.need(ENTITIES)?;
     all.get(key).ok_or_else(|| {
-        let unknown = Error::from(codes::SceneKeyUnknown { key: key.into() }).in_file(root.place().file);
+        let unknown = Error::from(codes::UnknownSceneKey { key: key.into() }).in_file(root.place().file);
         unknown
             .with_hint("`oriel origin NAME` says which file has it")
             .with_nearest(key, all.children().iter().map(Node::key))
