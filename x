@@ -12,7 +12,7 @@ usage() {
 ./x build                 the optimised command, at target/release/oriel, with its web runtimes beside it
 ./x package               an archive of those, in dist/, that makes TypeScript games with no Rust
 ./x bench SUITE [--json]  measure beside the peers; the suites are ecs, physics, net, script, session, baseline, render, web and size
-./x docs                  write the generated pages under docs/, and add what is new to the listings in surface/
+./x docs                  write the generated pages and TypeScript, and add what is new to the listings in surface/
 ./x gallery               draw the scenes of examples/gallery into docs/gallery.md
 EOT
 }
@@ -77,13 +77,14 @@ full_tests() {
   cargo test --locked --workspace --test cli -- --ignored threads::
   say "Ten minutes of making and dropping things"
   cargo test --locked --workspace --test public -- --ignored soak::
-  say "The optimised command, from another folder"
-  build
-  (cd / && "$OLDPWD/target/release/oriel" run --project "$OLDPWD/examples/collect" --release --no-gpu --ticks 600)
-  say "Installing"
-  package
-  try_archive "$ARCHIVE"
+  # First, so that it is this command that has to build the runtimes.
+  say "Installing with cargo"
   try_cargo_install
+  say "The optimised command, from another folder"
+  package
+  (cd / && "$OLDPWD/target/release/oriel" run --project "$OLDPWD/examples/collect" --release --no-gpu --ticks 600)
+  say "Installing from the archive"
+  try_archive "$ARCHIVE"
   say "Real web builds: that they play, and their sizes"
   bench size --goals
   say "The benchmarks, tiny"
@@ -115,6 +116,7 @@ build() {
 }
 
 docs() {
+  ORIEL_WRITE_DOCS=1 cargo test --workspace --test script the_generated_part
   ORIEL_WRITE_DOCS=1 cargo test --workspace --test cli docs::
   python3 scripts/surface/check.py "$(target_dir)/debug/oriel" --write
 }

@@ -16,6 +16,10 @@ try_archive() (
   mkdir "$away/no-rust" && ln -s "$(type -P false)" "$away/no-rust/cargo"
   export PATH=$away/no-rust:$PATH XDG_CACHE_HOME=$away/cache
   for template in "${TEMPLATES[@]}"; do ship "$away/oriel" "$away" "$template" ts; done
+  for game in topple swarm sumo; do
+    git archive "HEAD:examples/$game" --prefix "$game/" | tar -x -C "$away"
+    (cd "$away/$game" && "$away/oriel" build --web --out game.zip && "$away/oriel" verify game.zip)
+  done
   (cd "$away/empty-ts" && "$away/oriel" build --native --out native)
 )
 

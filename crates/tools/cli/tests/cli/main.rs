@@ -6,6 +6,7 @@ mod assets;
 mod command_line;
 mod docs;
 mod drawings;
+mod examples;
 mod features;
 mod gallery;
 mod hosts;
