@@ -67,6 +67,8 @@ install_packages() {
   fi
   "${root[@]}" apt-get update -qq
   "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+  # Debian starts it as a web server, but the tests only run its program.
+  [[ " $* " != *" nginx "* || ! -d /run/systemd/system ]] || "${root[@]}" systemctl disable --now nginx
 }
 
 from_conda_forge() {
