@@ -8,7 +8,7 @@ const _Score = resource('Score', { value: 'u32' });
 
 declare global {
   const scope: oriel.Scope;
-  const { animation, assets, commands, fixedTime, input, net, packs, shadows }: oriel.Context;
+  const { animation, assets, commands, fixedTime, input, net, packs, shadows, world }: oriel.Context;
   const [Position, Velocity, Score]: [typeof _Position, typeof _Velocity, typeof _Score];
   const rows: oriel.Query<typeof _Velocity, typeof _Position>;
   const [hero, lamp, film]: [oriel.Entity, oriel.Entity, oriel.Entity];
