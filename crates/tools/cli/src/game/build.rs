@@ -150,7 +150,7 @@ impl Build {
                 let own = own.map(|package| package.name.as_str());
                 super::profile::define(cargo.env("ORIEL_SHIPPED_WORDS", words), self.web, own);
             }
-            Purpose::Shipping(_) => {}
+            Purpose::Shipping(_) => drop(cargo.arg("--features=oriel/unify")),
         }
         // The engine's own examples and its runtime are built as the rest of its workspace is.
         let (mut target, mut cache) = match (workspace.workspace_root == engine::folder(), user_cache()) {
