@@ -23,10 +23,10 @@ try_archive() (
   (cd "$away/empty-ts" && "$away/oriel" build --native --out native)
 )
 
-# This installs the last commit, not the working tree.
+# This installs the last commit, not the working tree. Unless that is named, cargo takes an earlier one's libraries from a kept build folder.
 try_cargo_install() (
   away=$(mktemp -d) && trap 'rm -rf "$away"' EXIT
-  cargo install --locked --git "file://$PWD" --root "$away" oriel-cli
+  cargo install --locked --git "file://$PWD" --rev "$(git rev-parse HEAD)" --root "$away" oriel-cli
   for template in "${TEMPLATES[@]}"; do ship "$away/bin/oriel" "$away" "$template" ts; done
   ship "$away/bin/oriel" "$away" empty rust
   grep -F "rev = \"$(git rev-parse HEAD)\"" "$away/empty-rust/Cargo.toml"

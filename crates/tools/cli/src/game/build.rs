@@ -155,7 +155,13 @@ impl Build {
         // The engine's own examples and its runtime are built as the rest of its workspace is.
         let (mut target, mut cache) = match (workspace.workspace_root == engine::folder(), user_cache()) {
             // That checkout is cargo's, and is not written to.
-            (true, Some(user)) if engine::repository().is_some() => (user.join("target"), user.join("build")),
+            (true, Some(user)) if engine::repository().is_some() => {
+                // From other revisions. The flags of a build for players name the checkout already.
+                if profile != super::profile::NAME {
+                    keep_apart(&mut cargo, engine::folder(), profile, "oriel-core");
+                }
+                (user.join("target"), user.join("build"))
+            }
             (true, _) => (workspace.target_directory.clone(), workspace.build_directory.clone()),
             (false, _) => (root.join(".oriel").join("target"), workspace.shared_cache(&mut cargo, root, profile)),
         };
@@ -207,15 +213,7 @@ impl Build {
 impl Workspace {
     fn shared_cache(&self, cargo: &mut Command, root: &Path, profile: &str) -> PathBuf {
         let is_chosen = env::var_os("CARGO_TARGET_DIR").is_some() || self.build_directory != self.target_directory;
-
-        // Cargo knows a workspace's packages by their paths inside it, so two projects with one name would share
-        // one cache entry, and whichever was built last would run. A profile is part of the entry's key, and a limit
-        // on code units that is too high to be reached changes nothing else.
-        let digest = blake3::hash(root.as_os_str().as_encoded_bytes());
-        let units = 256 + (u32::from_le_bytes(*digest.as_bytes().first_chunk().expect("it has 32 bytes")) >> 1);
-        for Package { name, .. } in &self.packages {
-            cargo.arg("--config").arg(format!("profile.{profile}.package.\"{name}\".codegen-units={units}"));
-        }
+        self.packages.iter().for_each(|package| keep_apart(cargo, root, profile, &package.name));
         user_cache().filter(|_| !is_chosen).map_or(self.build_directory.clone(), |cache| cache.join("build"))
     }
 
@@ -227,6 +225,17 @@ impl Workspace {
         let ended = child.wait();
         workspace.map_err(|_| failed(&[], ended, root))
     }
+}
+
+/// Gives a package of the workspace in `root`, and all that uses it, cache entries of their own.
+///
+/// Cargo knows a workspace's packages by their paths inside it, so two projects with one name would share one entry,
+/// and whichever was built last would run. A profile is part of the entry's key, and a limit on code units that is too
+/// high to be reached changes nothing else.
+fn keep_apart(cargo: &mut Command, root: &Path, profile: &str, package: &str) {
+    let digest = blake3::hash(root.as_os_str().as_encoded_bytes());
+    let units = 256 + (u32::from_le_bytes(*digest.as_bytes().first_chunk().expect("it has 32 bytes")) >> 1);
+    cargo.arg("--config").arg(format!("profile.{profile}.package.\"{package}\".codegen-units={units}"));
 }
 
 fn start(cargo: &mut Command) -> Result<Child> {

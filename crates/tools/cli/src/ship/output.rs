@@ -82,13 +82,17 @@ impl Output {
         // The report first, so that what an interrupted build leaves is still known as a build's.
         files::write(&self.path.join(Report::FILE), &files[Report::FILE])?;
         files.iter().try_for_each(|(path, bytes)| files::write(&self.path.join(path), bytes))?;
-        #[cfg(unix)]
-        if let Some(program) = program.map(|name| self.path.join(name)) {
-            let runnable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
-            fs::set_permissions(&program, runnable).map_err(|error| files::failure(&program, &error))?;
-        }
-        Ok(())
+        program.map_or(Ok(()), |name| make_runnable(&self.path.join(name)))
     }
+}
+
+fn make_runnable(program: &Path) -> Result<()> {
+    #[cfg(unix)]
+    let done = fs::set_permissions(program, std::os::unix::fs::PermissionsExt::from_mode(0o755));
+    // Elsewhere its name says so.
+    #[cfg(not(unix))]
+    let done = Ok(());
+    done.map_err(|error| files::failure(program, &error))
 }
 
 fn is_zip(path: &Path) -> bool {
