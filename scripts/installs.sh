@@ -23,10 +23,12 @@ try_archive() (
   (cd "$away/empty-ts" && "$away/oriel" build --native --out native)
 )
 
-# This installs the last commit, not the working tree. Unless that is named, cargo takes an earlier one's libraries from a kept build folder.
+# This installs the last commit, not the working tree.
 try_cargo_install() (
   away=$(mktemp -d) && trap 'rm -rf "$away"' EXIT
-  cargo install --locked --git "file://$PWD" --rev "$(git rev-parse HEAD)" --root "$away" oriel-cli
+  # In a build folder that is kept, cargo would take another revision's crates for these. All stand on these two.
+  apart=(--config=profile.release.package.oriel-{core,macros}.codegen-units=$((256 + 0x$(git rev-parse --short=7 HEAD))))
+  cargo install --locked --git "file://$PWD" --root "$away" "${apart[@]}" oriel-cli
   for template in "${TEMPLATES[@]}"; do ship "$away/bin/oriel" "$away" "$template" ts; done
   ship "$away/bin/oriel" "$away" empty rust
   grep -F "rev = \"$(git rev-parse HEAD)\"" "$away/empty-rust/Cargo.toml"

@@ -156,7 +156,8 @@ impl Build {
         let (mut target, mut cache) = match (workspace.workspace_root == engine::folder(), user_cache()) {
             // That checkout is cargo's, and is not written to.
             (true, Some(user)) if engine::repository().is_some() => {
-                // From other revisions. The flags of a build for players name the checkout already.
+                // From other revisions. In a build for players, the flags of all but macros name the checkout.
+                keep_apart(&mut cargo, engine::folder(), profile, "oriel-macros");
                 if profile != super::profile::NAME {
                     keep_apart(&mut cargo, engine::folder(), profile, "oriel-core");
                 }
