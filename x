@@ -72,6 +72,8 @@ tests() {
 }
 
 full_tests() {
+  # Installing and the games made below would each compile the same libraries in a folder of their own.
+  export CARGO_BUILD_BUILD_DIR=${CARGO_BUILD_BUILD_DIR:-$(target_dir)}
   say "Threads with shared memory"
   ! rust_has_wasm || [[ -d $(rustc --print sysroot)/lib/rustlib/src ]] || rustup component add rust-src
   cargo test --locked --workspace --test cli -- --ignored threads::
@@ -134,7 +136,7 @@ package() {
 bench() {
   local peers=${ORIEL_PEERS_TARGET:-$CACHE/peers-target}
   case ${1:-} in
-    ecs) (cd bench/peers && CARGO_TARGET_DIR=$peers cargo run --locked --release -p ecs -- "${@:2}") ;;
+    ecs) (cd bench/peers && CARGO_TARGET_DIR=$peers CARGO_BUILD_BUILD_DIR=$peers cargo run --locked --release -p ecs -- "${@:2}") ;;
     physics) cargo run --locked --release -p physics-bench -- "${@:2}" ;;
     net) build; cargo run --locked --release -p net-bench -- target/release/oriel "${@:2}" ;;
     script) build; python3 bench/script/run.py "$PWD/target/release/oriel" "${@:2}" ;;

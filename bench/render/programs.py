@@ -38,7 +38,8 @@ def build_bevy(folder: Path) -> None:
     """Cargo runs outside the clone, where only the user's own settings apply."""
     target = Path(os.environ["ORIEL_PEERS_TARGET"])
     manifest = ("--manifest-path", ROOT / "bench/peers/Cargo.toml", "--target-dir", target)
-    run("cargo", "build", "--locked", "--release", "-p", "bevy-render", *manifest, cwd=ROOT.anchor)
+    kept = os.environ | {"CARGO_BUILD_BUILD_DIR": str(target)}
+    run("cargo", "build", "--locked", "--release", "-p", "bevy-render", *manifest, cwd=ROOT.anchor, env=kept)
     shutil.copy(target / "release/bevy-render", folder)
 
 
