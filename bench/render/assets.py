@@ -6,7 +6,6 @@ import math
 import random
 import shutil
 import struct
-import sys
 from pathlib import Path
 
 from PIL import Image, ImageOps
@@ -89,10 +88,9 @@ def fountain(count: int) -> str:
 
 
 def make(folder: Path) -> None:
-    if not FOX.is_file():
-        sys.exit(f"the workload `crowd` needs Khronos's sample model at {FOX}")
     folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(FOX, folder / FOX.name)
+    if FOX.is_file():
+        shutil.copyfile(FOX, folder / FOX.name)
     disc = Image.new("RGBA", (16, 16), "white")
     disc.putalpha(Image.radial_gradient("L").point(lambda radius: 255 * (radius < 180)).resize(disc.size, Image.BOX))
     disc.save(folder / "disc.png")

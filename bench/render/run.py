@@ -2,11 +2,13 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 import programs
+from assets import FOX
 from PIL import Image, ImageChops, ImageStat
 from sides import TIME_PASSES, Sides
 from workloads import TRIAL, WORKLOADS, Workload
@@ -125,6 +127,12 @@ def main() -> None:
     rows, rows_of = [], native_rows if asked.suite == "render" else web_rows
     for name in asked.workload or [name for name, it in WORKLOADS.items() if it.three or asked.suite == "render"]:
         scene = WORKLOADS[name].sized(asked.tiny)
+        if scene["kind"] == "foxes" and not (sides.folder / "assets" / FOX.name).is_file():
+            lacking = f"`{name}` needs Khronos's sample model at {FOX}"
+            if asked.workload or os.environ.get("CI") == "true":
+                sys.exit(lacking)
+            print(f"skipped: {lacking}", file=sys.stderr)
+            continue
         if asked.frames:
             scene |= {"frames": asked.frames, "warmup": min(scene["warmup"], asked.frames)}
         for made in rows_of(name + "-tiny" * asked.tiny, WORKLOADS[name], scene, sides, asked.out.resolve(), asked.alone):
