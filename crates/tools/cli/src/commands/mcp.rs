@@ -155,8 +155,7 @@ fn call(context: &Context, registry: &Registry<Context>, tool: &str, mut given: 
 /// A reply as text, with its picture if it made one.
 fn content(result: &Result<Value>) -> Value {
     let text = json!({ "type": "text", "text": envelope(result.as_ref()) });
-    let path =
-        result.as_ref().ok().and_then(|value| ["picture", "shot", "out"].iter().find_map(|key| value[key].as_str()));
+    let path = result.as_ref().ok().and_then(|value| value["picture"].as_str());
     let png = path.and_then(|path| fs::read(path).ok()).filter(|bytes| bytes.starts_with(b"\x89PNG"));
     let image = png.map(|png| json!({ "type": "image", "mimeType": "image/png", "data": BASE64.encode(&png) }));
     let content: Value = [text].into_iter().chain(image).collect();

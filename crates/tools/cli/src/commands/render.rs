@@ -45,8 +45,8 @@ pub fn operation() -> Operation<Context> {
     Operation::new("render", "Draws a model or a scene file.", render)
         .with_description(
             "It needs no project and writes nothing beside the file. The file's cameras are ignored and its lights are \
-             kept; a sun and an environment are added where it has none. The reply has `out`, `width`, `height`, the \
-             `eye` and `lookAt` that were used, the `errors` that it survived, and cooking's `warnings`.",
+             kept; a sun and an environment are added where it has none. The reply has the `picture`, its `width` and \
+             `height`, the `eye` and `lookAt` that were used, the `errors` that it survived, and cooking's `warnings`.",
         )
         .with_example("oriel render Fox.glb --out fox.png --eye=-150,80,150 --look-at=0,40,0")
 }
@@ -108,7 +108,7 @@ fn render(context: &Context, render: Render) -> Result<Reply> {
     let point = |point: Vec3| point.to_array().map(oriel_core::schema::float_value);
     let (out, eye, look_at) = (out.to_string_lossy(), point(view.eye), point(view.target));
     let value = json!({
-        "out": out, "width": width, "height": height, "eye": eye, "lookAt": look_at,
+        "picture": out, "width": width, "height": height, "eye": eye, "lookAt": look_at,
         "errors": errors, "warnings": warnings,
     });
     Ok(Reply { value, text: format!("Picture: {out}") })

@@ -53,8 +53,8 @@ arguments!(Run {
 pub fn operation() -> Operation<Context> {
     Operation::new("run", "Cooks the project, builds its game and plays it.", run)
         .with_description(
-            "The reply has `tick`, the state `hash`, the `errors` that the game survived, cooking's `warnings`, `shot`, \
-             how often each of its `sounds` was played, and `wav`, which is as the reply of `sound mix`. \
+            "The reply has `tick`, the state `hash`, the `errors` that the game survived, cooking's `warnings`, the \
+             `picture`, how often each of its `sounds` was played, and `wav`, which is as the reply of `sound mix`. \
              With `--web` and no end, it has `address` instead, and comes as soon as the game is served. \
              A run with no end takes on saved edits.",
         )
@@ -86,7 +86,7 @@ fn run(context: &Context, run: Run) -> Result<Reply> {
     let text = format!("Tick {tick}, hash {hash}, errors: {}.{picture}{mix}", errors.len());
     Ok(Reply {
         value: json!({
-            "tick": tick, "hash": hash, "errors": errors, "warnings": warnings, "shot": shot,
+            "tick": tick, "hash": hash, "errors": errors, "warnings": warnings, "picture": shot,
             "sounds": sound["played"], "wav": wav,
         }),
         text,
