@@ -25,7 +25,7 @@ def main(oriel: Path, write: bool) -> None:
         "rust": rust.listing(ROOT),
         "typescript": typescript.listing(ROOT),
         "commands": command.arguments(oriel),
-        "replies": command.replies(oriel),
+        "replies": command.replies(oriel, ROOT),
         "errors": command.errors(ROOT),
         "components": command.components(ROOT),
     }

@@ -10,6 +10,7 @@ from pathlib import Path
 
 # Members whose keys depend on the game or the machine, so that only they themselves are listed.
 OPEN = {"components", "report", "fields", "schema", "result", "value", "detail", "resources", "facts", "gpu"}
+OPEN |= {"uniforms", "parameters", "pipeline", "call", "checks"}
 
 
 def ask(oriel: Path, folder: str, *words: str) -> object:
@@ -45,14 +46,15 @@ def shape(value: object, path: str) -> Iterator[str]:
             yield from shape(each, f"{path}[]")
 
 
-def replies(oriel: Path) -> Iterator[str]:
+def replies(oriel: Path, root: Path) -> Iterator[str]:
     """Of the commands in `tour.txt`, which are run in turn in one new project."""
     known = sorted(names(oriel), key=len, reverse=True)
     with tempfile.TemporaryDirectory() as folder:
         try:
             for line in Path(__file__).with_name("tour.txt").read_text().splitlines():
                 name = next(name for name in known if f"{line} ".startswith(f"{name} "))
-                yield from shape(ask(oriel, folder, *shlex.split(line)), f"{name}: ")
+                words = [word.replace("$ROOT", str(root)) for word in shlex.split(line)]
+                yield from shape(ask(oriel, folder, *words), f"{name}: ")
         finally:
             for settings in Path(folder).rglob("oriel.toml"):
                 subprocess.run([oriel, "dev", "stop"], cwd=settings.parent, capture_output=True)
