@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use oriel_assets::written;
 use oriel_core::{Error, Place, Result, codes, file_error};
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -15,10 +16,6 @@ pub type Tree = BTreeMap<String, Vec<u8>>;
 
 /// The coded form of a failure to use `path`.
 pub fn failure(path: &Path, error: &io::Error) -> Error {
-    if error.kind() == io::ErrorKind::InvalidData {
-        let malformed = codes::FileMalformed { format: "UTF-8".into(), reason: error.to_string() };
-        return Error::from(malformed).in_file(path.display());
-    }
     file_error(path.display(), error)
 }
 
@@ -29,9 +26,16 @@ pub fn place(file: &Path, text: &str, offset: usize) -> Place {
     Place { file: file.display().to_string(), line: line as u32, column: column as u32 + 1 }
 }
 
-/// A file's text.
+/// A file's text, in UTF-8 or as its byte-order mark says.
 pub fn read_text(path: &Path) -> Result<String> {
-    fs::read_to_string(path).map_err(|error| failure(path, &error))
+    let bytes = fs::read(path).map_err(|error| failure(path, &error))?;
+    let (text, is_damaged) = written::text(&bytes);
+    if is_damaged {
+        let malformed =
+            codes::FileMalformed { format: "UTF-8".into(), reason: "these bytes are not UTF-8 text".into() };
+        return Err(Error::from(malformed).at(&place(path, &text, text.find('\u{fffd}').unwrap_or(0))));
+    }
+    Ok(text.into())
 }
 
 /// Writes a file, and makes the folders above it.

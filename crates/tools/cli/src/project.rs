@@ -175,7 +175,6 @@ fn read_workers(mut workers: Workers, table: &Value) -> Result<Workers> {
 
 impl Settings {
     fn parse(text: &str, file: &Path, schema: &Schema) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}');
         let place = |offset| files::place(file, text, offset);
         let given: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
             let malformed = codes::FileMalformed { format: "TOML".into(), reason: error.message().into() };
@@ -190,6 +189,9 @@ impl Settings {
         }
         let mut fields: Map<_, _> =
             schema.fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect();
+        // These are read apart, but are named where a key is misspelt.
+        let tables = ["actions", "axes", "workers", "kinds"].map(|name| Field::new(name, FieldType::Bool));
+        let schema = tables.into_iter().fold(schema.clone(), Schema::with_field);
         // Cooking reads and checks `[kinds]` itself.
         for (key, value) in given.iter().filter(|(key, _)| key.get_ref() != "kinds") {
             if let name @ ("actions" | "axes") = key.get_ref().as_str() {

@@ -52,6 +52,11 @@ fn settings_read_the_same_with_a_byte_order_mark_and_crlf() {
     );
     let settings = Project::open(here.path()).unwrap().settings;
     assert_eq!((&*settings.name, settings.fixed_step, settings.viewport, settings.seed), ("Épée", 0.02, [64, 48], 7));
+    let wide: Vec<u8> = "\u{feff}format = 1\r\nname = 'Épée'".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    write(here.path(), "oriel.toml", wide);
+    assert_eq!(Project::open(here.path()).unwrap().settings.name, "Épée");
+    write(here.path(), "oriel.toml", b"format = 1\nname = '\xe9'");
+    assert_eq!(oriel(here.path(), &["cook"]).error("file-malformed")["detail"]["line"], 2);
     write(here.path(), "oriel.toml", "format = 1");
     assert_eq!(Project::open(here.path()).unwrap().settings.fixed_step, 1.0 / 60.0);
 }
@@ -67,6 +72,7 @@ fn bad_settings_name_their_line() {
     };
     let unknown = error("format = 1\r\n\r\nfixed_step = 0.1\r\n", "unknown-field");
     assert_eq!((&unknown["line"], &unknown["nearest"]), (&3.into(), &"fixedStep".into()));
+    assert_eq!(error("format = 1\n[action]", "unknown-field")["nearest"], "actions");
     for bad in ["fixedStep = 0", "fixedStep = nan", "viewport = [0, 9]", "viewport = \"9x9\"", "seed = -1", "name = 3"]
     {
         assert_eq!(error(&format!("format = 1\n{bad}"), "invalid-value")["line"], 2, "{bad}");
