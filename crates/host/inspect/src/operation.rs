@@ -83,6 +83,10 @@ impl<C> Registry<C> {
 
     /// The error for a name that is no operation's.
     pub fn unknown(&self, name: &str) -> Error {
+        if self.operations.iter().any(|operation| operation.name.split_once(' ').is_some_and(|it| it.0 == name)) {
+            let reason = format!("`{name}` is a group of commands, and needs a second word");
+            return Error::from(codes::Usage { reason }).with_hint(format!("run `oriel help {name}` for the list"));
+        }
         Error::from(codes::Usage { reason: format!("there is no command `{name}`") })
             .with_hint("run `oriel help` for the list")
             .with_nearest(name, self.operations.iter().map(|operation| operation.name))

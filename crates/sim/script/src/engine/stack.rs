@@ -50,6 +50,9 @@ impl Sources {
         let mut error = self.place(codes::ScriptThrew { message, stack }.into(), &thrown);
         if thrown.message.starts_with("ReferenceError") && thrown.message.contains("$absent") {
             error = error.with_hint("declare or import it; a script has no clock, timer, locale, file or network");
+        } else if thrown.message.contains("not extensible") {
+            // A view takes no new member, and QuickJS does not name the one that was written.
+            error = error.with_hint("correct the field's name; `oriel components NAME` lists a component's fields");
         }
         let cause = thrown.coded.and_then(|json| serde_json::from_str(&json).ok());
         cause.into_iter().fold(error, Error::with_cause)

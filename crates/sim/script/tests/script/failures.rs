@@ -47,6 +47,15 @@ fn what_the_engine_refuses_keeps_its_code_and_gains_a_line() -> Result<()> {
 }
 
 #[test]
+fn a_write_to_a_misspelt_field_says_where_the_fields_are_listed() -> Result<()> {
+    let body = "world.mut(world.spawn(Transform), Transform).positon = [1, 0, 0];";
+    let error = Game::start(&with_system(body))?.step(1).unwrap_err();
+    let thrown = error.cause.as_ref().unwrap();
+    assert!(thrown.hint.contains("oriel components") && thrown.detail["line"] == 4, "{error}");
+    Ok(())
+}
+
+#[test]
 fn a_system_that_returns_a_promise_fails() -> Result<()> {
     let source = with_system("await 0; world.spawn();").replace("({ world", "async ({ world");
     let mut game = Game::start(&source)?;

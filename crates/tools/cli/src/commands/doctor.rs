@@ -33,7 +33,7 @@ fn doctor(context: &Context, _: Doctor) -> Result<Reply> {
         ("adapter", "drawing", gpu),
         ("display", "a window", display()),
         ("cargo", "Rust games", game::cargo_version(game::cargo())),
-        ("wasm", "Rust games in a browser", wasm.clone()),
+        ("wasm", "Rust games in a browser", wasm.clone().map(|cargo| format!("wasm32-unknown-unknown, with {cargo}"))),
         ("runtime", "TypeScript games in a browser", runtime),
         ("tsc", "`check` to check types", scripts::tsc(&here).map(shown)),
         ("chromium", "`run --web --headless`", web::chromium().map(shown)),

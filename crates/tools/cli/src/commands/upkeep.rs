@@ -180,7 +180,7 @@ fn check_command(context: &Context, _: Check) -> Result<Reply> {
     let types = if types_checked {
         "The types check"
     } else {
-        "Types were not checked: that takes `tsc` and a `tsconfig.json`"
+        "Types were not checked: that takes a `tsconfig.json`, and `npm install --save-dev typescript`"
     };
     reply.text += &format!(" Verified {verified} assets. {types}.");
     Ok(reply)

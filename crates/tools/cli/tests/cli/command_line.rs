@@ -29,7 +29,7 @@ fn wrong_usage_names_the_argument_at_fault() {
     for (line, named) in [
         ("new", "DIR"),
         ("new a b", "`b`"),
-        ("asset", "asset"),
+        ("asset", "`asset` is a group"),
         ("render a.glb", "--out"),
         ("run --ticks", "--ticks"),
         ("run --ticks -1", "--ticks"),

@@ -29,7 +29,7 @@ super::section! {
     /// A name is not that of any component.
     UnknownComponent = "unknown-component" { component: String }
     expected "a component that the engine or the game declares, but found `{component}`"
-    hint "declare it with `scope.component`, or remove it";
+    hint "declare it, with `component` in TypeScript or `scope.component` in Rust, or remove it";
 
     /// A name is not that of any field of its component or record.
     UnknownField = "unknown-field" { owner: String, field: String, fields: Vec<String> }

@@ -38,7 +38,7 @@ super::section! {
 
     /// A TypeScript game cannot run in a browser, since the prebuilt runtime is not there and cannot be built.
     RuntimeMissing = "runtime-missing" { wanted: String }
-    expected "the web runtime of this `oriel` at `{wanted}`"
+    expected "a runtime of this `oriel` at `{wanted}`"
     hint "keep `oriel-runtime` beside the command, as its archive and `./x build` have them";
 
     /// A playtest's assertion did not hold, or the test threw. The place is that of the failing line.
