@@ -4,7 +4,7 @@ CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/oriel
 WASM=wasm32-unknown-unknown
 # For a Rust that cannot add the wasm target. The `oriel` command looks here too.
 WASM_TOOLCHAIN=$CACHE/wasm-toolchain
-WASM_PACKAGES=(rust=1.96.0 "rust-std-$WASM=1.96.0" rust-src=1.96.0 binaryen)
+WASM_PACKAGES=(rust=1.96.0 "rust-std-$WASM=1.96.0" rust-src=1.96.0)
 # For a system whose own Node.js is too old, as Debian 12's is.
 NODE=$CACHE/node
 [[ ! -d $NODE ]] || PATH=$NODE/bin:$PATH
