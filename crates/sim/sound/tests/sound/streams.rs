@@ -1,4 +1,4 @@
-use std::{fs, path::Path};
+use std::{fs, io::Write, path::Path};
 
 use oriel_assets::Digest;
 use oriel_audio::{Offline, RATE};
@@ -65,7 +65,8 @@ fn each_format_of_the_corpus_sounds_the_same_streamed_from_the_middle_as_decoded
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/corpus/audio");
     if !folder.is_dir() {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "CI needs the corpus at {}", folder.display());
-        return eprintln!("skipped: no corpus at {}", folder.display());
+        // The harness would hide what `eprintln!` says.
+        return writeln!(std::io::stderr(), "skipped: no corpus at {}", folder.display()).expect("it is open");
     }
     for name in ["Mysterious acoustic guitar.ogg", "t-rex-roar.mp3", "audacity16bit_level5.flac", "lmms24bit.wav"] {
         let data = fs::read(folder.join(name)).unwrap();

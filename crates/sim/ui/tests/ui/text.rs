@@ -1,4 +1,7 @@
-use std::path::{Path, PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use oriel_core::{Code, Guid, Handle, json};
 use oriel_ui::{Text, UiTheme};
@@ -9,7 +12,8 @@ fn corpus() -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/corpus");
     if !path.exists() {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "the corpus is not at {}", path.display());
-        eprintln!("skipped: the corpus is not at {}", path.display());
+        // The harness would hide what `eprintln!` says.
+        writeln!(std::io::stderr(), "skipped: the corpus is not at {}", path.display()).expect("it is open");
     }
     path.canonicalize().ok()
 }

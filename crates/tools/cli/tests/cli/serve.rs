@@ -229,7 +229,7 @@ fn a_room_that_throws_or_loops_touches_no_other_and_sigterm_drains() {
 fn nginx_shares_rooms_between_two_servers_and_ends_tls_and_a_room_resumes_after_a_kill() {
     let Ok(nginx) = which::which("nginx").or_else(|_| which::which("/usr/sbin/nginx")) else {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "CI needs nginx");
-        return eprintln!("skipped: no nginx");
+        return writeln!(std::io::stderr(), "skipped: no nginx").expect("it is open");
     };
     let (project, home) = (project(), folder());
     let start =

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::BufReader,
+    io::{BufReader, Write},
     path::{Path, PathBuf},
     process::Command,
 };
@@ -96,7 +96,8 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
     let corpus = repository().join("../shared/corpus");
     if !corpus.is_dir() {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "CI needs the corpus at {}", corpus.display());
-        eprintln!("skipped: no corpus at {}", corpus.display());
+        // The harness would hide what `eprintln!` says.
+        writeln!(std::io::stderr(), "skipped: no corpus at {}", corpus.display()).expect("it is open");
         return None;
     }
     Some(corpus.join(path))

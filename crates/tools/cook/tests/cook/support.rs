@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    io::Write,
     path::{Path, PathBuf},
 };
 
@@ -292,7 +293,8 @@ pub fn corpus(folder: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/corpus").join(folder);
     if !path.exists() {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "the corpus is not at {}", path.display());
-        eprintln!("skipped: the corpus is not at {}", path.display());
+        // The harness would hide what `eprintln!` says.
+        writeln!(std::io::stderr(), "skipped: the corpus is not at {}", path.display()).expect("it is open");
     }
     path.canonicalize().ok()
 }
