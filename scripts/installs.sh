@@ -13,6 +13,7 @@ TEMPLATES=(empty third-person platformer arena)
 try_archive() (
   away=$(mktemp -d) && trap 'rm -rf "$away"' EXIT
   tar -xzf "$1" -C "$away" --strip-components 1
+  "$away/oriel" --version --json | grep -F '"revision":null'
   mkdir "$away/no-rust" && ln -s "$(type -P false)" "$away/no-rust/cargo"
   export PATH=$away/no-rust:$PATH XDG_CACHE_HOME=$away/cache
   for template in "${TEMPLATES[@]}"; do ship "$away/oriel" "$away" "$template" ts; done
@@ -26,8 +27,9 @@ try_archive() (
 # This installs the last commit, not the working tree.
 try_cargo_install() (
   away=$(mktemp -d) && trap 'rm -rf "$away"' EXIT
-  # In a build folder that is kept, cargo would take another revision's crates for these. All stand on these two.
-  apart=(--config=profile.release.package.oriel-{core,macros}.codegen-units=$((256 + 0x$(git rev-parse --short=7 HEAD))))
+  # In a build folder that is kept, cargo would take another revision's crates for these. All stand on the
+  # first two, but for the build scripts of the others.
+  apart=(--config=profile.release.package.oriel-{core,macros,cli,link}.codegen-units=$((256 + 0x$(git rev-parse --short=7 HEAD))))
   cargo install --locked --git "file://$PWD" --root "$away" "${apart[@]}" oriel-cli
   for template in "${TEMPLATES[@]}"; do ship "$away/bin/oriel" "$away" "$template" ts; done
   ship "$away/bin/oriel" "$away" empty rust
