@@ -1,6 +1,7 @@
 """Lists what the command offers: arguments, the shapes of replies, error codes and the fields of components."""
 
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -10,11 +11,15 @@ from pathlib import Path
 
 # Members whose keys depend on the game or the machine, so that only they themselves are listed.
 OPEN = {"components", "report", "fields", "schema", "result", "value", "detail", "resources", "facts", "gpu"}
-OPEN |= {"uniforms", "parameters", "pipeline", "call", "checks"}
+OPEN |= {"uniforms", "parameters", "pipeline", "call", "checks", "latest"}
 
 
 def ask(oriel: Path, folder: str, *words: str) -> object:
-    reply = json.loads(subprocess.run([oriel, *words, "--json"], cwd=folder, stdout=subprocess.PIPE).stdout)
+    secret = {"ORIEL_TICKET_SECRET": "s" * 32} if words[0] == "ticket" else {}
+    with subprocess.Popen([oriel, *words, "--json"], cwd=folder, env=os.environ | secret, stdout=subprocess.PIPE) as command:
+        reply = json.loads(command.stdout.readline())
+        if words[0] == "serve":
+            command.terminate()
     if not reply["ok"]:
         raise SystemExit(f"oriel {shlex.join(words)}: {reply['error']}")
     return reply["value"]
@@ -24,7 +29,22 @@ def names(oriel: Path) -> list[str]:
     return [item["name"] for item in ask(oriel, ".", "help")["items"]]
 
 
+def shared_flags(oriel: Path) -> Iterator[str]:
+    """What a shell is offered before any command."""
+    script = subprocess.check_output([oriel, "completions", "bash"], text=True)
+    offered = re.findall(r'opts="(-[^"]*)"', script)[0].split()
+    return (f"every command: {word}" for word in offered if word.startswith("-"))
+
+
+def mcp_tools(oriel: Path) -> Iterator[str]:
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/list"})
+    for tool in json.loads(subprocess.check_output([oriel, "mcp"], input=request, text=True))["result"]["tools"]:
+        yield from (f"mcp: {tool['name']}.{key}" for key in tool["inputSchema"]["properties"])
+
+
 def arguments(oriel: Path) -> Iterator[str]:
+    yield from shared_flags(oriel)
+    yield from mcp_tools(oriel)
     for name in names(oriel):
         about = ask(oriel, ".", "help", *name.split())
         yield f"{name}: requires {about['schema'].get('required', [])}"
@@ -49,10 +69,13 @@ def shape(value: object, path: str) -> Iterator[str]:
 def replies(oriel: Path, root: Path) -> Iterator[str]:
     """Of the commands in `tour.txt`, which are run in turn in one new project."""
     known = sorted(names(oriel), key=len, reverse=True)
+    lines = Path(__file__).with_name("tour.txt").read_text().splitlines()
+    toured = [next(name for name in known if f"{line} ".startswith(f"{name} ")) for line in lines]
+    if absent := set(known) - {*toured, "mcp"}:
+        raise SystemExit(f"scripts/surface/tour.txt must run every command, and lacks: {', '.join(sorted(absent))}")
     with tempfile.TemporaryDirectory() as folder:
         try:
-            for line in Path(__file__).with_name("tour.txt").read_text().splitlines():
-                name = next(name for name in known if f"{line} ".startswith(f"{name} "))
+            for name, line in zip(toured, lines):
                 words = [word.replace("$ROOT", str(root)) for word in shlex.split(line)]
                 yield from shape(ask(oriel, folder, *words), f"{name}: ")
         finally:
