@@ -12,6 +12,7 @@ from pathlib import Path
 # Members whose keys depend on the game or the machine, so that only they themselves are listed.
 OPEN = {"components", "report", "fields", "schema", "result", "value", "detail", "resources", "facts", "gpu"}
 OPEN |= {"uniforms", "parameters", "pipeline", "call", "checks", "latest"}
+SCALARS = {bool: "a boolean", int: "a number", float: "a number", str: "text"}
 
 
 def ask(oriel: Path, folder: str, *words: str) -> object:
@@ -60,6 +61,7 @@ def shape(value: object, path: str) -> Iterator[str]:
     if isinstance(value, dict):
         for key, member in value.items():
             yield f"{path}.{key}"
+            yield from [f"{path}.{key} is {SCALARS[type(member)]}"] if key not in {*OPEN, "next"} and type(member) in SCALARS else []
             yield from [] if key in OPEN or path.count(".") > 1 else shape(member, f"{path}.{key}")
     elif isinstance(value, list):
         for each in value:
