@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import command
+import formats
 import rust
 import typescript
 
@@ -28,6 +29,7 @@ def main(oriel: Path, write: bool) -> None:
         "replies": command.replies(oriel, ROOT),
         "errors": command.errors(ROOT),
         "components": command.components(ROOT),
+        "formats": formats.listing(oriel, ROOT),
     }
     complaints = [complaint for name, lines in listings.items() for complaint in hold(name, set(lines), write)]
     sys.exit("\n".join(complaints) or None)
