@@ -1,6 +1,5 @@
 """Times a site from the start of its page's loading to its first completed frame. As a program, it takes that site."""
 
-import os
 import shutil
 import statistics
 import subprocess
@@ -23,8 +22,7 @@ def build(oriel: str, project: Path, site: Path) -> None:
 
 def measure(site: Path, workload: str) -> float:
     """The median milliseconds. Each visit is a new browser's, with empty caches."""
-    software = os.environ.get("ORIEL_GPU") != "hardware"
-    visits = [chromium.visit(site, None, software, WORKLOADS[workload])[0] for _ in range(VISITS)]
+    visits = [chromium.visit(site, None, False, WORKLOADS[workload])[0] for _ in range(VISITS)]
     for visit in visits:
         stages = ", ".join(f"{stage} {seconds * 1000:.0f}" for stage, seconds in visit["startup"].items())
         print(f"{visit['milliseconds']:.0f} ms on {visit['adapter']['description']}; since `createApp`: {stages}")

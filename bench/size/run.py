@@ -1,6 +1,7 @@
 """Measures what a player downloads and how long an author waits. Fails if a download is past its goal."""
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -38,6 +39,15 @@ def download(oriel: str, workload: str, project: Path) -> dict:
     return row(workload, "KB", (sizes["code"]["brotli"] + sizes["page"]["brotli"]) / 1000)
 
 
+def first_frames(oriel: str, project: Path) -> list[dict]:
+    """A software driver's time says nothing of a player's, and on few cores it passes the page's deadline."""
+    if os.environ.get("ORIEL_GPU") != "hardware":
+        print("first-frame: skipped; it needs a GPU, and ORIEL_GPU=hardware", flush=True)
+        return []
+    first_frame.build(oriel, project, WORK / "first-frame")
+    return [row(name, "ms", first_frame.measure(WORK / "first-frame", name)) for name in first_frame.WORKLOADS]
+
+
 def rust_edit(oriel: str, project: Path) -> dict:
     """From saving a system to the reply of a step that ran it."""
     source, scene = project / "src" / "main.rs", project / "assets" / "main.scene.json"
@@ -73,9 +83,7 @@ def main(oriel: str, flags: list[str]) -> None:
     rows = [download(oriel, "web-empty", empty), download(oriel, "web-runtime", game)]
     over = [each["workload"] for each in rows if each["oriel"] > GOALS[each["workload"]]]
     if "--goals" not in flags:
-        first_frame.build(oriel, game, WORK / "first-frame")
-        rows += [row(name, "ms", first_frame.measure(WORK / "first-frame", name)) for name in first_frame.WORKLOADS]
-        rows += [rust_edit(oriel, empty), *cooking()]
+        rows += [*first_frames(oriel, game), rust_edit(oriel, empty), *cooking()]
     if "--json" in flags:
         print(json.dumps({"rows": rows}))
     if over and "--goals" in flags:
